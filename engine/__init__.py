@@ -1,0 +1,1 @@
+"""Reading documents and describing them, and the capped workers in which that is done."""
