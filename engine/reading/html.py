@@ -15,8 +15,9 @@ from engine.reading.document import Document, Line, Page
 MOST_BYTES = 20_000_000
 _MOST_FURNITURE = 20_000
 _UNSEEN = ("script", "style", "template", "svg", "noscript", "option", "button")
-_INLINE = frozenset(
-    ["a", "abbr", "acronym", "b", "bdi", "big", "cite", "code", "del", "dfn", "em", "font", "i", "img", "ins", "kbd", "label", "mark", "nobr", "q", "s", "samp", "small", "span", "strong", "sub", "sup", "time", "tt", "u", "var", "wbr"]
+_INLINE = re.compile(
+    "a|abbr|acronym|b|bdi|big|cite|code|del|dfn|em|font|i|img|ins|kbd|label|mark|nobr|q|s|samp|small|span|strong|sub|"
+    "sup|time|tt|u|var|wbr"
 )
 _MAIN = ("//main | //*[@role='main']", "//*[@id='main-content' or @id='content' or @id='main']", "//body")
 _FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "search", "complementary", "dialog"}
@@ -78,7 +79,8 @@ def _main_element(root: html.HtmlElement) -> html.HtmlElement:
 
 def _take_out_furniture(root: html.HtmlElement, main: html.HtmlElement) -> list[Line]:
     """Leave only the main text in `main`, and return all the rest of the page."""
-    whole, taken, waiting = _length(main), [], list(reversed(main))
+    whole, waiting = _length(main), list(reversed(main))
+    taken: list[Line] = []
     while waiting:
         element = waiting.pop()
         if _is_furniture(element, whole):
@@ -116,7 +118,7 @@ def _blocks(top: html.HtmlElement) -> tuple[Line, ...]:
         tag, opening = str(element.tag), event == "start"
         if tag in ("td", "th") or (tag == "br" and heading):
             pieces.append((" ", True))
-        elif tag not in _INLINE:
+        elif not _INLINE.fullmatch(tag):
             close_block()
         if re.fullmatch(r"h[1-6]", tag):
             heading = int(tag[1]) if opening else 0

@@ -57,4 +57,5 @@ def serving(pages):
 def page(title, body="", links=None):
     """A web page. `links` maps addresses to their text."""
     items = "".join(f'<li><a href="{href}">{text}</a></li>' for href, text in (links or {}).items())
-    return f"<!doctype html><html><head><title>{title}</title></head><body><h1>{title}</h1>{body}<ul>{items}</ul></body></html>"
+    head = f"<!doctype html><html><head><title>{title}</title></head>"
+    return f"{head}<body><h1>{title}</h1>{body}<ul>{items}</ul></body></html>"
