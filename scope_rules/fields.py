@@ -18,6 +18,7 @@ _FRONT_PAGES, _END_PAGES = 5, 2
 _OPENING_WORDS, _TOP_WORDS, _WORDS_A_PAGE = 250, 40, 400
 _SHORTEST_PARAGRAPH = 25
 _ADDRESS = re.compile(r"(?:[a-z]+://([^/?#]*))?([^#]*)", re.IGNORECASE)
+_SITE_NAME = re.compile(" [|»·] ")
 _NATION = re.compile(r"^(?:the )?(?:(?:U\. ?S\.|US|United States) )?", re.IGNORECASE)
 
 
@@ -64,6 +65,10 @@ class Subject:
         embedded = self.document.embedded("title") if self.document.format == "html" else None
         return _lines(dict.fromkeys((self.metadata.title, self.metadata.subtitle, heading, embedded)))
 
+    def own_title(self) -> str:
+        """Without the site's name, which would make every page of a "Style Guide" site a guide."""
+        return _lines(dict.fromkeys(_SITE_NAME.split(name)[0] for name in self.names().splitlines()))
+
     def prose_words(self) -> int:
         lengths = (len(line.text.split()) for line in self.document.lines())
         return sum(length for length in lengths if length >= _SHORTEST_PARAGRAPH)
@@ -85,6 +90,7 @@ TEXTS: dict[str, Callable[[Subject], str | None]] = {
     "format": lambda it: it.document.format,
     "language": lambda it: it.metadata.language,
     "title": Subject.names,
+    "own_title": Subject.own_title,
     "authors": lambda it: _lines(it.metadata.authors),
     "report_numbers": lambda it: _lines(it.metadata.report_numbers),
     "top": lambda it: _first_words(it.text, _TOP_WORDS),
