@@ -13,7 +13,7 @@ from scope_rules.fields import FIELDS_VERSION, Subject, facts_of
 from scope_rules.language.conditions import AllOf, Condition, Facts, NoneOf
 
 SIGNS = ("publication", "part", "special")
-_MOST_EVIDENCE = 5
+_MOST_EVIDENCE = 6
 _POINTS_A_STEP = 4  # this far above `accept` the score is 0.88, and as far below it 0.12
 
 

@@ -65,12 +65,11 @@ class Phrases:
         return _enough(self._matches(facts), self.at_least)
 
     def _matches(self, facts: Facts) -> Iterator[Evidence]:
-        texts = [facts.words(field) for field in self.fields]
+        texts = [(field, facts.words(field)) for field in self.fields]
         for phrase in self.phrases:
             for spelling in _spellings(phrase, facts.variables) if "{" in phrase else (phrase,):
-                words = _folded(spelling)
-                if any(text.has(words) for text in texts):
-                    yield (f'"{spelling}"',)
+                if found := [field for field, text in texts if text.has(_folded(spelling))]:
+                    yield _quoted(found[0], spelling)
                     break
 
 
@@ -87,7 +86,7 @@ class Pattern:
     def _matches(self, facts: Facts) -> Iterator[Evidence]:
         for field in self.fields:
             for match in self.pattern.finditer(facts.text(field), timeout=SECONDS_A_PATTERN):
-                yield (f'"{" ".join(match[0][:_LONGEST_QUOTATION].split())}"',)
+                yield _quoted(field, match[0])
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +99,7 @@ class Bounds:
         value = facts.number(self.field)
         if value is None or not self.least <= value <= self.most:
             return None
-        return (f"{self.field} = {round(value, 2):g}",)
+        return (f"{self.field}: {round(value, 2):g}",)
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,6 +148,10 @@ Condition = Phrases | Pattern | Bounds | AllOf | AnyOf | NoneOf | Named
 def _enough(matches: Iterable[Evidence], at_least: int) -> Evidence | None:
     first = list(islice(matches, at_least))
     return tuple(dict.fromkeys(each for found in first for each in found)) if len(first) == at_least else None
+
+
+def _quoted(field: str, words: str) -> Evidence:
+    return (f'{field}: "{" ".join(words[:_LONGEST_QUOTATION].split())}"',)
 
 
 def _spellings(phrase: str, variables: Mapping[str, Sequence[str]]) -> list[str]:

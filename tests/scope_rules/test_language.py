@@ -1,0 +1,114 @@
+"""What each sort of condition finds, and what the fields hold."""
+
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.context import Agency, Context, Mention
+from engine.errors import TryAgain
+from engine.metadata.model import Metadata
+from engine.reading.document import Document, Line, Page
+from scope_rules import fields
+from scope_rules.language import conditions
+from scope_rules.language.words import Words, fold
+
+
+def paged(*pages, count=None):
+    made = (Page(n, tuple(map(Line, text.splitlines())), 612, 792) for n, text in enumerate(pages, 1))
+    return Document("pdf", tuple(made), count or len(pages))
+
+
+DOCUMENT = paged("Guía del Puerto\nTides & cur-\nrents, 2021\nHarbor Survey Bureau", "Silt\nSand\nSilt again")
+CONTEXT = Context(
+    "https://www.harbor.example/tide%20tables/port_guide.pdf?v=2#top",
+    "port_guide.pdf",
+    Agency("U.S. Harbor Survey Bureau", ("HSB",)),
+    (Mention("Port guide", "Read the port guide today", "Library"),),
+)
+
+
+@pytest.fixture
+def found(with_file):
+    def find(when, document=DOCUMENT, context=CONTEXT):
+        rules = with_file(f'[rules.mine]\nmeans = "Mine"\nweight = 1\nwhen = {when}')
+        reasons = rules.decide(document, Metadata(), context).reasons
+        return next((reason.found for reason in reasons if reason.rule == "mine"), None)
+
+    return find
+
+
+@pytest.mark.parametrize(
+    ("when", "evidence"),
+    [
+        ('{ field = "text", phrases = "GUIA del puerto" }', 'text: "GUIA del puerto"'),
+        ('{ field = "text", phrases = "tide" }', None),
+        ('{ field = "text", phrases = "2021 harbor" }', 'text: "2021 harbor"'),
+        ('{ field = "text", phrases = ["sand", "mud", "silt"], at_least = 2 }', 'text: "sand", text: "silt"'),
+        ('{ field = "text", phrases = ["mud", "silt"], at_least = 2 }', None),
+        ('{ field = ["text", "file_name"], phrases = "port guide" }', 'file_name: "port guide"'),
+        ('{ field = "first_page", phrases = "sand" }', None),
+        ('{ field = "text", phrases = "2021 {agency}" }', 'text: "2021 Harbor Survey Bureau"'),
+        ("{ field = 'text', pattern = '^s\\w+$', at_least = 2 }", 'text: "Silt", text: "Sand"'),
+        ("{ field = 'text', pattern = 'silt', at_least = 3 }", None),
+        ("{ field = 'text', pattern = '(?-i:SILT)' }", None),
+        ("{ field = 'path', pattern = '.+' }", 'path: "/tide tables/port_guide.pdf?v=2"'),
+        ("{ field = 'host', pattern = '.+' }", 'host: "www.harbor.example"'),
+        ('{ field = "link_surroundings", phrases = "today" }', 'link_surroundings: "today"'),
+        ('{ field = "pages", min = 2, max = 2 }', "pages: 2"),
+        ('{ field = "pages", min = 3 }', None),
+        ('{ field = "year", max = 3000 }', None),
+        ('{ none = "web-page" }', ""),
+        ('{ none = ["web-page", "paged"] }', None),
+        ('["paged", "web-page"]', None),
+        ('{ any = ["web-page", "paged"] }', "pages: 2"),
+        ('{ any = ["web-page", "paged"], at_least = 2 }', None),
+    ],
+)
+def test_condition(found, when, evidence):
+    assert found(when) == evidence
+
+
+def test_the_agency_matches_nothing_when_it_is_unknown(found):
+    assert found('{ field = "text", phrases = "harbor {agency}" }', context=Context()) is None
+
+
+def test_a_pattern_that_runs_away_names_its_rule(found, monkeypatch):
+    monkeypatch.setattr(conditions, "SECONDS_A_PATTERN", 0.05)
+    with pytest.raises(TryAgain, match="'mine' ran out of time"):
+        found("{ field = 'text', pattern = '^(a|aa)+$' }", paged("a" * 200 + "!"))
+
+
+def test_windows_on_a_text_without_pages():
+    text = "\n".join(f"w{n}" for n in range(3000))
+    subject = fields.Subject(Document("text", paged(text).pages), Metadata(), Context())
+    held = {name: fields.TEXTS[name](subject).split("\n") for name in ("top", "opening", "first_page", "front", "end")}
+    assert {name: (words[0], len(words)) for name, words in held.items()} == {
+        "top": ("w0", 40),
+        "opening": ("w0", 250),
+        "first_page": ("w0", 400),
+        "front": ("w0", 2000),
+        "end": ("w2600", 400),
+    }
+
+
+def test_own_title_leaves_out_the_name_of_the_site():
+    document = Document("html", (), properties={"title": ("Buttons | Style Guide",)})
+    assert fields.TEXTS["own_title"](fields.Subject(document, Metadata(), Context())) == "Buttons"
+
+
+def test_a_long_text_keeps_both_ends(found):
+    document = paged("first " + "filler " * 20_000 + "middle " + "filler " * 20_000 + "last")
+    assert found('{ field = "text", phrases = ["first", "last"], at_least = 2 }', document)
+    assert found('{ field = "text", phrases = "middle" }', document) is None
+
+
+def test_phrases_are_words_and_never_patterns(found):
+    assert found(f'{{ field = "text", phrases = {json.dumps("s.*t")} }}') is None
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(st.text(), st.text(), st.text())
+def test_a_phrase_is_found_wherever_it_stands(before, phrase, after):
+    assert Words(f"{before} {phrase} {after}").has(tuple(fold(phrase))) == bool(fold(phrase))
