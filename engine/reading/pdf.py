@@ -13,12 +13,14 @@ from engine.errors import TryAgain, Unreadable
 from engine.reading import ocr
 from engine.reading.cleaning import clean
 from engine.reading.document import Document, Line, Page
-from engine.reading.pdf_text import text_lines
+from engine.reading.pdf_text import read_layer
 
 PAGES_AT_EACH_END = 5
 _OCR_DPI = 300
 _MOST_OCR_PIXELS = 25_000_000
 _FEWEST_LETTERS = 40
+_TITLE_PAGES = 3
+_MOST_UNMAPPED = 0.025
 
 
 def read_pdf(path: Path, tesseract: ocr.Tesseract | None) -> Document:
@@ -63,14 +65,17 @@ def _properties(pdf: pdfium.PdfDocument) -> dict[str, tuple[str, ...]]:
 
 def _read_page(page: pdfium.PdfPage, number: int, tesseract: ocr.Tesseract | None) -> Page:
     width, height = (round(side, 1) for side in page.get_size())
-    lines = text_lines(page)
-    if _usable(lines) or not (_garbled(lines) or _shows_picture(page)):
+    layer = read_layer(page)
+    lines, garbled = layer.lines, _garbled(layer.lines)
+    # Old fonts can lose just their digits, and with them the date and number. Further in, it is mostly formulas.
+    holed = number <= _TITLE_PAGES and layer.unmapped > _MOST_UNMAPPED
+    if not (garbled or holed) and (_usable(lines) or not _shows_picture(page)):
         return Page(number, lines, width, height)
     if tesseract is None:
-        return Page(number, () if _garbled(lines) else lines, width, height, unread=True)
+        return Page(number, () if garbled else lines, width, height, unread=True)
     scale = min(_OCR_DPI / 72, math.sqrt(_MOST_OCR_PIXELS / max(width * height, 1)))
     seen = tesseract.read(page.render(scale=scale, grayscale=True).to_pil(), scale * 72)
-    if _garbled(lines) or _letters(seen) > 1.5 * _letters(lines):
+    if garbled or _letters(seen) > (0.8 if holed else 1.5) * _letters(lines):
         return Page(number, seen, width, height, ocr=True)
     return Page(number, lines, width, height)
 

@@ -1,74 +1,143 @@
 """The lines of a PDF page's text layer.
 
 Asking PDFium about every character costs six times as much as this does: it takes the text in one call, and asks about
-the two ends and the middle of each line.
+the two ends and the middle of each line. Only a line that they show to be uneven is taken word by word.
 """
 
 import ctypes
 import math
 import re
+from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import dataclass
+from itertools import pairwise
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from engine.reading.cleaning import clean
-from engine.reading.document import Box, Line
+from engine.reading.document import Box, Line, enclosing
 
 # PDFium joins a word that is hyphenated across two lines, and marks the place with U+FFFE.
 _LINE = re.compile(r"\S(?:[^\r\n\ufffe]*[^\s])?")
-_BOLD = re.compile(rb"bold|black|heavy|demi", re.IGNORECASE)
+_WORD = re.compile(r"\S+")
+_BOLD = re.compile(rb"bold|black|heavy|demi|cmbx|-medi$", re.IGNORECASE)
+_UNMAPPED = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffd]")
+# TeX sets an accent as a character of its own, before its letter.
+_ACCENTS = {"´": "\u0301", "¨": "\u0308", "˜": "\u0303", "ˆ": "\u0302", "ˇ": "\u030c"}
+_ACCENTED = re.compile(f"([{''.join(_ACCENTS)}])([aeiounczAEIOUNCZ])")
+_COLUMN_GAP = 3  # in font sizes
 
 
-def text_lines(page: pdfium.PdfPage) -> tuple[Line, ...]:
+@dataclass(frozen=True, slots=True)
+class TextLayer:
+    lines: tuple[Line, ...]
+    unmapped: float  # the share of its characters that their font does not map to Unicode
+
+
+@dataclass(frozen=True, slots=True)
+class _Piece:
+    """A word, or a run of words in one style."""
+
+    start: int
+    end: int
+    box: Box
+    size: float
+    bold: bool
+    turned: bool
+    even: bool
+
+
+def read_layer(page: pdfium.PdfPage) -> TextLayer:
     with closing(page.get_textpage()) as layer:
-        text = layer.get_text_range(errors="replace")
-        aligned = len(text) == layer.count_chars()
-        frame, rotation = page.get_bbox(), page.get_rotation()
-        lines = []
-        for match in _LINE.finditer(text):
-            if not (words := clean(match[0].replace("\ufffe", "-"))):
-                continue
-            start, end = match.span()
-            middle = (start + end) // 2
-            while text[middle].isspace():
-                middle -= 1
-            places = [start, middle, end - 1]
-            if not aligned:
-                places = [raw.FPDFText_GetCharIndexFromTextIndex(layer, place) for place in places]
-            box = _as_displayed(_enclosing_box(layer, places), frame, rotation)
-            size = sorted(_size(layer, place) for place in places)[1]
-            lines.append(Line(words, box, size, _bold(layer, places[1])))
-    return tuple(lines)
+        characters = _Characters(page, layer)
+        text = characters.text
+        lines = (_line(text, row) for row in _rows(characters.pieces()))
+        return TextLayer(tuple(line for line in lines if line.text), len(_UNMAPPED.findall(text)) / max(len(text), 1))
 
 
-def _enclosing_box(layer: pdfium.PdfTextPage, places: list[int]) -> tuple[float, float, float, float]:
-    """Left, bottom, right and top in the page's own space."""
-    boxes = [raw.FS_RECTF() for _ in places]
-    for place, box in zip(places, boxes, strict=True):
-        raw.FPDFText_GetLooseCharBox(layer, place, box)
-    xs = [x for box in boxes for x in (box.left, box.right)]
-    ys = [y for box in boxes for y in (box.bottom, box.top)]
-    return min(xs), min(ys), max(xs), max(ys)
+class _Characters:
+    def __init__(self, page: pdfium.PdfPage, layer: pdfium.PdfTextPage) -> None:
+        self.text: str = layer.get_text_range(errors="replace")
+        self._layer = layer.raw
+        self._aligned = len(self.text) == layer.count_chars()
+        self._frame, self._rotation, self._page_size = page.get_bbox(), page.get_rotation(), page.get_size()
+
+    def pieces(self) -> Iterator[_Piece]:
+        width, height = self._page_size
+        for match in _LINE.finditer(self.text):
+            whole = self._piece(*match.span())
+            words = (self._piece(*word.span()) for word in _WORD.finditer(self.text, *match.span()))
+            for piece in [whole] if whole.even or whole.turned else words:
+                left, top, right, bottom = piece.box
+                if right >= 0 and left <= width and bottom >= 0 and top <= height:  # else it is cropped away
+                    yield piece
+
+    def _piece(self, start: int, end: int) -> _Piece:
+        middle = (start + end) // 2
+        while self.text[middle].isspace():
+            middle -= 1
+        places = [start, middle, end - 1]
+        if not self._aligned:
+            places = [raw.FPDFText_GetCharIndexFromTextIndex(self._layer, place) for place in places]
+        box = enclosing(map(self._box, places))
+        sizes, angles = zip(*map(self._size_and_angle, places), strict=True)
+        width, height, size = box[2] - box[0], box[3] - box[1], sorted(sizes)[1]
+        if size < 1:  # a Type 3 font, which has a scale of its own
+            size = round(height)
+        even = max(sizes) - min(sizes) < 1 and height < 1.7 * size and width < 0.62 * size * (end - start)
+        turned = 5 < (angles[1] - self._rotation) % 360 < 355
+        return _Piece(start, end, box, size, self._bold(places[1]), turned, even)
+
+    def _box(self, place: int) -> Box:
+        """As the page is displayed."""
+        own = raw.FS_RECTF()
+        raw.FPDFText_GetLooseCharBox(self._layer, place, own)
+        left, bottom, right, top = self._frame
+        margins = [own.left - left, top - own.top, right - own.right, own.bottom - bottom]
+        for _ in range(self._rotation // 90):
+            margins.insert(0, margins.pop())
+        return margins[0], margins[1], self._page_size[0] - margins[2], self._page_size[1] - margins[3]
+
+    def _size_and_angle(self, place: int) -> tuple[float, float]:
+        """Many producers set every font at size 1 and scale it with the text matrix."""
+        matrix = raw.FS_MATRIX()
+        raw.FPDFText_GetMatrix(self._layer, place, matrix)
+        size = raw.FPDFText_GetFontSize(self._layer, place)
+        scaled = abs(size) * math.hypot(matrix.c, matrix.d)
+        angle = math.degrees(math.atan2(matrix.b * size, matrix.a * size))
+        return round(scaled, 1) if math.isfinite(scaled) else 0.0, angle
+
+    def _bold(self, place: int) -> bool:
+        name = ctypes.create_string_buffer(128)
+        raw.FPDFText_GetFontInfo(self._layer, place, name, len(name), None)
+        return bool(_BOLD.search(name.value)) or raw.FPDFText_GetFontWeight(self._layer, place) >= 600
 
 
-def _as_displayed(own: tuple[float, ...], frame: tuple[float, ...], rotation: int) -> Box:
-    margins = [own[0] - frame[0], frame[3] - own[3], frame[2] - own[2], own[1] - frame[1]]  # left, top, right, bottom
-    width, height = frame[2] - frame[0], frame[3] - frame[1]
-    for _ in range(rotation // 90):
-        margins, width, height = [margins[-1], *margins[:-1]], height, width
-    return round(margins[0], 1), round(margins[1], 1), round(width - margins[2], 1), round(height - margins[3], 1)
+def _rows(pieces: Iterator[_Piece]) -> list[list[_Piece]]:
+    """PDFium ends a line at a raised figure, or at every word of some files, yet runs on from column to column."""
+    rows: list[list[_Piece]] = []
+    for piece in pieces:
+        if rows and _follows(rows[-1][-1], piece):
+            rows[-1].append(piece)
+        else:
+            rows.append([piece])
+    return rows
 
 
-def _size(layer: pdfium.PdfTextPage, place: int) -> float:
-    """Many producers set every font at size 1 and scale it with the text matrix."""
-    matrix = raw.FS_MATRIX()
-    raw.FPDFText_GetMatrix(layer, place, matrix)
-    size: float = abs(raw.FPDFText_GetFontSize(layer, place)) * math.hypot(matrix.c, matrix.d)
-    return round(size, 1) if math.isfinite(size) else 0.0
+def _follows(last: _Piece, piece: _Piece) -> bool:
+    small, large = sorted((last.size, piece.size))
+    overlap = min(last.box[3], piece.box[3]) - max(last.box[1], piece.box[1])
+    gap = piece.box[0] - last.box[2]
+    return not (last.turned or piece.turned) and overlap > 0.5 * small and -large / 2 < gap < _COLUMN_GAP * large
 
 
-def _bold(layer: pdfium.PdfTextPage, place: int) -> bool:
-    name = ctypes.create_string_buffer(128)
-    raw.FPDFText_GetFontInfo(layer, place, name, len(name), None)
-    return bool(_BOLD.search(name.value)) or raw.FPDFText_GetFontWeight(layer, place) >= 600
+def _line(text: str, row: list[_Piece]) -> Line:
+    typical = max(row, key=lambda piece: piece.end - piece.start)
+    words = text[row[0].start : row[0].end]
+    for last, piece in pairwise(row):
+        touching = text[last.end] == "\r" and piece.box[0] - last.box[2] < 0.08 * typical.size
+        words += ("" if touching else " ") + text[piece.start : piece.end]
+    words = _ACCENTED.sub(lambda match: match[2] + _ACCENTS[match[1]], words.replace("\ufffe", "-"))
+    left, top, right, bottom = (round(side, 1) for side in enclosing(piece.box for piece in row))
+    return Line(clean(words), (left, top, right, bottom), typical.size, typical.bold, turned=typical.turned)

@@ -1,0 +1,133 @@
+"""The persons whom a publication names as its authors."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from engine.metadata.candidates import Candidate, best
+from engine.metadata.layout import LONGEST_LINE, Layout, Sheet, Spot, is_below
+from engine.metadata.names import BYLINE, Name, leading_names, uninverted
+from engine.metadata.vocabulary import squeezed, vocabulary, words
+
+Authors = Candidate[tuple[str, ...]]
+
+_HEADING = re.compile(
+    r"(?:about the |principal |contributing )?authors?(?:\(s\))?(?: information)?:?|autor(?:es|a)?:?"
+    r"|(?:prepared|written) by:?",
+    re.IGNORECASE,
+)
+_END_OF_BYLINE = re.compile(
+    r"(?:\W|\d){0,4}(?:abstract|summary|introduction|contents|resumen|acknowledg)", re.IGNORECASE
+)
+_SENDER = re.compile(r"from: ?", re.IGNORECASE)
+
+
+def choose_authors(layout: Layout, title: str) -> Authors | None:
+    proposed = [*_tagged(layout), *_bylines(layout, squeezed(title)), *_senders(layout), *_credited(layout)]
+    embedded = set(words(layout.document.embedded("author") or ""))
+    return best(
+        replace(each, score=each.score + 0.2 * any(words(name)[-1] in embedded for name in each.value))
+        for each in proposed
+    )
+
+
+def _tagged(layout: Layout) -> Iterator[Authors]:
+    """Not a PDF's "author", who is usually whoever made the file."""
+    for tag in ("citation_author", "dc.creator", "dcterms.creator", "author") if layout.is_web else ():
+        values = [value[:LONGEST_LINE] for value in layout.document.properties.get(tag, ())[:100]]
+        names = [name for value in values for name in leading_names(uninverted(value))[0]]
+        if kept := tuple(name.text for name in names if name.plain or tag == "citation_author"):
+            yield Candidate(kept, 1.1 if tag == "citation_author" else 0.6, layout.embedded_evidence("; ".join(values)))
+
+
+def _bylines(layout: Layout, title: str) -> Iterator[Authors]:
+    """Lines of names on a title page, or at the head of the first page of text."""
+    for order, sheet in enumerate(layout.title_pages):
+        spots = _before_the_text(sheet)
+        if layout.is_web:
+            spots = spots[:6]
+        apart = [spot for spot in spots if not (len(spot.text) > 4 and squeezed(spot.text) in title)]
+        yield from _gather(layout, sheet, apart, (0.9 if sheet.is_sparse else 0.8) - 0.01 * order)
+
+
+def _before_the_text(sheet: Sheet) -> list[Spot]:
+    if sheet.is_sparse and not any(_END_OF_BYLINE.match(spot.text) for spot in sheet.spots):
+        return sheet.spots
+    ends = [spot.depth for spot in sheet.spots if _END_OF_BYLINE.match(spot.text)]
+    prose = sorted(spot.depth for spot in sheet.spots if spot.in_prose)
+    end = min([*ends, *prose[4:5]], default=0.5)
+    return [spot for spot in sheet.spots if spot.depth < end]
+
+
+def _senders(layout: Layout) -> Iterator[Authors]:
+    spots = layout.opening.spots[:30]
+    for spot in spots:
+        if label := _SENDER.match(spot.text):
+            named = spot if spot.text[label.end() :] else spots[min(spot.index + 1, len(spots) - 1)]
+            names, _ = leading_names(_SENDER.sub("", named.text))
+            if names and names[0].plain:
+                yield Candidate((names[0].text,), 0.7, layout.evidence([named]))
+
+
+def _credited(layout: Layout) -> Iterator[Authors]:
+    """Names under a heading such as "Authors", or signed with their posts at the end of the text."""
+    for sheet in () if layout.is_web else layout.sheets:
+        for spot in sheet.spots:
+            if _HEADING.fullmatch(spot.text):
+                yield from _gather(layout, sheet, _section(sheet, spot), 0.8, labelled=True)
+        signed = [spot for spot in sheet.spots[-12:] if ", " in spot.text and _has("roles", spot.text)]
+        if sheet in layout.sheets[-2:]:
+            yield from _gather(layout, sheet, signed, 0.75)
+
+
+def _section(sheet: Sheet, heading: Spot) -> list[Spot]:
+    section = []
+    for spot in sheet.spots[heading.index + 1 : heading.index + 30]:
+        if len(spot.text) > 70 or (section and spot.line.size > section[0].line.size + 1):
+            break
+        section.append(spot)
+    return section
+
+
+def _gather(
+    layout: Layout, sheet: Sheet, spots: Sequence[Spot], score: float, *, labelled: bool = False
+) -> Iterator[Authors]:
+    """Names that are plain or labelled, and with them the less plain ones that are set in the same type."""
+    lines = {spot: names for spot in spots if (names := _names_in(layout, sheet, spot))}
+    anchors = [
+        spot
+        for spot, names in lines.items()
+        if any(name.plain for name in names) or _is_labelled(sheet, spot) or (labelled and spot is spots[0])
+    ]
+    if not anchors:
+        return
+    style = anchors[0].line
+    alike = [spot for spot in lines if abs(spot.line.size - style.size) < 1 and spot.line.bold == style.bold]
+    found = {name.text: name.plain for spot in alike for name in lines[spot]}
+    doubtful = sum(found.values()) < len(found) / 2 or anchors[0].page.ocr
+    yield Candidate(tuple(found), score - 0.1 * doubtful, layout.evidence(alike))
+
+
+def _is_labelled(sheet: Sheet, spot: Spot) -> bool:
+    return bool(BYLINE.match(spot.text) or (spot.index and BYLINE.fullmatch(sheet.spots[spot.index - 1].text)))
+
+
+def _names_in(layout: Layout, sheet: Sheet, spot: Spot) -> list[Name]:
+    names, rest = ([], "") if spot.in_prose else leading_names(spot.text)
+    if not names or _has("officials", rest):
+        return []
+    for other in sheet.spots[max(spot.index - 1, 0) : spot.index + 2]:
+        names_a_post = other is not spot and len(other.text) < 60 and _has("officials", other.text)
+        if (
+            names_a_post
+            and (is_below(spot, other, 0.6) or other.text.endswith(":"))
+            and not leading_names(other.text)[0]
+        ):
+            return []
+    if rest:  # an affiliation or a post may follow a name, but a state follows a town
+        names = [name for name in names if name.plain]
+    return [name for name in names if name.plain or not layout.common_words.intersection(words(name.text))]
+
+
+def _has(name: str, text: str) -> bool:
+    return not vocabulary(name).isdisjoint(words(text))

@@ -1,0 +1,89 @@
+"""Validation: how much a text looks like a title, and whether other sources say the same."""
+
+import re
+from functools import lru_cache
+
+from rapidfuzz import fuzz
+
+from engine.metadata.bodies import is_body, is_federal_body, without_bodies
+from engine.metadata.dates import find_dates, without_dates
+from engine.metadata.names import BYLINE, is_byline
+from engine.metadata.report_numbers import is_just_a_number
+from engine.metadata.vocabulary import folded, squeezed, vocabulary, words
+
+_IMPRINT = re.compile(
+    r"https?://|www\.|\w@\w|\.gov\b|^arxiv:|\bwashington,? d\.? ?c|, [A-Z][\w.]{1,14},? \d{5}\b|^p(?:age|ágina) \d"
+    r"|^(?:prepared|submitted|sponsored|issued|published|initiated|approved|available) (?:by|for|to|in|under|online)\b"
+    r"|^(?:memorandum for|distribution statement|a report (?:by|to)|in cooperation with)\b|^(?:to|from|date):",
+    re.IGNORECASE,
+)
+_EDITION = re.compile(
+    r"(?:version|revision|rev\.|vol\.|volume|issue|no\.|number) ?[\d.]+\W*|\w+ edition", re.IGNORECASE
+)
+_DATE_WORDS = {"updated", "revised", "printed", "reprinted", "published", "issued", "approved", "expires", "date"}
+_SECTION = re.compile(r"(?:\d{1,2}\.(?:\d{1,2})?|[a-zIVX]\.|[•▪-]|(?i:figure|table|section) \d{1,2}\.?) ")
+_FILE_NAME = re.compile(
+    r"\.(?:pdf|docx?|rtf|wpd?|wp\d|tmp|dvi|tex|indd|qxd|qxp|pmd|pptx?|xlsx?|txt|html?|ps|fm|p65)\b"
+    r"|_|\\|^microsoft \w+ - |^untitled|\btemplate\b|^\W*\w{1,4}#|^(?:cpy |scanned |new )?document ?\d*$",
+    re.IGNORECASE,
+)
+
+
+@lru_cache(maxsize=512)
+def is_imprint(text: str) -> bool:
+    """A line that stands beside a title and is never part of it: a date, number, issuer, address or byline."""
+    if _IMPRINT.search(text) or BYLINE.fullmatch(text) or is_federal_body(text) or is_just_a_number(text):
+        return True
+    is_date = any(not date.bare for date in find_dates(text)) and _DATE_WORDS.issuperset(words(without_dates(text)))
+    return is_date or is_byline(text)
+
+
+def is_banner(text: str) -> bool:
+    """It says what kind of thing this is, or marks it, but not which one it is."""
+    rest = without_bodies(without_dates(text))
+    if not text.isupper():
+        rest = re.sub(r"\b(?:de )?[A-Z]{2,8}\b", " ", rest)
+    plain = folded(rest)
+    kinds, marks = vocabulary("kinds"), vocabulary("not_titles")
+    unnamed = plain.partition(" ")[2] if text.isupper() and len(plain.partition(" ")[0]) <= 6 else None
+    return plain in kinds or plain in marks or unnamed in kinds
+
+
+def is_file_name(text: str) -> bool:
+    """What programs put in a file's properties when nobody gives them a title."""
+    return bool(_FILE_NAME.search(text)) or (" " not in text and not text.isalpha()) or text.islower()
+
+
+def plausibility(text: str) -> float:
+    """From 0 for what cannot be a title to 1 for a text with nothing against it."""
+    letters, parts = sum(character.isalpha() for character in text), text.split()
+    if letters < 3 or len(parts) > 45 or _EDITION.fullmatch(text) or folded(text) in vocabulary("not_titles"):
+        return 0
+    faults = (
+        (is_imprint(text), 0.2),
+        (is_banner(text), 0.4),
+        (is_body(text), 0.55),
+        (sum(len(part) == 1 for part in parts) > max(len(parts) / 2, 2), 0.2),  # letter-spaced decoration
+        (letters < 0.5 * len(text), 0.5),
+        (bool(_SECTION.match(text)), 0.5),
+        (text[0].islower() and parts[0].islower(), 0.6),
+        (text.endswith((":", ",")) or (text.endswith(".") and len(parts) > 6 and not text.isupper()), 0.6),
+        (len(parts) > 28, 0.7),
+        (len(parts) == 1 and text.isascii(), 0.8),
+    )
+    score = 1.0
+    for found, factor in faults:
+        score *= factor if found else 1
+    return score
+
+
+def agreement(text: str, other: str) -> float:
+    """1 where two sources give the same title, and less where one gives most of what the other does."""
+    one, two = sorted((squeezed(text), squeezed(other)), key=len)
+    if not one:
+        return 0
+    if fuzz.ratio(one, two) >= 93:
+        return 1
+    if len(one) >= 10 and fuzz.partial_ratio(one, two) >= 92:
+        return 0.3 + 0.5 * len(one) / len(two)
+    return 0

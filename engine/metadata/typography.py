@@ -1,0 +1,128 @@
+"""Titles by their type: the large, bold, high blocks of the first pages."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from engine.metadata.bodies import is_body
+from engine.metadata.layout import Layout, Sheet, Spot, is_below
+from engine.metadata.title_checks import agreement, is_banner, is_imprint, plausibility
+
+_OPEN_END = re.compile(
+    r"(?:\b(?:of|for|and|the|in|on|to|with|at|from|an?|or|under|de|del|la|el|los|las|para|en|y)|[,&/-])$", re.IGNORECASE
+)
+_OPEN_START = re.compile(r"(?:of|for|and|in|on|to|with|at|from|de|del|para|en|y|OF|AND) ")
+_MOST_BLOCKS = 6
+
+
+@dataclass(frozen=True)
+class Block:
+    """Lines that follow one another in one type."""
+
+    spots: tuple[Spot, ...]
+
+    @cached_property
+    def text(self) -> str:
+        return join(self.spots)
+
+    @property
+    def size(self) -> float:
+        return max(spot.line.size for spot in self.spots)
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    title: Block
+    subtitle: Block | None
+    prominence: float  # from 0 to 1
+
+
+def join(spots: Sequence[Spot]) -> str:
+    text = ""
+    for spot in spots:
+        if text[-2:-1].isalpha() and text.endswith("-") and spot.text[:1].islower() and "-" not in text[-12:-1]:
+            text = text[:-1]  # the hyphen only breaks a word
+        elif text and not (text.endswith(("-", "/")) and text[-2:-1] != " ") and ord(text[-1]) < 0x2E80:
+            text += " "
+        text += spot.text
+    return text
+
+
+def runs_into(upper: Spot, lower: Spot) -> bool:
+    """The grammar says that the two lines are one phrase."""
+    return bool(_OPEN_END.search(upper.text[-8:]) or _OPEN_START.match(lower.text))
+
+
+def settings(layout: Layout, sheet: Sheet, hints: Sequence[str]) -> Iterator[Setting]:
+    blocks = _blocks(layout, sheet)
+    short = sorted((block for block in blocks if len(block.spots) <= 7), key=lambda block: -_weight(block))
+    worded = [block for block in short[: 4 * _MOST_BLOCKS] if plausibility(block.text)]
+    heaviest = max((_weight(block) for block in worded if plausibility(block.text) >= 0.7), default=0)
+    for block in worded[: 2 * _MOST_BLOCKS]:
+        title, subtitle = _with_what_follows(layout, sheet, block, blocks, hints)
+        relative = min(_weight(block) / heaviest, 1) if heaviest else 1
+        stands_out = block.size > 1.15 * layout.body_size or block.spots[0].line.bold or block.text.isupper()
+        depth = block.spots[0].depth
+        low = max(depth - 0.55, 0) * 0.5 + 0.05 * depth if sheet.is_sparse else max(depth - 0.1, 0) * 0.7
+        yield Setting(title, subtitle, relative**1.5 * (1 if stands_out else 0.6) * (1 - low))
+
+
+def _weight(block: Block) -> float:
+    return max(block.size, 1) * (1.08 if block.spots[0].line.bold else 1)
+
+
+def _blocks(layout: Layout, sheet: Sheet) -> list[Block]:
+    runs: list[list[Spot]] = []
+    for spot in sheet.spots:
+        if runs and _continues(layout, sheet, runs[-1], spot):
+            runs[-1].append(spot)
+        else:
+            runs.append([spot])
+    return [Block(tuple(run)) for run in runs]
+
+
+def _continues(layout: Layout, sheet: Sheet, run: list[Spot], spot: Spot) -> bool:
+    last = run[-1]
+    small, large = sorted((last.line.size, spot.line.size))
+    if small < large * (0.82 if spot.page.ocr else 0.94) or last.line.bold != spot.line.bold:
+        return False
+    displayed = small > 1.15 * layout.body_size or sheet.is_sparse
+    if not is_below(last, spot, 1.2 if displayed else 0.6):
+        return False
+    if last.in_prose and spot.in_prose:
+        return True
+    if not spot.line.box:
+        return runs_into(last, spot) or last.text.endswith(":")
+    if runs_into(last, spot) and not last.text.lower().startswith("prepared"):
+        return True
+    return not (is_imprint(spot.text) or is_imprint(last.text) or (len(run) == 1 and _heads_a_title(last, spot)))
+
+
+def _heads_a_title(first: Spot, second: Spot) -> bool:
+    return is_banner(first.text) and not (is_below(first, second, 0.4) and len(first.text.split()) == 1)
+
+
+def _with_what_follows(
+    layout: Layout, sheet: Sheet, title: Block, blocks: list[Block], hints: Sequence[str]
+) -> tuple[Block, Block | None]:
+    """A title may go on in other type, and a subtitle may stand under it."""
+    for _ in range(3):
+        last = title.spots[-1]
+        beneath = (block for block in blocks if is_below(last, block.spots[0], 2.5))
+        lower = min(beneath, key=lambda block: block.spots[0].box[1], default=None)
+        if lower is None or len(lower.spots) > 4:
+            break
+        whole = Block(title.spots + lower.spots)
+        hinted = any(agreement(whole.text, hint) == 1 > agreement(title.text, hint) for hint in hints)
+        displayed = lower.size > 1.15 * layout.body_size or lower.spots[0].line.bold
+        apart = is_imprint(lower.spots[0].text) or is_body(lower.spots[0].text)
+        if runs_into(last, lower.spots[0]) and (displayed or hinted) and is_below(last, lower.spots[0], 1.5):
+            title = whole
+        elif hinted and not is_imprint(title.text) and not is_banner(title.text):
+            return (title, lower) if lower.size < 0.9 * title.size else (whole, None)
+        elif not apart and plausibility(lower.text) >= 0.6 and (sheet.is_sparse and displayed or last.text[-1] in ":—"):
+            return title, lower
+        else:
+            break
+    return title, None

@@ -1,0 +1,133 @@
+"""Which of the dates in and around a document is its own."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from engine.context import Context
+from engine.metadata.bodies import without_bodies
+from engine.metadata.candidates import SURE, Candidate, best
+from engine.metadata.dates import YEAR, Date, find_dates, without_dates
+from engine.metadata.layout import LONGEST_LINE, Layout, Sheet, Spot
+from engine.metadata.model import Evidence
+from engine.metadata.vocabulary import words
+
+
+def _label(choices: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{choices})\b\W{{0,3}}(?:(?:on|in|el|en|date)\b\W{{0,3}})?$", re.IGNORECASE)
+
+
+_REVISED = _label(
+    r"revised|revision|rev|updated?|amended|modified|actualizad[oa]|actualización|revisad[oa]"
+    r"|(?:chg|change|rev|revision)\.? ?\d{1,2}(?: \(\w{1,12}\))?"
+)
+_ISSUED = _label(r"issued?|published|publication|printed|released?|approved|posted|effective|date|fecha|publicad[oa]")
+_OF_SOMETHING_ELSE = re.compile(
+    r"\b(?:expir|sunset|review|(?:re)?certifi|reprint|supersed|replac|cancel|rescind|accessed|retrieved|visited|download"
+    r"|received|accepted|period|ending|ended|through|thru|from|since|until|due|deadline|dated|covered|act of|fy|fiscal"
+    r"|held|suite|box|room)",
+    re.IGNORECASE,
+)
+_RANGE = re.compile(r" ?(?:[–—-]|to|through) ?$", re.IGNORECASE)
+_COPYRIGHT = re.compile(r"(?:©|copyright) ?$", re.IGNORECASE)
+_RELEASE_TAGS = (
+    *("citation_publication_date", "citation_date", "dc.date.issued", "dcterms.issued", "article:published_time"),
+    *("dc.date", "dcterms.date", "date"),
+)
+_UPDATE_TAGS = ("dc.date.modified", "dcterms.modified", "article:modified_time", "og:updated_time", "last-modified")
+_CREATION_TAGS = ("dc.date.created", "dcterms.created", "creationdate")
+
+
+@dataclass(frozen=True, slots=True)
+class Issued:
+    year: int
+    date: str | None = None  # as printed in the document
+
+
+def choose_year(layout: Layout, context: Context, title: Candidate[str] | None) -> Candidate[Issued] | None:
+    candidates = [*_printed(layout), *_in_footer(layout), *_embedded(layout), *_linked(context), *_in_title(title)]
+    # Of changes listed together, the latest counts.
+    winner = best(sorted(candidates, key=lambda each: -each.value.year if each.score > 1 else 0))
+    if winner is None:
+        return None
+    others = [each for each in candidates if each is not winner]
+    if winner.score <= 1 and any(
+        each.value.year != winner.value.year and each.score > winner.score - 0.1 for each in others
+    ):
+        return replace(winner, score=min(winner.score, SURE - 0.05))
+    confirmed = any(each.value.year == winner.value.year for each in others)
+    return replace(winner, score=winner.score + 0.2 * confirmed)
+
+
+def _printed(layout: Layout) -> Iterator[Candidate[Issued]]:
+    for sheet in layout.sheets:
+        for spot in sheet.spots:
+            for date in find_dates(spot.text):
+                before = spot.text[: date.start]
+                if not before and spot.index and (label := sheet.spots[spot.index - 1].text).endswith(":"):
+                    before = label
+                if score := _score(layout, sheet, spot, date, before[-60:]):
+                    yield Candidate(Issued(date.year, date.text), score, layout.evidence([spot]))
+
+
+def _score(layout: Layout, sheet: Sheet, spot: Spot, date: Date, before: str) -> float:
+    after = spot.text[date.end :]
+    revised, issued = _REVISED.search(before), _ISSUED.search(before)
+    if _OF_SOMETHING_ELSE.search(before[-25:] if revised else before) or "http" in before:
+        return 0
+    if _RANGE.match(after[:9].rstrip(" 0123456789")) or (_RANGE.search(before) and any(find_dates(before))):
+        return 0
+    rest = len([word for word in words(without_bodies(without_dates(spot.text))) if word.isalpha() and len(word) > 3])
+    labelled = bool(revised or issued) and (rest <= 6 and not spot.in_prose)
+    at_head = sheet.number <= layout.opening.number or sheet in layout.title_pages
+    if layout.is_web or layout.document.format == "text":
+        at_head = spot.index < 8 or (bool(issued) and spot.index < 40)
+    if labelled:
+        if layout.is_web and revised:  # a web page's release date outranks its last update
+            return 0.6
+        return (1.05 if revised else 0.95) - 0.01 * sheet.number if at_head else 0.65 + 0.05 * bool(revised)
+    if revised and len(after) < 2:
+        return 0.5
+    if spot.in_prose:
+        return 0
+    if date.bare:
+        if _COPYRIGHT.search(before):
+            return 0.25 if layout.is_web else 0.55
+        return 0 if rest else 0.7 if at_head and sheet.is_sparse else 0.4 if at_head or len(spot.text) == 4 else 0
+    if at_head:
+        return (
+            (0.9 if rest <= 2 else 0.6) - 0.01 * sheet.number - 0.1 * (not sheet.is_sparse and 0.4 < spot.depth < 0.85)
+        )
+    if layout.is_web or after.startswith(").") or after == ".":
+        return 0
+    in_margin = sheet.is_sparse or not 0.12 < spot.depth < 0.85
+    return (0.6 if rest <= 2 else 0.35) - 0.15 * (not in_margin) - 0.01 * min(sheet.number, 6)
+
+
+def _in_footer(layout: Layout) -> Iterator[Candidate[Issued]]:
+    for line in layout.document.furniture.splitlines():
+        for date in find_dates(line[:LONGEST_LINE]):
+            if _REVISED.search(line[: date.start][-60:]):
+                yield Candidate(Issued(date.year, date.text), 0.55, Evidence("web page", line[:LONGEST_LINE]))
+
+
+def _embedded(layout: Layout) -> Iterator[Candidate[Issued]]:
+    for tags, score in ((_RELEASE_TAGS, 0.8), (_UPDATE_TAGS, 0.5), (_CREATION_TAGS, 0.3)):
+        text = (layout.document.embedded(*tags) or "")[:LONGEST_LINE]
+        # A PDF writes its dates as D:YYYYMMDD and more.
+        for date in find_dates(re.sub(rf"^(?:D:)?({YEAR})(?:\d\d|-\d\d$).*", r"\1", text)):
+            yield Candidate(Issued(date.year), score, layout.embedded_evidence(text))
+
+
+def _linked(context: Context) -> Iterator[Candidate[Issued]]:
+    for mention in context.mentions[:20]:
+        text = (mention.around or mention.text)[:LONGEST_LINE]
+        dates = [date for date in find_dates(text) if not _OF_SOMETHING_ELSE.search(text[: date.start][-25:])]
+        if len({date.year for date in dates}) == 1:
+            yield Candidate(Issued(dates[0].year), 0.2 if dates[0].bare else 0.38, Evidence("link", text))
+
+
+def _in_title(title: Candidate[str] | None) -> Iterator[Candidate[Issued]]:
+    """A title's year is often that of the data, or of a goal: it counts for little."""
+    if title and len(dates := list(find_dates(title.value))) == 1:
+        yield Candidate(Issued(dates[0].year), 0.25, title.evidence)
