@@ -1,0 +1,1 @@
+"""All MARC, in and out: the catalog, matching against it, and candidate records."""

@@ -1,0 +1,90 @@
+"""A loaded catalog, open for reading."""
+
+import sqlite3
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from rapidfuzz import fuzz
+
+from catalog_match import index
+from catalog_match.entry import Entry
+from catalog_match.keys.words import STOP_WORDS
+from catalog_match.marc.mnemonic import to_mnemonic
+from catalog_match.marc.record import Record
+from catalog_match.store import plain_errors, snapshot, state_of, transaction
+
+_TITLES_FETCHED = 200
+_TITLES_KEPT = 12
+_LEAST_LIKENESS = 45
+
+
+@dataclass(frozen=True, slots=True)
+class Shown:
+    id: str
+    title: str  # the whole 245
+    text: str  # the record in mnemonic form
+
+
+class Catalog:
+    """The records as they were when it was opened: a later load is seen only by opening it again."""
+
+    def __init__(self, store: Path, database: sqlite3.Connection) -> None:
+        self._store, self._database = store, database
+        state = state_of(database)
+        self.size = state.size
+        self.generation = f"{state.index_version}-{state.checksum}"
+
+    @classmethod
+    def open(cls, store: Path) -> "Catalog | None":
+        """None when no records are loaded."""
+        with plain_errors(store):
+            if not (database := snapshot(store)):
+                return None
+            state = state_of(database)
+            if state.size and state.index_version == index.INDEX_VERSION:
+                return cls(store, database)
+            database.close()
+        if not state.size:
+            return None
+        with transaction(store) as database:
+            index.rebuild_if_stale(database)
+        return cls.open(store)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def show(self, id: str) -> Shown | None:
+        wanted = id.strip().encode(errors="replace").decode()
+        query = "SELECT id, text FROM records WHERE ltrim(id, '0') = ltrim(:id, '0') ORDER BY id != :id, id"
+        with plain_errors(self._store):
+            row = self._database.execute(query, {"id": wanted}).fetchone()
+        if not (row and wanted):
+            return None
+        entry = Entry(row[0], Record(row[1]))
+        title, text = entry.title_statement, to_mnemonic(entry.record)
+        return Shown(entry.id, unicodedata.normalize("NFC", title), unicodedata.normalize("NFC", text))
+
+    def with_key(self, key: str, limit: int) -> list[Entry]:
+        with plain_errors(self._store):
+            return index.with_key(self._database, key, limit)
+
+    def frequency(self, word: str) -> int:
+        """How many records have the word in a title."""
+        with plain_errors(self._store):
+            return index.frequency(self._database, word)
+
+    def with_title_like(self, words: Sequence[str]) -> list[Entry]:
+        """Searches by the rarest words, and by each half of them, since one may be wrong."""
+        counted = sorted((self.frequency(word), word) for word in set(words) - STOP_WORDS)
+        rarest = [word for count, word in counted if count][:6]
+        half = (len(rarest) + 1) // 2
+        found: dict[int, list[str]] = {}
+        with plain_errors(self._store):
+            for wanted in filter(None, (rarest, rarest[:half], rarest[half:])):
+                found |= index.titles_with(self._database, wanted, _TITLES_FETCHED)
+            title = " ".join(words)
+            likeness = {number: max(fuzz.ratio(title, other) for other in titles) for number, titles in found.items()}
+            best = sorted(likeness, key=likeness.__getitem__, reverse=True)[:_TITLES_KEPT]
+            return [index.numbered(self._database, number) for number in best if likeness[number] >= _LEAST_LIKENESS]

@@ -1,0 +1,170 @@
+"""One publication against one record: the keys that agree and the keys that differ."""
+
+from dataclasses import dataclass, field
+
+from catalog_match.entry import Entry
+from catalog_match.keys import addresses, editions, numbers, titles
+from catalog_match.keys.issuers import Kinship, kinship
+from catalog_match.keys.titles import Frequency, Likeness, Title
+from catalog_match.query import Query
+
+_PAGES_SLACK, _PAGES_SHARE = 4, 0.1
+
+
+@dataclass
+class Comparison:
+    """A value that either side lacks neither agrees nor differs."""
+
+    entry: Entry
+    agreed: list[str] = field(default_factory=list)
+    differed: dict[str, str] = field(default_factory=dict)  # by key, what the record has
+    title: Likeness = Likeness.UNLIKE
+    telling_words: int = 0  # in what the titles share
+    issuer: Kinship = Kinship.NONE  # of the printed publisher
+    has_specific_number: bool = False
+
+    def note(self, key: str, agrees: bool, catalogued: object = "") -> None:
+        if agrees:
+            self.agreed.append(key)
+        else:
+            self.differed[key] = str(catalogued)
+
+    def agrees(self, *keys: str) -> bool:
+        return any(key in self.agreed for key in keys)
+
+    def __str__(self) -> str:
+        differed = [f"{key} (it has {value[:150]})" if value else key for key, value in self.differed.items()]
+        clauses = [
+            f"{verb} on {_listed(keys)}" for verb, keys in (("agrees", self.agreed), ("differs", differed)) if keys
+        ]
+        return f"Record {self.entry.id} ({_kind(self.entry)}) {', but '.join(clauses)}."
+
+
+def compare(query: Query, entry: Entry, own_addresses: set[str], frequency: Frequency) -> Comparison:
+    """`own_addresses` are those of the publication's addresses that no two works in the catalog share."""
+    found = Comparison(entry)
+    _compare_addresses(found, query, own_addresses)
+    _compare_numbers(found, query)
+    _compare_languages(found, query)
+    if query.title and entry.titles:
+        _compare_titles(found, query.title, query.year, frequency)
+    _compare_issuers(found, query)
+    if entry.is_continuing:
+        if query.year:
+            found.note("years of publication", entry.runs_through(query.year))
+    else:
+        _compare_editions(found, query)
+    if query.names and entry.surnames:
+        found.note("authors", bool(query.names & entry.surnames))
+    if entry.is_recording:
+        found.note("kind of material", False, "a recording")
+    return found
+
+
+def pages_agree(pages: int, catalogued: tuple[int, int]) -> bool:
+    gap = max(catalogued[0] - pages, pages - catalogued[1])
+    return gap <= max(_PAGES_SLACK, _PAGES_SHARE * max(pages, catalogued[1]))
+
+
+def _compare_addresses(found: Comparison, query: Query, own_addresses: set[str]) -> None:
+    """Sites move, so another URL is no evidence against a match. Another DOI is."""
+    shared = own_addresses & found.entry.addresses
+    if not all(map(addresses.is_doi, shared)):
+        found.note("URL", True)
+    ours, theirs = (set(filter(addresses.is_doi, each)) for each in (query.addresses, found.entry.addresses))
+    if ours & shared:
+        found.note("DOI", True)
+    elif ours and theirs and not ours & theirs:
+        found.note("DOI", False, min(theirs).removeprefix("doi "))
+
+
+def _compare_numbers(found: Comparison, query: Query) -> None:
+    entry = found.entry
+    number = numbers.shared(query.numbers, entry.numbers or entry.class_numbers)
+    if number and (entry.numbers or number.is_specific):
+        found.note("report number", True)
+        found.has_specific_number = number.is_specific
+    elif query.numbers and entry.numbers:
+        found.note("report number", False, entry.numbers[0].printed)
+
+
+def _compare_languages(found: Comparison, query: Query) -> None:
+    if query.language and found.entry.languages:
+        found.note("language", query.language in found.entry.languages, ", ".join(sorted(found.entry.languages)))
+
+
+def _compare_titles(found: Comparison, ours: Title, year: int | None, frequency: Frequency) -> None:
+    entry = found.entry
+    found.title, theirs = max(
+        ((_likeness(found, ours, title, year, frequency), title) for title in entry.titles), key=lambda pair: pair[0]
+    )
+    found.telling_words = min(titles.telling_words(ours.words), titles.telling_words(theirs.words))
+    if found.title >= Likeness.NEAR:
+        found.note({Likeness.SAME: "title", Likeness.MAIN: "main title"}.get(found.title, "most of the title"), True)
+    else:
+        found.note("title", False, f'"{entry.title_statement.partition(" / ")[0].strip(" .")}"')
+
+
+def _likeness(found: Comparison, ours: Title, theirs: Title, year: int | None, frequency: Frequency) -> Likeness:
+    entry = found.entry
+    if entry.is_continuing and _is_issue_of(ours, theirs):
+        likeness = Likeness.SAME
+    else:
+        likeness = titles.likeness(ours, theirs, year, frequency)
+    if not theirs.is_variant:
+        omits_companion = likeness < Likeness.SAME and titles.is_companion(theirs.words, ours.words)
+        if omits_companion and not found.agrees("report number", "DOI", "URL"):
+            return min(likeness, Likeness.NEAR)
+        return likeness
+    # A translation carries its original's title, and a part the title of the whole, as a variant.
+    if not found.agrees("language") and entry.languages - {"eng"}:
+        return min(likeness, Likeness.NEAR)
+    if likeness < Likeness.SAME or entry.is_continuing:
+        return (
+            likeness
+            if likeness is Likeness.SAME
+            else min(likeness, Likeness.NEAR if entry.is_integrating else Likeness.OTHER_WORDS)
+        )
+    if titles.likeness(ours, entry.titles[0], year, frequency) is Likeness.OTHER_NUMBER:
+        return Likeness.OTHER_NUMBER
+    return Likeness.SAME if len(theirs.words) >= len(entry.titles[0].words) else Likeness.MAIN
+
+
+def _is_issue_of(ours: Title, theirs: Title) -> bool:
+    """A number in the serial's own title, as in "Region 5", is no date."""
+    stem = titles.undated(ours.words)
+    forms = (theirs.main, theirs.words)
+    return bool(stem) and any(
+        stem == titles.undated(form) and titles.numerals(form) <= titles.numerals(ours.words) for form in forms
+    )
+
+
+def _compare_issuers(found: Comparison, query: Query) -> None:
+    bodies = found.entry.issuers
+    found.issuer = kinship(query.publisher, bodies)
+    if found.issuer:
+        found.note("issuer", True)
+    elif kinship(query.site_owner, bodies):
+        found.note("the site's agency", True)
+    elif query.publisher and bodies:
+        found.note("issuer", False, found.entry.issuer_name)
+
+
+def _compare_editions(found: Comparison, query: Query) -> None:
+    entry = found.entry
+    if query.year and entry.years:
+        found.note("year", query.year in entry.years, ", ".join(map(str, sorted(entry.years))))
+    title = query.title.words if query.title else ()
+    if (query.edition or entry.edition) and editions.differ(query.edition, entry.edition, title, entry.edition_clues):
+        found.note("edition", False, f'"{entry.edition}"' if entry.edition else "no such statement")
+    if query.pages and entry.pages:
+        found.note("page count", pages_agree(query.pages, entry.pages), entry.pages[1])
+
+
+def _kind(entry: Entry) -> str:
+    level = "integrating resource" if entry.is_integrating else "serial" if entry.is_continuing else "monograph"
+    return f"{entry.carrier.lower()} {level}"
+
+
+def _listed(items: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

@@ -1,0 +1,63 @@
+"""Issuing bodies, whose names are abbreviated, qualified and nested in many ways."""
+
+import re
+from collections.abc import Iterable
+from enum import IntEnum
+
+from catalog_match.keys.words import MAX_CHARACTERS, STOP_WORDS, Words, word_set, words
+
+Body = tuple[Words, ...]  # its units, from the highest to the lowest
+
+_UNIT_BREAK = re.compile(r"[,;:|\n]|(?<=[a-z]{5})\. ")
+_QUALIFIER = re.compile(r"\([^()]{0,100}\)")
+_IGNORED = STOP_WORDS | word_set("u s us united states inc")
+_FULL_FORMS = {"dept": "department", "govt": "government", "off": "office", "print": "printing", "natl": "national"}
+_PRINTER = re.compile(
+    r"government (?:printing|publishing) office|^g ?p ?o$|^sale |superintendent documents|not identif"
+)
+
+
+class Kinship(IntEnum):
+    NONE = 0
+    RELATED = 1  # one is part of the other, or both of a third
+    SAME = 2
+
+
+def body(*names: str) -> Body:
+    """The printer is left out: it says nothing of who issued a work."""
+    parts = (part for name in names for part in _UNIT_BREAK.split(_QUALIFIER.sub(" ", name[:MAX_CHARACTERS])))
+    units = (tuple(_FULL_FORMS.get(word, word) for word in words(part) if word not in _IGNORED) for part in parts)
+    return tuple(unit for unit in units if unit and not _PRINTER.search(" ".join(unit)))
+
+
+def kinship(one: Body, others: Iterable[Body]) -> Kinship:
+    return max((_kinship(one, other) for other in others if one and other), default=Kinship.NONE)
+
+
+def _kinship(one: Body, other: Body) -> Kinship:
+    # "Office of Inspector General" is the same body only under the same parent.
+    parents_agree = len(one) == 1 or len(other) == 1 or _any_alike(one[:-1], other[:-1])
+    if _same_name(one[-1], other[-1]) and parents_agree:
+        return Kinship.SAME
+    return Kinship.RELATED if _any_alike(one[:1], other) or _any_alike(one, other[:1]) else Kinship.NONE
+
+
+def _any_alike(units: Body, others: Body) -> bool:
+    return any(_same_name(a, b) or _within(a, b) or _within(b, a) for a in units for b in others)
+
+
+def _same_name(one: Words, other: Words) -> bool:
+    return one == other or _abbreviates(one, other) or _abbreviates(other, one)
+
+
+def _abbreviates(short: Words, name: Words) -> bool:
+    if len(short) != 1 or len(name) < 2:
+        return False
+    initials = "".join(word[0] for word in name)
+    with_of = {initials[:at] + "o" + initials[at:] for at in range(1, len(initials))}  # DOE, DOT
+    return short[0] in with_of | {initials, "us" + initials} or (len(initials) > 3 and short[0] == initials[:-1])
+
+
+def _within(part: Words, name: Words) -> bool:
+    """A cover often runs a department and its office together on one line."""
+    return (len(part) > 1 or len(part[0]) <= 5) and f" {' '.join(part)} " in f" {' '.join(name)} "

@@ -1,0 +1,84 @@
+"""Report and series numbers, which are spelled in many ways."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from catalog_match.keys.words import MAX_CHARACTERS, Words, in_digits, is_year, word_set, words
+
+_QUALIFIER = re.compile(r"(?<=\s)[(\[][^()\[\]\d]{3,60}[)\]][\s.]{0,5}$")
+_FILLERS = word_set("no nos num number pub publ")
+_SHORT_FORMS = {
+    "revision": "r",
+    "rev": "r",
+    "volume": "v",
+    "vol": "v",
+    "part": "p",
+    "pt": "p",
+    "edition": "e",
+    "ed": "e",
+}
+_CODE_LETTERS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Number:
+    printed: str
+    parts: Words  # with the name of the series, if any
+    own: Words  # from the first digit of the number itself
+
+    @property
+    def is_specific(self) -> bool:
+        """ "No. 2" and "2023" are numbers of a thousand publications."""
+        return sum(map(len, self.own)) >= 3 and not (len(self.own) == 1 and is_year(self.own[0]))
+
+    def agrees_with(self, other: "Number") -> bool:
+        """Series are worded freely, so only the number counts, and a short code before it: IF 114 is not LSB 114."""
+        return self._ends_with(other) or other._ends_with(self)
+
+    def _ends_with(self, other: "Number") -> bool:
+        size = len(other.own)
+        if self.parts[-size:] != other.own:
+            return False
+        mine, theirs = self.parts[:-size], other.parts[:-size]
+        if size < len(self.own):  # digits come before: the series' own ("119th Congress"), or a longer number's
+            return _digits(mine) == _digits(theirs)
+        codes = [series[-1] for series in (mine, theirs) if series and len(series[-1]) <= _CODE_LETTERS]
+        return len(codes) < 2 or codes[0].endswith(codes[1]) or codes[1].endswith(codes[0])
+
+    @property
+    def key(self) -> str:
+        return "number " + " ".join(self.own)
+
+
+def number(printed: str, series: str = "") -> Number | None:
+    """None if it has no digit."""
+    parts = _parts(_QUALIFIER.sub("", printed[:MAX_CHARACTERS]))
+    first = next((position for position, part in enumerate(parts) if part.isdigit()), None)
+    if first is None:
+        return None
+    return Number(f"{series} {printed}".strip(), _parts(series) + parts, parts[first:])
+
+
+def numbers(printed: Iterable[str]) -> list[Number]:
+    return [found for each in printed if (found := number(each))]
+
+
+def shared(some: Iterable[Number], others: list[Number]) -> Number | None:
+    """The most telling of `some` that is also among `others`."""
+    agreeing = [one for one in some if any(map(one.agrees_with, others))]
+    return max(agreeing, key=lambda one: one.is_specific, default=None)
+
+
+def _parts(text: str) -> Words:
+    parts: list[str] = []
+    after_label = False
+    for word in words(text):
+        if word not in _FILLERS:
+            parts.append(in_digits(word) if after_label else _SHORT_FORMS.get(word, word))
+        after_label = word in _SHORT_FORMS
+    return tuple(parts)
+
+
+def _digits(parts: Words) -> list[str]:
+    return [part for part in parts if part.isdigit()]

@@ -1,0 +1,1 @@
+"""MARC records from files in any of the forms that libraries exchange."""

@@ -1,0 +1,86 @@
+"""A catalog record as plain text. pymarc's objects cost too much to build for each of a million records."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+FIELD_END = "\x1e"
+SUBFIELD = "\x1f"
+LEADER_LENGTH = 24
+_TAG = re.compile(r"[0-9A-Za-z]{3}")
+_SEPARATORS = re.compile("[\x1d-\x1f\ud800-\udfff]")  # lone surrogates too: they cannot be stored
+
+
+class Record:
+    """`text` is the leader and each field after its tag, joined by field terminators, so it has no limit of length."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.leader = text[:LEADER_LENGTH]
+
+    @classmethod
+    def of(cls, leader: str, tagged_fields: Iterable[str]) -> "Record":
+        # Lengths and the coding scheme describe the file, not the record: one record gives one text from any format.
+        leader = _SEPARATORS.sub(" ", leader).ljust(LEADER_LENGTH)
+        return cls(FIELD_END.join([f"00000{leader[5:9]}a2200000{leader[17:20]}4500", *tagged_fields, ""]))
+
+    def __iter__(self) -> Iterator[tuple[str, str]]:
+        """Each field's tag and content."""
+        return ((field[:3], field[3:]) for field in self.text.split(FIELD_END)[1:-1])
+
+    def fields(self, *tags: str) -> list[str]:
+        found = []
+        for tag in tags:
+            start = self.text.find(FIELD_END + tag)
+            while start >= 0:
+                end = self.text.index(FIELD_END, start + 1)
+                found.append(self.text[start + 4 : end])
+                start = self.text.find(FIELD_END + tag, end)
+        return found
+
+    def first(self, tag: str) -> str:
+        return next(iter(self.fields(tag)), "")
+
+    def values(self, codes: str, *tags: str) -> list[str]:
+        return [value for field in self.fields(*tags) for value in subfields(field, codes)]
+
+
+@dataclass(frozen=True, slots=True)
+class Deletion:
+    id: str
+
+
+@dataclass(frozen=True, slots=True)
+class Damage:
+    position: str  # "record 10 (byte 20480)"
+    cause: str  # a clause
+
+
+Item = Record | Deletion | Damage
+
+
+class Malformed(Exception):
+    """One record cannot be read. The message is a clause."""
+
+
+class Refused(Exception):
+    """A whole file cannot be read. The message is a clause, with the remedy after a semicolon."""
+
+
+def subfields(field: str, codes: str) -> list[str]:
+    return [part[1:] for part in field.split(SUBFIELD)[1:] if part and part[0] in codes]
+
+
+def is_control(tag: str) -> bool:
+    return tag.startswith("00") or tag == "FMT"
+
+
+def control_field(tag: str, content: str) -> str:
+    if not _TAG.fullmatch(tag):
+        raise Malformed("a field has no valid tag")
+    return tag + _SEPARATORS.sub(" ", content)
+
+
+def data_field(tag: str, indicators: str, parts: Iterable[tuple[str, str]]) -> str:
+    coded = (SUBFIELD + _SEPARATORS.sub(" ", code[:1].ljust(1) + value) for code, value in parts)
+    return control_field(tag, indicators[:2].ljust(2)) + "".join(coded)

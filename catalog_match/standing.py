@@ -1,0 +1,106 @@
+"""How much a comparison proves. A false match hides a publication for good, so it takes several keys."""
+
+from enum import IntEnum
+
+from catalog_match.comparison import Comparison
+from catalog_match.keys.issuers import Kinship
+from catalog_match.keys.titles import Likeness
+
+_DISTINCTIVE_WORDS = 4
+_GENERIC_WORDS = 1
+
+
+class Standing(IntEnum):
+    UNRELATED = 0
+    NEIGHBOUR = 1  # another publication, worth showing
+    DOUBTFUL = 2
+    BY_TITLE = 3
+    BY_NUMBER = 4
+    BY_ADDRESS = 5
+
+
+def standing(found: Comparison) -> Standing:
+    proof = _cover(found) if found.entry.is_continuing else _proof(found)
+    if proof and (found.entry.is_online or not found.entry.is_continuing):
+        return proof
+    if proof or _is_doubtful(found):
+        return Standing.DOUBTFUL
+    alike = found.title > Likeness.UNLIKE and (found.telling_words > _GENERIC_WORDS or found.agrees("issuer"))
+    return Standing.NEIGHBOUR if alike else Standing.UNRELATED
+
+
+def _conflicts(found: Comparison) -> set[str]:
+    """Titles and authors are weighed apart, being the keys that are most often misread."""
+    return set(found.differed) - {"title", "authors"}
+
+
+def _proof(found: Comparison) -> Standing | None:
+    if _conflicts(found) or found.title in (Likeness.OTHER_NUMBER, Likeness.OTHER_WORDS):
+        return None
+    if found.agrees("URL", "DOI") and _address_is_borne_out(found):
+        return Standing.BY_ADDRESS
+    if _number_is_borne_out(found):
+        return Standing.BY_NUMBER
+    if found.title >= Likeness.MAIN and found.agrees("year") and _title_is_borne_out(found):
+        return Standing.BY_TITLE
+    return None
+
+
+def _address_is_borne_out(found: Comparison) -> bool:
+    """Agencies overwrite files, and a report prints other reports' DOIs."""
+    if "title" in found.differed:
+        return found.agrees("report number") or (found.agrees("year") and found.agrees("authors", "page count"))
+    return found.title >= Likeness.NEAR or found.agrees("year", "report number", "page count")
+
+
+def _number_is_borne_out(found: Comparison) -> bool:
+    if not found.agrees("report number"):
+        return False
+    if found.title is Likeness.NEAR:
+        return found.has_specific_number and found.telling_words > _GENERIC_WORDS
+    is_telling = found.has_specific_number or found.telling_words > _GENERIC_WORDS or found.issuer is Kinship.SAME
+    return found.title >= Likeness.MAIN and is_telling
+
+
+def _title_is_borne_out(found: Comparison) -> bool:
+    if "authors" in found.differed:
+        return False
+    if found.telling_words >= _DISTINCTIVE_WORDS:
+        return True
+    if found.telling_words > _GENERIC_WORDS:
+        return found.agrees("issuer", "authors")
+    return found.title is Likeness.SAME and found.issuer is Kinship.SAME
+
+
+def _cover(found: Comparison) -> Standing | None:
+    """A serial's record covers its issues, and an integrating resource's record all its versions."""
+    if _conflicts(found):
+        return None
+    if found.agrees("URL", "DOI"):
+        return Standing.BY_ADDRESS
+    # The title of a report that is revised in place changes with it.
+    if found.entry.is_integrating and found.has_specific_number and found.title > Likeness.UNLIKE:
+        return Standing.BY_NUMBER
+    if found.title is not Likeness.SAME:
+        return None
+    if found.telling_words >= _DISTINCTIVE_WORDS:
+        return Standing.BY_TITLE if found.agrees("issuer", "the site's agency") else None
+    needed = Kinship.RELATED if found.telling_words > _GENERIC_WORDS else Kinship.SAME
+    return Standing.BY_TITLE if found.issuer >= needed else None
+
+
+def _is_doubtful(found: Comparison) -> bool:
+    """One conflict may be a slip in the record or in the reading. Two make another publication."""
+    conflicts = _conflicts(found)
+    if found.agrees("URL", "DOI"):
+        return True
+    if found.has_specific_number:
+        borne_out = found.agrees("authors") or (found.agrees("year") and found.agrees("issuer", "the site's agency"))
+        return found.title > Likeness.UNLIKE or borne_out
+    if "issuer" in conflicts and found.telling_words < _DISTINCTIVE_WORDS:
+        return False
+    if found.title >= Likeness.MAIN:
+        return len(conflicts) <= 1
+    if conflicts or "authors" in found.differed or found.telling_words <= _GENERIC_WORDS:
+        return False
+    return found.title is Likeness.NEAR or (found.title is Likeness.OTHER_WORDS and found.agrees("authors"))

@@ -1,0 +1,129 @@
+"""The catalog's SQLite file: its format, and safe ways to open it."""
+
+import os
+import re
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from catalog_match.errors import CatalogError
+
+FORMAT_VERSION = 1
+WAIT_FOR_OTHER_LOAD_SECONDS = 3600
+_APPLICATION_ID = int.from_bytes(b"ghCT")
+_SCHEMA = (
+    # AUTOINCREMENT: a number is never given again, so no stale index entry can point at another record.
+    "CREATE TABLE records (number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, text TEXT NOT NULL)",
+    "CREATE INDEX records_by_bare_id ON records (ltrim(id, '0'))",
+    "CREATE TABLE state (size INTEGER NOT NULL, checksum TEXT NOT NULL, index_version INTEGER NOT NULL)",
+    "INSERT INTO state VALUES (0, '0', 0)",
+    "CREATE TABLE loads (files TEXT PRIMARY KEY, checksum TEXT NOT NULL, report TEXT NOT NULL)",
+    f"PRAGMA application_id = {_APPLICATION_ID}",
+    f"PRAGMA user_version = {FORMAT_VERSION}",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    size: int
+    checksum: str  # of all records, whatever the order in which they came
+    index_version: int
+
+
+def state_of(database: sqlite3.Connection) -> State:
+    return State(*database.execute("SELECT size, checksum, index_version FROM state").fetchone())
+
+
+@contextmanager
+def plain_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code == sqlite3.SQLITE_NOTADB:
+            raise _not_a_catalog(path) from None
+        if code == sqlite3.SQLITE_CORRUPT:
+            raise CatalogError(f"The catalog {path} is damaged; delete it and load its records again.") from None
+        raise _unusable(path, str(error)) from None
+
+
+def snapshot(path: Path) -> sqlite3.Connection | None:
+    """A connection that sees the catalog as it is now, whatever is loaded later; None if there is no catalog."""
+    if not path.exists():
+        return None
+    # On a read-only disk SQLite cannot make its side files, and nothing can change the catalog.
+    frozen = not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
+    database = _connect(path, "immutable=1" if frozen else "mode=rw", timeout=60)
+    try:
+        database.execute("BEGIN")
+        if _holds_catalog(database, path):
+            return database
+    except BaseException:
+        database.close()
+        raise
+    database.close()
+    return None
+
+
+@contextmanager
+def transaction(path: Path) -> Iterator[sqlite3.Connection]:
+    """All or nothing, the tables of a new catalog included."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise _unusable(path, error.strerror or str(error)) from None
+    with plain_errors(path), closing(_connect(path, "mode=rwc", timeout=0.5)) as database:
+        _begin(database, path)
+        if not _holds_catalog(database, path):
+            for statement in _SCHEMA:
+                database.execute(statement)
+        yield database
+        database.execute("COMMIT")
+
+
+def _connect(path: Path, option: str, timeout: float) -> sqlite3.Connection:
+    # An empty authority, even for a Windows share: SQLite accepts no host name.
+    address = "file://" + re.sub("^file:(?://(?=/))?", "", path.absolute().as_uri())
+    return sqlite3.connect(f"{address}?{option}", timeout, uri=True, isolation_level=None)
+
+
+def _begin(database: sqlite3.Connection, path: Path) -> None:
+    """Waits for another load in short steps, between which Ctrl-C is heard."""
+    deadline = time.monotonic() + WAIT_FOR_OTHER_LOAD_SECONDS
+    while time.monotonic() < deadline:
+        try:
+            _holds_catalog(database, path)  # before the first write, which must not touch another program's file
+            database.execute("PRAGMA journal_mode = WAL")
+            database.execute("PRAGMA cache_size = -131072")
+            database.execute("BEGIN IMMEDIATE")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+                raise
+            time.sleep(0.1)
+    raise CatalogError(f"Another load is still changing the catalog {path}; try again when it has ended.")
+
+
+def _holds_catalog(database: sqlite3.Connection, path: Path) -> bool:
+    """False for the blank file that a refused or killed first load leaves."""
+    application, version, tables = database.execute(
+        "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if not (application or tables):
+        return False
+    if application != _APPLICATION_ID:
+        raise _not_a_catalog(path)
+    if version > FORMAT_VERSION:
+        raise CatalogError(f"The catalog {path} was made by a newer govharvest; upgrade govharvest to use it.")
+    return True
+
+
+def _not_a_catalog(path: Path) -> CatalogError:
+    return CatalogError(f"{path} is not a govharvest catalog; move it away, or keep the catalog at another path.")
+
+
+def _unusable(path: Path, cause: str) -> CatalogError:
+    return CatalogError(f"Cannot use the catalog {path} ({cause}); check its path, its permissions and the free space.")
