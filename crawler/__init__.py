@@ -1,0 +1,1 @@
+"""Harvests sites, folders and web archives into WARC files, and reports each address to a ledger."""

@@ -44,7 +44,7 @@ class Payload:
 class Capture:
     """What came of one address."""
 
-    url: str  # a `file:` address for a file from a folder
+    url: str  # the spelling of the key that answered; a `file:` address for a file from a folder
     key: str
     captured_at: datetime  # in UTC
     status: int | None = None  # None when no answer came, or no request was made; 200 for a file from a folder
@@ -53,7 +53,8 @@ class Capture:
     record: Location | None = None  # the last record written for it
     payload: Payload | None = None  # only for a whole, successful response
     redirect: Link | None = None
-    problem: str | None = None  # why there is no payload, as a clause: "robots.txt forbids it"; None for a redirect
+    # Why there is no payload, as a clause: "robots.txt forbids it". A redirect has one only if it is not followed.
+    problem: str | None = None
     title: str = ""  # a web page's <title>
     links: tuple[Link, ...] = ()  # in the order of the page, those that leave the named hosts too
 
@@ -64,6 +65,7 @@ class Queued:
     key: str
     depth: int = 0  # links from a seed; a redirect adds none
     redirects: int = 0  # in a row, on the way here
+    turns: int = 0  # links from one page of a list to another, on the way here; they add no depth
 
 
 class Ledger(Protocol):

@@ -1,0 +1,97 @@
+"""Addresses: the form in which one is fetched, and the key under which its spellings are one."""
+
+import re
+from functools import lru_cache
+from urllib.parse import SplitResult, quote, unquote_to_bytes, urljoin, urlsplit
+
+from w3lib.url import canonicalize_url, safe_url_string
+
+DEFAULT_PORTS = {"http": 80, "https": 443}
+INDEX_PAGE = "index.html"
+
+_HOST = re.compile(r"[a-z0-9_-]{1,63}(?:\.[a-z0-9_-]{1,63})*|[0-9a-f]*:[0-9a-f:.]+")
+_EDGES = "".join(map(chr, range(0x21)))
+# Not "sid" or "session": those as often name a series, or a session of Congress.
+_TOKEN = re.compile(
+    r"(?:utm_\w*|fbclid|gclid|msclkid|_ga|_gl|jsessionid|phpsessid|aspsessionid\w*|cfid|cftoken)=", re.IGNORECASE
+)
+_PATH_TOKEN = re.compile(r";jsessionid=[^/;]*|/\((?:[a-z]\([a-z0-9]{24}\))+\)(?=/)", re.IGNORECASE)
+
+
+@lru_cache(maxsize=4096)
+def canonical(url: str) -> str:
+    """The key of an address. What is no address is its own key. `/a` and `/a/` stay apart, as servers keep them."""
+    address = fetchable(url)
+    if address is None:
+        return url
+    parts = urlsplit(address)
+    if parts.scheme == "file":
+        parts = parts._replace(query="")
+    else:
+        parts = urlsplit(canonicalize_url(address))
+        query = "&".join(pair for pair in parts.query.split("&") if not _TOKEN.match(pair))
+        parts = parts._replace(path=_without_dots(_PATH_TOKEN.sub("", parts.path)), query=query)
+    if parts.path.endswith("/" + INDEX_PAGE):
+        parts = parts._replace(path=parts.path.removesuffix(INDEX_PAGE))
+    return parts.geturl()
+
+
+@lru_cache(maxsize=4096)
+def fetchable(url: str, encoding: str = "utf-8") -> str | None:
+    """An http(s) or file address as a browser would ask for it: in ASCII, with no fragment and no password.
+
+    `encoding` is that of the page that holds it, in which a query is sent. None if it is no such address.
+    """
+    try:
+        parts = urlsplit(_tidy(url))
+        if parts.scheme == "file" and parts.path.startswith("/"):
+            path = quote(unquote_to_bytes(parts.path), safe="/:")
+            return f"file://{quote(parts.netloc.lower())}{_without_dots(path)}"
+        if parts.scheme not in DEFAULT_PORTS or not parts.netloc:
+            return None
+        parts = urlsplit(safe_url_string(parts.geturl(), encoding))
+        return parts._replace(netloc=_authority(parts), path=_without_dots(parts.path)).geturl()
+    except ValueError:
+        return None
+
+
+def resolve(base: str, reference: str, encoding: str = "utf-8") -> str | None:
+    """Where a link leads. Only a file may lead to a file."""
+    reference = _tidy(reference)
+    if base.startswith("file:") and reference.startswith("//"):
+        reference = "https:" + reference
+    try:
+        address = fetchable(urljoin(base, reference), encoding)
+    except ValueError:
+        return None
+    return address if address and (is_web(address) or base.startswith("file:")) else None
+
+
+def is_web(address: str) -> bool:
+    """For an address in its fetchable form."""
+    return address.startswith(("http://", "https://"))
+
+
+def _tidy(url: str) -> str:
+    path, mark, query = url.partition("#")[0].strip(_EDGES).partition("?")
+    return path.replace("\\", "/") + mark + query
+
+
+def _authority(parts: SplitResult) -> str:
+    host = (parts.hostname or "").removesuffix(".")
+    if not _HOST.fullmatch(host):
+        raise ValueError(f"{host} is not a host name")
+    host = f"[{host}]" if ":" in host else host
+    return host if parts.port in (None, DEFAULT_PORTS[parts.scheme]) else f"{host}:{parts.port}"
+
+
+def _without_dots(path: str) -> str:
+    kept: list[str] = []
+    dots = ""
+    for segment in path.split("/")[1:]:
+        dots = segment.lower().replace("%2e", ".")
+        if dots == "..":
+            del kept[-1:]
+        elif dots != ".":
+            kept.append(segment)
+    return "/" + "/".join([*kept, ""] if dots in (".", "..") else kept)
