@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from rapidfuzz import fuzz
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA
 
 from catalog_match import index
 from catalog_match.entry import Entry
@@ -18,6 +19,8 @@ from catalog_match.store import plain_errors, snapshot, state_of, transaction
 _TITLES_FETCHED = 200
 _TITLES_KEPT = 12
 _LEAST_LIKENESS = 45
+_MAX_RESPELLINGS = 3
+_SHORTEST_RESPELLED = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +80,7 @@ class Catalog:
 
     def with_title_like(self, words: Sequence[str]) -> list[Entry]:
         """Searches by the rarest words, and by each half of them, since one may be wrong."""
-        counted = sorted((self.frequency(word), word) for word in set(words) - STOP_WORDS)
+        counted = sorted((self.frequency(word), word) for word in self._known_words(words) - STOP_WORDS)
         rarest = [word for count, word in counted if count][:6]
         half = (len(rarest) + 1) // 2
         found: dict[int, list[str]] = {}
@@ -88,3 +91,22 @@ class Catalog:
             likeness = {number: max(fuzz.ratio(title, other) for other in titles) for number, titles in found.items()}
             best = sorted(likeness, key=likeness.__getitem__, reverse=True)[:_TITLES_KEPT]
             return [index.numbered(self._database, number) for number in best if likeness[number] >= _LEAST_LIKENESS]
+
+    def _known_words(self, words: Sequence[str]) -> set[str]:
+        """With the catalog's own spelling of a word that is misspelt, or broken in two."""
+        known = set(words)
+        unknown = [at for at, word in enumerate(words) if word.isalpha() and not self.frequency(word)]
+        for at in unknown[:_MAX_RESPELLINGS]:
+            for pieces in (words[at : at + 1], words[max(at - 1, 0) : at + 1], words[at : at + 2]):
+                if respelled := self._respelled("".join(pieces)):
+                    known = known.difference(pieces) | {respelled}
+                    break
+        return known
+
+    def _respelled(self, word: str) -> str | None:
+        if len(word) < _SHORTEST_RESPELLED:
+            return None
+        with plain_errors(self._store):
+            others = index.words_starting(self._database, word[:3])
+        close = process.extract(word, others, scorer=OSA.distance, score_cutoff=1)
+        return max((other for other, _, _ in close), key=self.frequency, default=None)

@@ -6,9 +6,11 @@ from catalog_match.entry import Entry
 from catalog_match.keys import addresses, editions, numbers, titles
 from catalog_match.keys.issuers import Kinship, kinship
 from catalog_match.keys.titles import Frequency, Likeness, Title
+from catalog_match.keys.words import Words, is_year
 from catalog_match.query import Query
 
 _PAGES_SLACK, _PAGES_SHARE = 4, 0.1
+_AGREEING_TITLES = {Likeness.SAME: "title", Likeness.MAIN: "main title", Likeness.NEAR: "most of the title"}
 
 
 @dataclass
@@ -61,7 +63,7 @@ def compare(query: Query, entry: Entry, own_addresses: set[str], frequency: Freq
     return found
 
 
-def pages_agree(pages: int, catalogued: tuple[int, int]) -> bool:
+def _pages_agree(pages: int, catalogued: tuple[int, int]) -> bool:
     gap = max(catalogued[0] - pages, pages - catalogued[1])
     return gap <= max(_PAGES_SLACK, _PAGES_SHARE * max(pages, catalogued[1]))
 
@@ -95,39 +97,41 @@ def _compare_languages(found: Comparison, query: Query) -> None:
 
 def _compare_titles(found: Comparison, ours: Title, year: int | None, frequency: Frequency) -> None:
     entry = found.entry
-    found.title, theirs = max(
-        ((_likeness(found, ours, title, year, frequency), title) for title in entry.titles), key=lambda pair: pair[0]
-    )
+    rated = [(_likeness(entry, ours, title, year, frequency), title) for title in entry.titles]
+    found.title, theirs = max(rated, key=lambda pair: pair[0])
+    if theirs.is_variant:
+        _discount_variant(found, theirs, proper=rated[0][0])
+    omits_companion = found.title is Likeness.MAIN and titles.is_companion(entry.titles[0].words, ours.words)
+    if omits_companion and not found.agrees("report number", "DOI", "URL"):
+        found.title = Likeness.NEAR
     found.telling_words = min(titles.telling_words(ours.words), titles.telling_words(theirs.words))
-    if found.title >= Likeness.NEAR:
-        found.note({Likeness.SAME: "title", Likeness.MAIN: "main title"}.get(found.title, "most of the title"), True)
+    if found.title in _AGREEING_TITLES:
+        found.note(_AGREEING_TITLES[found.title], True)
     else:
         found.note("title", False, f'"{entry.title_statement.partition(" / ")[0].strip(" .")}"')
 
 
-def _likeness(found: Comparison, ours: Title, theirs: Title, year: int | None, frequency: Frequency) -> Likeness:
-    entry = found.entry
+def _likeness(entry: Entry, ours: Title, theirs: Title, year: int | None, frequency: Frequency) -> Likeness:
     if entry.is_continuing and _is_issue_of(ours, theirs):
-        likeness = Likeness.SAME
-    else:
-        likeness = titles.likeness(ours, theirs, year, frequency)
-    if not theirs.is_variant:
-        omits_companion = likeness < Likeness.SAME and titles.is_companion(theirs.words, ours.words)
-        if omits_companion and not found.agrees("report number", "DOI", "URL"):
-            return min(likeness, Likeness.NEAR)
-        return likeness
-    # A translation carries its original's title, and a part the title of the whole, as a variant.
-    if not found.agrees("language") and entry.languages - {"eng"}:
-        return min(likeness, Likeness.NEAR)
-    if likeness < Likeness.SAME or entry.is_continuing:
-        return (
-            likeness
-            if likeness is Likeness.SAME
-            else min(likeness, Likeness.NEAR if entry.is_integrating else Likeness.OTHER_WORDS)
-        )
-    if titles.likeness(ours, entry.titles[0], year, frequency) is Likeness.OTHER_NUMBER:
-        return Likeness.OTHER_NUMBER
-    return Likeness.SAME if len(theirs.words) >= len(entry.titles[0].words) else Likeness.MAIN
+        return Likeness.SAME
+    likeness = titles.likeness(ours, theirs, year, frequency)
+    # A variant is often a fragment, so a likeness to one means little.
+    return Likeness.UNLIKE if theirs.is_variant and likeness < Likeness.MAIN else likeness
+
+
+def _discount_variant(found: Comparison, variant: Title, proper: Likeness) -> None:
+    """A translation has its original's title as a variant, and a part has the title of the whole."""
+    entry = found.entry
+    if entry.languages - {"eng"} and not found.agrees("language") and proper < Likeness.NEAR:
+        found.note("language", False, ", ".join(sorted(entry.languages)))
+    if entry.is_continuing:
+        return
+    if proper is Likeness.OTHER_NUMBER:
+        found.title = proper
+    elif found.title is not Likeness.SAME:
+        found.title = max(proper, Likeness.NEAR) if proper is not Likeness.OTHER_WORDS else proper
+    elif len(variant.words) < len(entry.titles[0].words):
+        found.title = Likeness.MAIN
 
 
 def _is_issue_of(ours: Title, theirs: Title) -> bool:
@@ -152,13 +156,19 @@ def _compare_issuers(found: Comparison, query: Query) -> None:
 
 def _compare_editions(found: Comparison, query: Query) -> None:
     entry = found.entry
-    if query.year and entry.years:
-        found.note("year", query.year in entry.years, ", ".join(map(str, sorted(entry.years))))
     title = query.title.words if query.title else ()
+    if entry.years and (query.year or _names_a_later_year(title, entry)):
+        found.note("year", query.year in entry.years, ", ".join(map(str, sorted(entry.years))))
     if (query.edition or entry.edition) and editions.differ(query.edition, entry.edition, title, entry.edition_clues):
         found.note("edition", False, f'"{entry.edition}"' if entry.edition else "no such statement")
     if query.pages and entry.pages:
-        found.note("page count", pages_agree(query.pages, entry.pages), entry.pages[1])
+        found.note("page count", _pages_agree(query.pages, entry.pages), entry.pages[1])
+
+
+def _names_a_later_year(title: Words, entry: Entry) -> bool:
+    """Of an undated publication, only the title can show that it came out after the record's."""
+    unshared = set(title).difference(*(theirs.words for theirs in entry.titles))
+    return any(is_year(word) and int(word) > max(entry.years) for word in unshared)
 
 
 def _kind(entry: Entry) -> str:

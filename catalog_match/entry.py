@@ -14,6 +14,7 @@ DRAFT_ID_PREFIX = "gh-"
 DRAFT_NOTE = "Machine-generated candidate record; not reviewed by a cataloger."
 _ISBD_MARKS = " /:;,.="
 _YEAR = re.compile(r"(?<!\d)(?:1[789]|2[01])\d\d(?!\d)")
+_QUOTED_DATE = re.compile(r'"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z.]{0,6} (?:\d\d?, )?\d{4}\.?"\.?')
 _PAGES = re.compile(r"(?:\b([ivxlc]{1,8})[,+ ]{1,3})?(?<![\d-])(\d{1,5}) (?:unnumbered )?(?:pages?|p\b|leaves)")
 _OCLC_NUMBER = re.compile(r"\(OCoLC\)[a-z ]{0,4}0{0,12}(\d{1,12})")
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
@@ -78,6 +79,7 @@ class Entry:
     @cached_property
     def years(self) -> set[int]:
         dates = [self._fixed[7:11], *self.record.values("c", "260", "264")]
+        dates += filter(_QUOTED_DATE.fullmatch, self.record.values("a", "500"))
         return {int(year) for date in dates for year in _YEAR.findall(date)}
 
     def runs_through(self, year: int) -> bool:

@@ -34,7 +34,8 @@ def add(database: sqlite3.Connection, number: int, record_id: str, record: Recor
     entry = Entry(record_id, record)
     if not entry.is_our_draft:
         database.executemany("INSERT OR IGNORE INTO keys VALUES (?, ?)", _key_rows(entry, number))
-        titles = "\n".join(" ".join(title.words) for title in entry.titles)
+        forms = dict.fromkeys(form for title in entry.titles for form in (title.words, title.main))
+        titles = "\n".join(map(" ".join, forms))
         database.execute("INSERT INTO titles (rowid, words) VALUES (?, ?)", [number, titles])
 
 
@@ -69,6 +70,10 @@ def numbered(database: sqlite3.Connection, number: int) -> Entry:
 def frequency(database: sqlite3.Connection, word: str) -> int:
     row = database.execute("SELECT records FROM words WHERE word = ?", [word]).fetchone()
     return int(row[0]) if row else 0
+
+
+def words_starting(database: sqlite3.Connection, prefix: str) -> list[str]:
+    return [word for (word,) in database.execute("SELECT word FROM words WHERE word GLOB ?", [prefix + "*"])]
 
 
 def _key_rows(entry: Entry, number: int) -> list[tuple[int, int]]:

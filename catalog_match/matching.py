@@ -42,7 +42,7 @@ def match(catalog: Catalog | None, metadata: Metadata, urls: Sequence[str] = (),
 
 
 def _candidates(catalog: Catalog, query: Query, own_addresses: set[str]) -> list[Entry]:
-    keys = own_addresses | {number.key for number in query.numbers if number.is_specific}
+    keys = own_addresses | {end.key for number in query.numbers for end in number.endings if end.is_specific}
     found = []
     if query.title:
         keys |= monograph_keys(query.title, {query.year} if query.year else set())

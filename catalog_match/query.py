@@ -35,15 +35,16 @@ class Query:
         assumed = evidence is not None and evidence.source == "agency"
         keys = [key for url in urls[:MAX_VALUES] if (key := addresses.url_key(url))]
         names = {word for author in metadata.authors[:MAX_VALUES] for word in words(author) if len(word) > 1}
+        printed_numbers = metadata.report_numbers[:MAX_VALUES]
         return cls(
             title=title if title.words else None,
             year=metadata.year,
-            numbers=numbers.numbers(metadata.report_numbers[:MAX_VALUES]),
+            numbers=numbers.numbers(printed_numbers),
             addresses={*keys, addresses.doi_key(metadata.doi)} if metadata.doi else set(keys),
             publisher=() if assumed else issuers.body(metadata.publisher or ""),
             site_owner=issuers.body(agency or (metadata.publisher if assumed else None) or ""),
             names=names - _NOT_SURNAMES,
             language=marc_language(metadata.language),
-            edition=metadata.edition or "",
+            edition=" ".join([metadata.edition or "", *map(numbers.qualifier, printed_numbers)]).strip(),
             pages=metadata.page_count,
         )

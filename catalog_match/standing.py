@@ -31,7 +31,14 @@ def standing(found: Comparison) -> Standing:
 
 def _conflicts(found: Comparison) -> set[str]:
     """Titles and authors are weighed apart, being the keys that are most often misread."""
-    return set(found.differed) - {"title", "authors"}
+    conflicts = set(found.differed) - {"title", "authors"}
+    if found.title is not Likeness.SAME:
+        return conflicts
+    if found.agrees("DOI") and found.has_specific_number:
+        conflicts.discard("page count")
+    if found.agrees("URL", "DOI") or (found.has_specific_number and found.agrees("authors")):
+        conflicts.discard("issuer")  # an office and its parent need not share a word
+    return conflicts
 
 
 def _proof(found: Comparison) -> Standing | None:
@@ -49,7 +56,8 @@ def _proof(found: Comparison) -> Standing | None:
 def _address_is_borne_out(found: Comparison) -> bool:
     """Agencies overwrite files, and a report prints other reports' DOIs."""
     if "title" in found.differed:
-        return found.agrees("report number") or (found.agrees("year") and found.agrees("authors", "page count"))
+        described = found.agrees("year") and found.agrees("authors", "page count")
+        return found.agrees("URL") and (found.agrees("report number") or described)
     return found.title >= Likeness.NEAR or found.agrees("year", "report number", "page count")
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from catalog_match.keys.words import MAX_CHARACTERS, Words, in_digits, is_year, word_set, words
 
-_QUALIFIER = re.compile(r"(?<=\s)[(\[][^()\[\]\d]{3,60}[)\]][\s.]{0,5}$")
+_QUALIFIER = re.compile(r"[(\[][^()\[\]\d]{3,100}[)\]][\s.]{0,5}$")
 _FILLERS = word_set("no nos num number pub publ")
 _SHORT_FORMS = {
     "revision": "r",
@@ -19,6 +19,7 @@ _SHORT_FORMS = {
     "ed": "e",
 }
 _CODE_LETTERS = 3
+_MAX_ENDINGS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +27,12 @@ class Number:
     printed: str
     parts: Words  # with the name of the series, if any
     own: Words  # from the first digit of the number itself
+
+    @property
+    def endings(self) -> list["Number"]:
+        """It, and what it would be if its first digits belonged to the name of its series."""
+        starts = [start for start, part in enumerate(self.own) if part.isdigit()][:_MAX_ENDINGS]
+        return [Number(self.printed, self.parts, self.own[start:]) for start in starts]
 
     @property
     def is_specific(self) -> bool:
@@ -62,6 +69,11 @@ def number(printed: str, series: str = "") -> Number | None:
 
 def numbers(printed: Iterable[str]) -> list[Number]:
     return [found for each in printed if (found := number(each))]
+
+
+def qualifier(printed: str) -> str:
+    """The "(Draft)" after a number."""
+    return found[0] if (found := _QUALIFIER.search(printed[:MAX_CHARACTERS])) else ""
 
 
 def shared(some: Iterable[Number], others: list[Number]) -> Number | None:
