@@ -1,0 +1,44 @@
+"""What a child process does to itself so that it neither outlives its parent nor exhausts the machine."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from contextlib import suppress
+from typing import NoReturn
+
+import psutil
+
+OUT_OF_MEMORY = 77  # the exit status of a process that went over its cap
+_SECONDS_BETWEEN_LOOKS = 0.2
+
+
+def confine(megabytes: int | None = None) -> None:
+    """Call this first in a spawned process."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to act on
+    signal.signal(signal.SIGTERM, lambda *_: _end(1))
+    threading.Thread(target=_watch, args=(megabytes,), daemon=True).start()
+    if megabytes is not None and sys.platform == "linux":
+        import resource
+
+        # Stops one huge allocation between two looks. Address space is reserved far more freely than it is used.
+        most = (2 * megabytes + 2048) * 2**20
+        with suppress(ValueError):  # a lower limit is in force already
+            resource.setrlimit(resource.RLIMIT_AS, (most, most))
+
+
+def _watch(megabytes: int | None) -> None:
+    parent, this = multiprocessing.parent_process(), psutil.Process()
+    while parent is not None and parent.is_alive():
+        if megabytes is not None and this.memory_info().rss > megabytes * 2**20:
+            _end(OUT_OF_MEMORY)
+        parent.join(_SECONDS_BETWEEN_LOOKS)
+    _end(1)
+
+
+def _end(status: int) -> NoReturn:
+    with suppress(psutil.Error):
+        for child in psutil.Process().children(recursive=True):
+            child.kill()
+    os._exit(status)

@@ -1,0 +1,148 @@
+"""Capped worker processes: a file that hangs or crashes its parser costs one result, never the run."""
+
+import faulthandler
+import multiprocessing
+import os
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any, Generic, Literal, TypeVar
+
+from pebble import ProcessExpired, ProcessPool
+
+from engine.confinement import OUT_OF_MEMORY, confine
+from engine.errors import NotADocument, TryAgain, Unreadable, Unsupported
+
+Shared = TypeVar("Shared")
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+_TASKS_A_WORKER = 500  # then it is replaced, which returns whatever its parsers leaked
+_MOST_RESTARTS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    seconds: float = 300
+    megabytes: int = 2048
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    reason: str
+    outcome: Literal["failed", "unsupported", "skipped"] = "failed"
+    lasting: bool = False  # the same bytes would fail again, so this may be cached
+
+
+class WorkersFailed(Exception):
+    """The workers keep dying with no file to blame."""
+
+
+class Workers(Generic[Shared]):
+    """A pool that starts when it first has work. `shared` goes to each worker once, and is passed to every call."""
+
+    def __init__(self, shared: Shared, count: int, limits: Limits) -> None:
+        self._shared, self._count, self._limits = shared, count, limits
+        self._scratch = tempfile.TemporaryDirectory(prefix="govharvest-", ignore_cleanup_errors=True)
+        self._pool: ProcessPool | None = None
+
+    def map(
+        self, function: Callable[[Shared, Task], Result], tasks: Iterable[Task]
+    ) -> Iterator[tuple[Task, Result | Failure]]:
+        """Results come as they are ready. `tasks` is drawn on only as workers fall free."""
+        waiting, restarts = iter(tasks), 0
+        running: dict[Future[Any], Task] = {}
+        while True:
+            for task in islice(waiting, 4 * self._count - len(running)):
+                running[self._schedule(function, task)] = task
+            if not running:
+                return
+            # With no timeout, Windows would not deliver Ctrl-C.
+            done = wait(running, timeout=1, return_when=FIRST_COMPLETED).done
+            broken = {future for future in done if isinstance(future.exception(), BrokenProcessPool)}
+            for future in done - broken:
+                restarts = 0
+                yield running.pop(future), self._outcome(future)
+            if broken:
+                if (restarts := restarts + 1) > _MOST_RESTARTS:
+                    raise WorkersFailed("The worker processes keep dying as they start; is the memory cap too low?")
+                self._stop()
+                running = {self._schedule(function, task): task for task in running.values()}
+
+    def close(self) -> None:
+        self._stop()
+        self._scratch.cleanup()
+
+    def _stop(self) -> None:
+        if self._pool is not None:
+            self._pool.stop()
+            self._pool.join()
+            self._pool = None
+
+    def _schedule(self, function: Callable[[Shared, Task], Result], task: Task) -> Future[Any]:
+        if self._pool is None:
+            setup = self._shared, self._limits, self._scratch.name
+            context: Any = multiprocessing.get_context("spawn")
+            self._pool = ProcessPool(self._count, _TASKS_A_WORKER, _start_worker, setup, context)
+        try:
+            return self._pool.schedule(_work, (function, task, self._limits), timeout=self._limits.seconds)
+        except RuntimeError as error:  # Pebble gives up on the whole pool when an idle worker is killed
+            refused: Future[Any] = Future()
+            refused.set_exception(BrokenProcessPool(error))
+            return refused
+
+    def _outcome(self, future: Future[Result]) -> Result | Failure:
+        try:
+            return future.result()
+        except TimeoutError:
+            return Failure(f"it took longer than the limit of {self._limits.seconds:g} seconds")
+        except ProcessExpired as error:
+            if error.exitcode == OUT_OF_MEMORY:
+                return _out_of_memory(self._limits)
+            return Failure(f"it crashed its parser (exit status {error.exitcode})")
+
+
+def _out_of_memory(limits: Limits) -> Failure:
+    return Failure(f"it needed more memory than the limit of {limits.megabytes} MB")
+
+
+_shared: Any = None
+
+
+def _start_worker(shared: object, limits: Limits, scratch: str) -> None:
+    global _shared
+    _shared = shared
+    tempfile.tempdir = scratch  # so that the parent removes what a killed worker leaves
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each of NumPy's threads reserves memory, and workers fill the cores
+    # The parent's output is JSON Lines and plain sentences; what a parser prints would spoil both.
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), 1)
+        os.dup2(nowhere.fileno(), 2)
+    confine(limits.megabytes)
+
+
+def _work(function: Callable[[Any, Task], Result], task: Task, limits: Limits) -> Result | Failure:
+    # A parser that spins while holding the interpreter's lock stops the watch on the parent, but not this timer.
+    faulthandler.dump_traceback_later(limits.seconds + 10, exit=True)
+    try:
+        return function(_shared, task)
+    except NotADocument as error:
+        return Failure(str(error), "skipped", lasting=True)
+    except Unsupported as error:
+        return Failure(str(error), "unsupported", lasting=True)
+    except Unreadable as error:
+        return Failure(str(error), lasting=True)
+    except TryAgain as error:
+        return Failure(str(error))
+    except MemoryError:
+        return _out_of_memory(limits)
+    except OSError as error:
+        return Failure(f"it could not be opened ({error.strerror or error})")
+    except Exception as error:
+        return Failure(f"it crashed its parser ({type(error).__name__}: {error})")
+    finally:
+        faulthandler.cancel_dump_traceback_later()
