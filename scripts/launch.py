@@ -1,0 +1,45 @@
+"""Starting the product or its checks from a checkout."""
+
+import os
+import subprocess
+import sys
+
+from scripts import environment, programs
+
+
+def main(arguments: list[str]) -> int:
+    testing = arguments[:1] == ["tests"]
+    try:
+        with environment.alone():
+            environment.install_packages(testing=testing)
+            programs.install_tesseract(insist=testing)
+            if testing:
+                programs.install_yaz()
+        return _run_checks(arguments[1:]) if testing else _become(environment.program("govharvest"), arguments)
+    except (environment.SetupFailed, OSError) as error:
+        environment.say(f"Set-up failed: {error}")
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def _run_checks(pytest_arguments: list[str]) -> int:
+    """All of them run even if one fails. With arguments, only pytest runs."""
+    checks = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
+    commands = [["pytest", *pytest_arguments]] if pytest_arguments else [*checks, ["pytest", "-q", "-n", "auto"]]
+    failed = []
+    for name, *options in commands:
+        print(f"== {' '.join([name, *options])}", flush=True)
+        if subprocess.call([environment.program(name), *options], cwd=environment.ROOT):
+            failed.append(name)
+    if failed:
+        environment.say(f"Failed: {', '.join(failed)}")
+    return int(bool(failed))
+
+
+def _become(program: str, arguments: list[str]) -> int:
+    # So that the commands that govharvest suggests can be typed as they stand.
+    os.environ["GOVHARVEST_COMMAND"] = f"py {sys.argv[0]}" if sys.platform == "win32" else sys.argv[0]
+    if sys.platform == "win32":  # there, exec returns to the shell at once and loses the exit status
+        return subprocess.call([program, *arguments])
+    return os.execv(program, [program, *arguments])

@@ -1,0 +1,68 @@
+"""The programs that pip cannot install."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+from scripts.environment import TOOLS, SetupFailed, install_with_apt, pip_install, program, say, succeeds
+
+_PREFIX = TOOLS / "programs"
+_LANGUAGES = {"eng", "spa", "osd"}
+_RATTLER = "py-rattler==0.30.0"
+_INSTALL_WITH_RATTLER = """
+import asyncio, sys, rattler
+async def install():
+    records = await rattler.solve(["conda-forge"], ["tesseract"], virtual_packages=rattler.VirtualPackage.detect())
+    await rattler.install(records, target_prefix=sys.argv[1], cache_dir=sys.argv[2], show_progress=False)
+asyncio.run(install())
+"""
+
+
+def install_tesseract(*, insist: bool) -> None:
+    """The product runs without it, so only the tests insist, and only they try again after a failure."""
+    folder = _PREFIX / "Library" / "bin" if sys.platform == "win32" else _PREFIX / "bin"
+    os.environ["PATH"] = os.pathsep.join([str(folder), os.environ.get("PATH", os.defpath)])
+    checked, gave_up = TOOLS / "tesseract.found", TOOLS / "tesseract.failed"
+    if not insist and (gave_up.exists() or (checked.exists() and shutil.which("tesseract"))):
+        return
+    if _tesseract_works() or _fetch_tesseract():
+        checked.touch()
+        gave_up.unlink(missing_ok=True)
+        return
+    gave_up.touch()
+    fault = f"Tesseract could not be installed; see {TOOLS / 'setup.log'}, and delete {gave_up} to try again."
+    if insist:
+        raise SetupFailed(fault)
+    say(f"{fault} Scanned pages cannot be read until then.")
+
+
+def install_yaz() -> None:
+    """One test reads our records with yaz-marcdump, and is skipped where that cannot be had."""
+    if not shutil.which("yaz-marcdump"):
+        install_with_apt("yaz")
+
+
+def _fetch_tesseract() -> bool:
+    say("Installing Tesseract ...")
+    if install_with_apt("tesseract-ocr", "tesseract-ocr-spa") and _tesseract_works():
+        return True
+    downloads = TOOLS / "downloads"
+    if pip_install(_RATTLER):
+        # It can crash as it exits after a good install, so the installed program is the judge.
+        succeeds(program("python"), "-c", _INSTALL_WITH_RATTLER, _PREFIX, downloads)
+    shutil.rmtree(downloads, ignore_errors=True)
+    return _tesseract_works()
+
+
+def _tesseract_works() -> bool:
+    """Asked for a language that it lacks, Tesseract goes on without it, so the languages are checked."""
+    if (tesseract := shutil.which("tesseract")) is None:
+        return False
+    try:
+        return (
+            set(subprocess.run([tesseract, "--list-langs"], capture_output=True, text=True).stdout.split())
+            >= _LANGUAGES
+        )
+    except OSError:
+        return False
