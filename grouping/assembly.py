@@ -1,0 +1,89 @@
+"""Gathering the rules' proposals into publications."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from rapidfuzz import fuzz
+
+from grouping import contents_pages, neighbours, web_books
+from grouping.model import Group, Join, Member, Placed, References, Target
+from grouping.traits import folded
+from grouping.works import Work, Works
+
+_SCOPE_PRECEDENCE = ("special", "in", "part", "out")
+_SAME_TITLE = 95
+
+
+def assemble(members: Iterable[Member], references: References) -> list[Group]:
+    """The publications among these files. `references` gives a web page's links, and is asked once for each page.
+
+    A file is in one group at most. The order in which the files come makes no difference.
+    """
+    copies = _copies(members)
+    originals = {each.key: original for original, others in copies.items() for each in (original, *others)}
+    listed: list[Join] = []
+    following: dict[Member, Member] = {}
+    namesakes: dict[Member, list[Member]] = {}
+    for page in (member for member in copies if member.is_web_page):
+        links = ((originals.get(link.key), link) for link in references(page))
+        targets = [Target(member, link) for member, link in links if member and member is not page]
+        listed += contents_pages.joins(page, targets)
+        if after := web_books.next_page(page, targets):
+            following[page] = after
+        if same := _namesakes(page, targets):
+            namesakes[page] = same
+
+    works = Works(copies)
+    # The longest lists go first: a page that cites two chapters knows less than the contents page.
+    listed.sort(key=lambda join: -len(join.divisions))
+    for join in (*web_books.joins(following), *listed, *neighbours.joins(copies)):
+        works.join(join)
+    works.settle_heads()
+    for page, files in namesakes.items():
+        works.attach(page, files)
+    return [_group(work, copies) for work in works if work.is_publication]
+
+
+def _copies(members: Iterable[Member]) -> dict[Member, list[Member]]:
+    """Each distinct file, with its copies at other addresses."""
+    alike = defaultdict(list)
+    for member in sorted(members, key=lambda member: member.key):
+        alike[member.content].append(member)
+    ranked = (sorted(each, key=_preference) for each in alike.values())
+    return {first: others for first, *others in ranked}
+
+
+def _preference(member: Member) -> tuple[int, bool, int]:
+    return _SCOPE_PRECEDENCE.index(member.scope), member.key.startswith("file:"), len(member.key)
+
+
+def _namesakes(page: Member, targets: Sequence[Target]) -> list[Member]:
+    """The documents that a page links to, and whose title it bears."""
+    documents = dict.fromkeys(each.member for each in targets if not (each.member.is_web_page or each.link.navigation))
+    return [each for each in documents if each.title and page.title and _same_title(each.title, page.title)]
+
+
+def _same_title(one: str, other: str) -> bool:
+    one, other = folded(one), folded(other)
+    numbers = [[word for word in title.split() if word.isdigit()] for title in (one, other)]
+    return numbers[0] == numbers[1] and fuzz.ratio(one, other) >= _SAME_TITLE
+
+
+def _group(work: Work, copies: Mapping[Member, Sequence[Member]]) -> Group:
+    placed = list(_placed(work))
+    others = [Placed(copy, "copy", each.label) for each in placed for copy in copies[each.member]]
+    reasons = list(work.reasons)
+    reasons += [
+        f"{each.url} is left out until a person has looked at it" for each in work.members if each.scope == "special"
+    ]
+    if others:
+        reasons.append("the same content is at more than one address")
+    return Group((*placed, *others), work.landing_page, tuple(reasons))
+
+
+def _placed(work: Work) -> Iterator[Placed]:
+    for member in sorted(work.members, key=lambda member: member is not work.head):
+        division = work.members[member]
+        role = "head" if member is work.head else "format" if member in work.other_formats else "part"
+        if member.scope != "special":
+            yield Placed(member, role, division.label if division else None)

@@ -1,0 +1,122 @@
+"""Recognising "Chapter 2", "Appendix B" or "Table of contents" in a heading, a link or a file name."""
+
+import re
+from dataclasses import dataclass
+from urllib.parse import unquote, urlsplit
+
+# In reading order.
+_KINDS = (
+    "whole",
+    "cover",
+    "contents",
+    "front",
+    "volume",
+    "part",
+    "chapter",
+    "section",
+    "appendix",
+    "attachment",
+    "back",
+)
+_NUMBERED = {
+    "volume": "volume|volumen|vol|tomo",
+    "part": "part|parte|pt",
+    "chapter": "chapter|cap[ií]tulo|chapt|chap|chp|ch",
+    "section": "section|secci[oó]n|sect|sec",
+    "appendix": "appendix|ap[eé]ndice|appdx|appx|app",
+    "attachment": "attachment|annex|anexo",
+}
+_NAMED = {
+    "whole": "(?:full|entire|complete|whole|main) (?:report|document|manual|guide|plan|text|book)|informe completo",
+    "cover": "(?:front |report )?cover(?: page)?|title ?page|front ?matter|portada",
+    "contents": "table of contents|contents|toc|(?:tabla de )?contenidos?",
+    "front": "preface|foreword|acknowledge?ments?|exec(?:utive)? ?summ(?:ary)?|introduction|resumen ejecutivo|"
+    "introducci[oó]n|list of (?:figures|tables|acronyms|abbreviations)",
+    "back": "appendi(?:x|xes|ces)|attachments|references|refs|bibliography|literature cited|glossary|index|acronyms|"
+    "abbreviations|errata|corrections|back cover|ap[eé]ndices|referencias|glosario",
+}
+_NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_ROMAN = {"i": 1, "v": 5, "x": 10}
+_NUMBER = rf"\d{{1,2}}(?!\d)|(?:{'|'.join(_NUMBER_WORDS)}|[ivx]{{1,5}}|[a-z])(?![a-z])"
+
+
+def _alternatives(kinds: dict[str, str]) -> str:
+    return "|".join(f"(?P<{kind}>{words})" for kind, words in kinds.items())
+
+
+_NUMBERED_TEXT = re.compile(rf"\b(?:{_alternatives(_NUMBERED)})\.? (?P<number>{_NUMBER})(?P<sub>[.-]\d+\b)?")
+_NAMED_TEXT = re.compile(rf"(?:download |view )?(?:the )?(?:{_alternatives(_NAMED)})(?:$|\s*[(\[,:–—-]| and | pdf)")
+_NUMBERED_NAME = re.compile(rf"(?<![a-z])(?:{_alternatives(_NUMBERED)}) ?(?P<number>{_NUMBER})(?P<sub> \d+\b)?")
+_NAMED_NAME = re.compile(rf"(?<![a-z])(?:{_alternatives(_NAMED)})$")
+_ISSUE = re.compile(r"\b(?:no|number|issue|n[uú]mero)\.? ?\d")
+# What content management systems put after a document's own name.
+_DELIVERY = re.compile(r"(?:/(?:@@\w+|at_download|download|file|view|open|content|original)(?:\.\w{2,4})?)+/?$")
+
+
+@dataclass(frozen=True, slots=True)
+class Division:
+    kind: str
+    number: int | None = None
+    label: str = ""  # such as "Appendix B"
+
+    @property
+    def order(self) -> tuple[int, int]:
+        return _KINDS.index(self.kind), self.number or 0
+
+    @property
+    def opens_the_work(self) -> bool:
+        return self.kind in ("whole", "cover", "contents")
+
+
+def in_heading(text: str) -> Division | None:
+    """The division that the text begins with."""
+    text = text[:200].lower()
+    if match := _NAMED_TEXT.match(text):
+        return _division(match)
+    return None if _ISSUE.search(text) else _division(_NUMBERED_TEXT.match(text))
+
+
+def in_link(text: str) -> Division | None:
+    """Links often put the work's title first: "Harbor Plan, Chapter 2"."""
+    tails = re.split(r"[,:;(–—]| - ", text[:300])
+    return None if _ISSUE.search(text.lower()) else next(filter(None, (in_heading(t.strip()) for t in tails)), None)
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    folder: str
+    stem: str  # the file's name, up to the division if it names one
+    division: Division | None
+
+
+def in_address(key: str) -> Address:
+    parts = urlsplit(key)
+    folder, _, name = _DELIVERY.sub("", unquote(parts.path).lower()).rpartition("/")
+    words = " ".join(re.findall(r"[^\W_]+", re.sub(r"\.[a-z]{3,4}$", "", name)))
+    match = None if _ISSUE.search(words) else _NUMBERED_NAME.search(words) or _NAMED_NAME.search(words)
+    stem = words[: match.start()].strip() if match else words
+    return Address(parts.netloc + folder, stem, _division(match))
+
+
+def _division(match: re.Match[str] | None) -> Division | None:
+    if match is None:
+        return None
+    found = {name: text for name, text in match.groupdict().items() if text}
+    kind = next(kind for kind in _KINDS if kind in found)
+    if (number := found.get("number")) is None:
+        return Division(kind, label=found[kind].capitalize())
+    lettered = kind in ("appendix", "attachment")
+    shown = number.capitalize() if number in _NUMBER_WORDS else number.upper().lstrip("0") or "0"
+    sub = found.get("sub", "").replace(" ", "-")
+    return Division(kind, _value(number, lettered), f"{kind.capitalize()} {shown}{sub}")
+
+
+def _value(number: str, lettered: bool) -> int:
+    if number.isdigit():
+        return int(number)
+    if number in _NUMBER_WORDS:
+        return _NUMBER_WORDS.index(number) + 1
+    if len(number) == 1 and (lettered or number not in _ROMAN):
+        return ord(number) - ord("a") + 1
+    values = [_ROMAN[letter] for letter in number]
+    return sum(-value if value < after else value for value, after in zip(values, [*values[1:], 0], strict=True))

@@ -1,0 +1,77 @@
+"""Files in one folder whose names, running heads or report numbers say that they are pieces of one work."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from grouping.divisions import Address, Division, in_address
+from grouping.model import Join, Member
+from grouping.traits import folded
+
+
+def joins(members: Iterable[Member]) -> Iterator[Join]:
+    folders: dict[str, dict[Member, Address]] = defaultdict(dict)
+    for member in members:
+        if not member.is_web_page:
+            address = in_address(member.key)
+            folders[address.folder][member] = address
+    for addresses in folders.values():
+        pieces = {
+            member: _division(member, address) for member, address in addresses.items() if _is_piece(member, address)
+        }
+        if pieces:
+            wholes = [member for member in addresses if member not in pieces and member.scope in ("in", "special")]
+            yield from _by_stem(pieces, wholes, addresses)
+            yield from _by_mark(pieces, wholes)
+
+
+def _division(member: Member, address: Address) -> Division | None:
+    return address.division or member.traits.division
+
+
+def _is_piece(member: Member, address: Address) -> bool:
+    division = _division(member, address)
+    if division and division.kind in ("volume", "part", "section"):
+        return member.scope == "part"  # otherwise it is as likely to be a work of its own, such as a journal's volume
+    return division is not None or member.scope == "part"
+
+
+def _by_stem(
+    pieces: dict[Member, Division | None], wholes: list[Member], addresses: dict[Member, Address]
+) -> Iterator[Join]:
+    by_stem: dict[str, dict[Member, Division | None]] = defaultdict(dict)
+    for member, division in pieces.items():
+        if addresses[member].division:
+            by_stem[addresses[member].stem][member] = division
+    heads = {addresses[member].stem: member for member in wholes}
+    for stem, found in by_stem.items():
+        # A folder of uploads may hold one work's "glossary.pdf" beside another's "appendix-a.pdf".
+        if len(stem) >= 3 or sum(bool(each and each.kind == "chapter") for each in found.values()) >= 2:
+            yield from _proposal(found, heads.get(stem), "their file names differ only in the division that they name")
+
+
+def _by_mark(pieces: dict[Member, Division | None], wholes: list[Member]) -> Iterator[Join]:
+    by_mark: dict[str, dict[Member, Division | None]] = defaultdict(dict)
+    for member, division in pieces.items():
+        for mark in dict.fromkeys((*member.traits.running_heads, *map(folded, member.report_numbers))):
+            by_mark[mark][member] = division
+    bearers = defaultdict(list)
+    for member in wholes:
+        for mark in {*member.traits.running_heads, *_names(member)}:
+            bearers[mark].append(member)
+    for mark, found in by_mark.items():
+        # A mark on several whole publications is the agency's or the series', and one on a publication that it does
+        # not name may be.
+        others = bearers.get(mark, [])
+        if not others or (len(others) == 1 and mark in _names(others[0])):
+            yield from _proposal(found, next(iter(others), None), f'they lie in one folder and all bear "{mark}"')
+
+
+def _names(member: Member) -> set[str]:
+    return {folded(name) for name in (member.title or "", *member.report_numbers)}
+
+
+def _proposal(found: dict[Member, Division | None], head: Member | None, reason: str) -> Iterator[Join]:
+    numbered = [division.label for division in found.values() if division and division.number is not None]
+    if len(found) + bool(head) >= 2 and len(set(numbered)) == len(numbered):
+        ordered = dict(sorted(found.items(), key=lambda item: item[1].order if item[1] else (99, 0)))
+        yield Join({head: None, **ordered} if head else ordered, reason, head)

@@ -1,0 +1,61 @@
+"""The little that grouping needs from inside a document, so that it never holds the documents themselves."""
+
+import hashlib
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from engine.reading.document import Document, Line, Page
+from grouping.divisions import Division, in_heading
+
+_OPENING_LINES = 4
+_MARGIN = 0.13  # of the page's height
+_MOST_RUNNING_HEADS = 6
+_FEWEST_WORDS_TO_TELL_BY = 50
+_PAGE_NUMBER = re.compile(r"^(?:page )?(?:\d+|[ivx]+)\b | (?:page )?(?:\d+|[ivx]+)(?: of \d+)?$", re.IGNORECASE)
+_ANYWHERE = re.compile(r"^(?:page|date|rev|revised|draft|final)\b|left blank|^[a-z]+ (?:\d+ )?\d{4}$")
+
+
+@dataclass(frozen=True, slots=True)
+class Traits:
+    division: Division | None = None  # what it calls itself at the top of its first page
+    running_heads: tuple[str, ...] = ()
+    text_digest: str | None = None  # of a web page's main text, which outlasts a new footer or token
+
+
+def traits_of(document: Document) -> Traits:
+    if document.format == "html":
+        text = document.text
+        digest = hashlib.sha256(text.encode()).hexdigest() if len(text.split()) >= _FEWEST_WORDS_TO_TELL_BY else None
+        return Traits(_own_division([line for line in document.lines() if line.heading][:1]), text_digest=digest)
+    opening = [line for page in document.pages[:1] for line in page.lines if len(line.text) > 3][:_OPENING_LINES]
+    return Traits(_own_division(opening), _running_heads(document))
+
+
+def folded(text: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", text.casefold()))
+
+
+def _own_division(lines: list[Line]) -> Division | None:
+    """Only numbered divisions count: a whole document, too, may open with "Introduction" or "Contents"."""
+    found = (in_heading(line.text) for line in lines if "...." not in line.text.replace(" ", ""))
+    return next((each for each in found if each and each.kind in ("chapter", "appendix", "attachment")), None)
+
+
+def _running_heads(document: Document) -> tuple[str, ...]:
+    counts = Counter(text for page in document.pages for text in dict.fromkeys(_in_margins(page)))
+    least = 1 if len(document.pages) <= 2 else 2
+    return tuple(text for text, count in counts.most_common(_MOST_RUNNING_HEADS) if count >= least)
+
+
+def _in_margins(page: Page) -> list[str]:
+    lines = (
+        folded(_PAGE_NUMBER.sub("", line.text))
+        for line in page.lines
+        if line.box and len(line.text) < 100 and not _MARGIN < line.box[1] / (page.height or 1) < 1 - _MARGIN
+    )
+    return [
+        text
+        for text in lines
+        if len(text) >= 8 and sum(map(str.isalpha, text)) >= 3 and not _ANYWHERE.search(text) and not in_heading(text)
+    ]
