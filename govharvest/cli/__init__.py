@@ -1,0 +1,47 @@
+"""The command line. Commands import what they need when they run, so that `--help` loads no large library."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from govharvest import __version__
+from govharvest.cli import catalog, documents, harvest, results
+from govharvest.cli.failing import run_to_status
+
+app = typer.Typer(
+    help="Find the publications on a federal agency's site that are missing from the catalog, and draft MARC records.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["--help", "-h"]},
+)
+app.command()(harvest.demo)
+app.command()(harvest.init)
+app.command()(harvest.run)
+app.command()(results.export)
+app.command()(results.files)
+app.command()(documents.extract)
+app.command()(documents.scope)
+app.command()(documents.match)
+app.add_typer(catalog.app, name="catalog")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"govharvest {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    sys.exit(run_to_status(lambda: app(prog_name="govharvest", standalone_mode=False)))

@@ -1,0 +1,60 @@
+"""`catalog load` and `catalog show`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from govharvest.cli.options import JsonOption, WorkspaceOption
+from govharvest.cli.printing import counted, print_json, say
+
+app = typer.Typer(
+    help="Load MARC records to match against, and look at them.", no_args_is_help=True, rich_markup_mode=None
+)
+
+
+@app.command()
+def load(
+    files: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE...", help="MARC, MARCXML, .mrk or JSON records, or GPO's list of deletions."),
+    ],
+    workspace: WorkspaceOption,
+    as_json: JsonOption = False,
+) -> None:
+    """Add records to the workspace's catalog. A record replaces one with the same 001."""
+    from govharvest.cli.bars import Bars
+    from govharvest.pipeline.loading import load_catalog
+    from govharvest.workspace.folder import open_workspace
+
+    with open_workspace(workspace, create=True) as opened:
+        report = load_catalog(opened, files, Bars())
+    if as_json:
+        counts = {"loaded": report.loaded, "unreadable": report.unreadable, "deleted": report.deleted}
+        print_json({**counts, "total": report.total, "problems": report.problems})
+    else:
+        say(f"{counted(report.loaded, 'record')} loaded, {report.unreadable:,} unreadable, {report.deleted:,} deleted.")
+        say(f"The catalog holds {counted(report.total, 'record')}.")
+
+
+@app.command()
+def show(
+    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="Control numbers (001).")],
+    workspace: WorkspaceOption,
+    as_json: JsonOption = False,
+) -> None:
+    """Print records from the workspace's catalog."""
+    from govharvest.pipeline.verdicts import open_catalog
+    from govharvest.workspace.folder import open_workspace
+
+    with open_workspace(workspace) as opened, open_catalog(opened) as catalog:
+        missing = "the catalog has no such record" if catalog else "no catalog is loaded"
+        for given in ids:
+            record = catalog.show(given) if catalog else None
+            if as_json:
+                print_json(
+                    {"id": given} | ({"title": record.title, "mrk": record.text} if record else {"error": missing})
+                )
+            else:
+                for line in [*record.text.splitlines(), ""] if record else [f"{given}: {missing}"]:
+                    say(line)

@@ -1,0 +1,96 @@
+"""A run's summary, for a person."""
+
+from pathlib import Path
+
+from govharvest.cli.printing import TESSERACT_REMEDY, command, counted, say
+from govharvest.reports.values import Json
+
+_OUTCOMES = {
+    "in": "publications",
+    "part": "parts of publications",
+    "out": "out of scope",
+    "special": "a person must look before these are kept",
+    "failed": "could not be read",
+    "unsupported": "in formats that cannot be read",
+    "skipped": "pictures, scripts and the like",
+    "unfetched": "could not be fetched",
+}
+_VERDICTS = {
+    "unreported": "not in the loaded records",
+    "tangible": "only a print or microform record",
+    "possible": "perhaps another edition; a person decides",
+    "unchecked": "no catalog is loaded",
+    "online": "catalogued",
+    "serial": "covered by a serial or integrating record",
+}
+_TROUBLES = ("failed", "unsupported", "unfetched")
+_OCR_EXAMPLES = 10
+
+
+def print_summary(summary: Json, workspace: Path) -> None:
+    say()
+    harvested = f"{counted(summary['addresses'], 'address', 'addresses')} harvested, " if summary["addresses"] else ""
+    say(f"{summary['agency'] or 'No agency named'}: {harvested}{counted(summary['documents_read'], 'document')} read.")
+    _print_counts("Files", summary["files"], _OUTCOMES)
+    records = summary["catalog_records"]
+    against = f", checked against {counted(records, 'catalog record')}" if records else ""
+    _print_counts(f"Publications{against}", summary["verdicts"], _VERDICTS)
+    if summary["publications"]:
+        say("  Changes: " + ", ".join(f"{count:,} {name}" for name, count in summary["changes"].items() if count))
+    for outcome in _TROUBLES:
+        _print_problems(summary, outcome, workspace)
+    _print_needing_ocr(summary["needs_ocr"])
+    _print_next(summary, workspace)
+
+
+def _print_counts(heading: str, counts: dict[str, int], meanings: dict[str, str]) -> None:
+    say()
+    say(heading if any(counts.values()) else f"{heading}: none")
+    for name, meaning in meanings.items():
+        if counts[name]:
+            say(f"  {counts[name]:7,}  {name:12} {meaning}")
+
+
+def _print_problems(summary: Json, outcome: str, workspace: Path) -> None:
+    examples = [each for each in summary["problems"] if each["outcome"] == outcome]
+    if examples:
+        say()
+        say(_OUTCOMES[outcome].capitalize())
+    for each in examples:
+        say(f"  {each['url']}: {each['reason']}")
+    if (more := summary["files"][outcome] - len(examples)) > 0:
+        say(f"  and {more:,} more: {command('files', '--workspace', workspace, '--outcome', outcome)}")
+
+
+def _print_needing_ocr(urls: list[str]) -> None:
+    if not urls:
+        return
+    say()
+    say(f"Scanned pages were not read in {counted(len(urls), 'document')}")
+    for url in urls[:_OCR_EXAMPLES]:
+        say(f"  {url}")
+    if len(urls) > _OCR_EXAMPLES:
+        say(f"  and {len(urls) - _OCR_EXAMPLES:,} more, which --json lists")
+    say(f"  {TESSERACT_REMEDY}")
+
+
+def _print_next(summary: Json, workspace: Path) -> None:
+    place = "--workspace", workspace
+    steps = {}
+    if summary["queued"]:
+        steps[f"The crawl is paused with {summary['queued']:,} queued. To go on"] = "the same command again"
+    if not summary["catalog_records"]:
+        steps["To check against a catalog"] = command("catalog", "load", "FILE", *place)
+    if summary["files"]["special"]:
+        steps["To see what is held for a person"] = command("files", *place, "--outcome", "special")
+    if summary["candidates"]:
+        export = command("export", *place, "--format", "marc", "--output", "candidates.mrc")
+        steps[f"To get records for {counted(summary['candidates'], 'candidate')}"] = export
+    elif summary["publications"]:
+        steps["To list the publications"] = command("export", *place, "--format", "csv", "--status", "all")
+    else:
+        steps["To see why each file was rejected"] = command("files", *place, "--outcome", "out")
+    say()
+    say("Next")
+    for purpose, step in steps.items():
+        say(f"  {purpose}: {step}")

@@ -1,0 +1,61 @@
+"""The one place where an error becomes a sentence and an exit status."""
+
+import io
+import os
+import sys
+from collections.abc import Callable
+
+import typer
+
+from govharvest.cli.printing import printable
+from govharvest.errors import BadInput, GovharvestError, WorkspaceUnusable, WrongCall
+
+INTERRUPTED = 130
+
+
+def run_to_status(command: Callable[[], int | None]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a Windows pipe cannot carry every title
+    try:
+        status = command() or 0
+        sys.stdout.flush()
+    except (KeyboardInterrupt, typer.Abort):
+        status = INTERRUPTED
+    except BrokenPipeError:  # the reader, such as `head`, has all that it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except Exception as error:
+        if os.environ.get("GOVHARVEST_DEBUG"):
+            raise
+        failure = _translated(error)
+        print(f"govharvest: {printable(str(failure))}", file=sys.stderr)
+        return failure.status
+    if status == INTERRUPTED:
+        print("govharvest: Interrupted; finished work is kept, and the same command goes on from it.", file=sys.stderr)
+    return status
+
+
+def _translated(error: Exception) -> GovharvestError:
+    from sqlalchemy.exc import DatabaseError, IntegrityError
+
+    from catalog_match.errors import CatalogError
+    from crawler.model import HarvestError
+    from engine.runner import WorkersFailed
+    from scope_rules.errors import RuleError
+
+    if isinstance(error, GovharvestError):
+        return error
+    if isinstance(error, typer.TyperException):
+        return WrongCall(f"{error.format_message().rstrip('.')} (see --help).")
+    if isinstance(error, CatalogError | RuleError):
+        return BadInput(str(error))
+    if isinstance(error, HarvestError | WorkersFailed):
+        return GovharvestError(str(error))
+    if isinstance(error, DatabaseError) and not isinstance(error, IntegrityError):
+        return WorkspaceUnusable(f"The workspace's database cannot be used: {error.orig}.")
+    if isinstance(error, OSError):
+        return GovharvestError(f"{error.filename or 'A file'} cannot be used: {error.strerror or error}.")
+    return GovharvestError(
+        f"Unexpected {type(error).__name__} ({error}); set GOVHARVEST_DEBUG=1 to see where, and please report it."
+    )

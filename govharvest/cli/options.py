@@ -1,0 +1,27 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def _tidy_name(name: str | None) -> str | None:
+    if name is not None and not (name.strip() and " ".join(name.split()).isprintable()):
+        raise typer.BadParameter("it must be the agency's name, on one line")
+    return name and " ".join(name.split())
+
+
+def agency_option(explanation: str) -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = typer.Option("--agency", metavar="NAME", callback=_tidy_name, help=explanation)
+    return option
+
+
+WorkspaceOption = Annotated[
+    Path, typer.Option("--workspace", "-w", metavar="DIR", help="The folder that holds settings, copies and results.")
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON Lines and nothing else.")]
+WorkersOption = Annotated[
+    int | None, typer.Option(min=1, max=256, metavar="N", help="Worker processes; by default one for each core.")
+]
+OnlyAgencyOption = Annotated[str | None, agency_option("Only this agency's.")]

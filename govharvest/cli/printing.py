@@ -1,0 +1,42 @@
+"""Standard output: JSON Lines for programs, or plain text for people."""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+
+TESSERACT_REMEDY = (
+    "Install Tesseract (Debian or Ubuntu: apt install tesseract-ocr tesseract-ocr-spa; macOS: brew install tesseract "
+    "tesseract-lang; Windows: winget install UB-Mannheim.TesseractOCR), then run the same command again."
+)
+
+
+def print_json(value: Mapping[str, object]) -> None:
+    print(json.dumps(value), flush=True)
+
+
+def printable(text: str) -> str:
+    """Harvested text must not move the cursor or start a line of its own."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+def say(line: str = "") -> None:
+    print(printable(line))
+
+
+def warn(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def counted(number: int, one: str, many: str | None = None) -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def command(*arguments: str | Path) -> str:
+    """A command of ours as this user would type it. `./run` tells us that it is the way in."""
+    words = list(map(str, arguments))
+    quoted = subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+    return f"{os.environ.get('GOVHARVEST_COMMAND', 'govharvest')} {quoted}"

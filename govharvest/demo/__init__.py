@@ -1,0 +1,1 @@
+"""An invented agency, with a site and a catalog, for `govharvest demo`."""

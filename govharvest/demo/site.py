@@ -1,0 +1,110 @@
+"""The files of the demonstration site. Each shows one thing that a run must get right."""
+
+from govharvest.demo.typesetting import BODY, Paragraph, scan, typeset
+
+AGENCY = "Harbor Survey Bureau"
+_PROSE: list[Paragraph] = [
+    (
+        "Survey crews measured the depth of the channel at forty stations, at high water and at low. The readings show "
+        "that the lower reaches are filling with silt faster than the last survey led us to expect.",
+        BODY,
+    ),
+    (
+        "Most of the new material arrives in the spring floods. This study sets out the methods that were used, the "
+        "results at each station, and what those results mean for the ships that call at the harbor.",
+        BODY,
+    ),
+] * 3
+_CHAPTERS = ("Preparing the Boat", "Taking Soundings", "Reducing the Readings")
+
+
+def files() -> dict[str, bytes]:
+    return _reports() | _manual() | _other_documents() | _pages()
+
+
+def _cover(title: str, number: str, date: str, authors: str = "") -> list[Paragraph]:
+    byline = [(f"By {authors}", 13)] if authors else []
+    return [(number, 12), ("", 60), (title, 24), *byline, (date, 13), ("", 260), (AGENCY, 13), ("Washington, DC", BODY)]
+
+
+def _report(title: str, number: str, date: str, authors: str, marking: str = "") -> bytes:
+    sections = ("Abstract", "1 Introduction", "2 Results", "References")
+    contents = [("Table of Contents", 16), *((f"{name} .......... {n}", BODY) for n, name in enumerate(sections, 1))]
+    pages = [_cover(title, number, date, authors), contents, *([(name, 16), *_PROSE] for name in sections)]
+    return typeset([[(marking, 12), *page] for page in pages])
+
+
+def _reports() -> dict[str, bytes]:
+    silt = _report("Silt Movement in the Lower Tamarack Channel", "HSB-TR-2024-03", "June 2024", "Ada R. Example")
+    gauges = _report("Calibrating Tide Gauges in Cold Water", "HSB-TR-2023-11", "November 2023", "Ben Sample")
+    walls = _report("Condition of Breakwaters on the North Coast", "HSB-TR-2019-02", "March 2019", "Cora Specimen")
+    depths = _report("Channel Depths of the Principal Harbors", "HSB-TR-2025-01", "January 2025", "Ben Sample")
+    piers = _report("Inspection Plan for Fuel Piers", "HSB-TR-2024-09", "May 2024", "", "FOR OFFICIAL USE ONLY")
+    old = _cover(
+        "Ice Conditions at Gull Point Anchorage", "Technical Report HSB-TR-78-06", "April 1978", "Dan Placeholder"
+    )
+    return {
+        "reports/silt.pdf": silt,
+        "news/silt-report.pdf": silt,
+        "reports/gauges.pdf": gauges,
+        "reports/breakwaters.pdf": walls,
+        "reports/depths.pdf": depths,
+        "reports/fuel-piers.pdf": piers,
+        "reports/ice-1978.pdf": scan(typeset([old, [("Abstract", 16), *_PROSE]])),
+        "reports/currents.pdf": gauges[: len(gauges) // 2],
+        "internal/notes.pdf": typeset([_PROSE]),
+    }
+
+
+def _manual() -> dict[str, bytes]:
+    cover = typeset([_cover("Field Manual for Small-Boat Surveys", "HSB-M-2022-01", "August 2022")])
+    chapters = {
+        f"manual/chapter{n}.pdf": typeset([[(f"Chapter {n}", 16), (title, 20), *_PROSE], _PROSE])
+        for n, title in enumerate(_CHAPTERS, 1)
+    }
+    return {"manual/cover.pdf": cover, **chapters}
+
+
+def _other_documents() -> dict[str, bytes]:
+    opening = [("February 3, 2025", BODY), ("Dear Harbor Master:", BODY)]
+    closing = [("Thank you for your letter about the channel.", BODY), ("Sincerely,", BODY), ("The Director", BODY)]
+    sheet = [(AGENCY, 12), ("Fact Sheet", 14), ("How to Read a Harbor Chart", 22), ("HSB-FS-2025-02", BODY)]
+    return {
+        "news/letter.pdf": typeset([[*opening, *_PROSE[:2], *closing]]),
+        "reports/chart-fact-sheet.pdf": typeset([[*sheet, ("April 2025", BODY), *_PROSE]]),
+    }
+
+
+def _pages() -> dict[str, bytes]:
+    publications = {
+        "reports/silt.pdf": "Silt Movement in the Lower Tamarack Channel",
+        "reports/gauges.pdf": "Calibrating Tide Gauges in Cold Water",
+        "reports/breakwaters.pdf": "Condition of Breakwaters on the North Coast",
+        "reports/depths.pdf": "Channel Depths of the Principal Harbors",
+        "reports/ice-1978.pdf": "Ice Conditions at Gull Point Anchorage",
+        "reports/chart-fact-sheet.pdf": "Fact sheet: How to Read a Harbor Chart",
+        "reports/fuel-piers.pdf": "Inspection Plan for Fuel Piers",
+        "reports/currents.pdf": "Currents at the Harbor Mouth",
+        "reports/buoys.pdf": "Buoy Moorings",
+        "manual/": "Field Manual for Small-Boat Surveys",
+    }
+    manual = {"cover.pdf": "Title page"} | {f"chapter{n}.pdf": f"Chapter {n}: {t}" for n, t in enumerate(_CHAPTERS, 1)}
+    news = {"silt-report.pdf": "Read the report", "letter.pdf": "Letter to the harbor master"}
+    release = "FOR IMMEDIATE RELEASE. The Bureau today announced the results of its survey of the Tamarack Channel."
+    home = {"publications.html": "Publications", "news/": "News", "internal/notes.pdf": "Staff notes"}
+    return {
+        "robots.txt": b"User-agent: *\nDisallow: /internal/\n",
+        "index.html": _page("Welcome", "We chart harbors and their approaches. This agency is invented.", home),
+        "publications.html": _page("Publications", "Reports, manuals and fact sheets.", publications),
+        "manual/index.html": _page("Field Manual for Small-Boat Surveys", "Download the manual in parts.", manual),
+        "news/index.html": _page("News release: Bureau finishes channel survey", release, news),
+    }
+
+
+def _page(title: str, text: str, links: dict[str, str]) -> bytes:
+    items = "".join(f'<li><a href="{address}">{words}</a></li>' for address, words in links.items())
+    return (
+        f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{title} | {AGENCY}</title></head><body>'
+        f'<nav><a href="/">Home</a></nav><main><h1>{title}</h1><p>{text}</p><ul>{items}</ul></main>'
+        f"<footer>{AGENCY}</footer></body></html>"
+    ).encode()

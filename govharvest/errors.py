@@ -1,0 +1,29 @@
+"""Why a command stops. Each message is one plain sentence that names the input, the fault and the remedy."""
+
+
+class GovharvestError(Exception):
+    status = 1
+
+
+class WrongCall(GovharvestError):
+    status = 2
+
+
+class BadInput(GovharvestError):
+    """A list, a catalog file, a rule file or the settings cannot be used."""
+
+    status = 3
+
+
+class SourceFailed(GovharvestError):
+    """A start address, folder or archive could not be harvested."""
+
+    status = 4
+
+
+class WorkspaceUnusable(GovharvestError):
+    status = 5
+
+
+class WorkspaceBusy(GovharvestError):
+    status = 6

@@ -1,0 +1,1 @@
+"""The stages in order: harvest, read, assess, assemble, match. Each does only what is not cached."""

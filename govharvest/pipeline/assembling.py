@@ -1,0 +1,86 @@
+"""From assessed files to stored publications: grouped, identified and matched."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+
+from sqlalchemy import Connection
+
+from catalog_match.catalog import Catalog
+from catalog_match.verdict import Verdict
+from govharvest.pipeline.identity import carry_over
+from govharvest.pipeline.progress import Progress
+from govharvest.pipeline.verdicts import with_verdict
+from govharvest.workspace import assessments, files, publications
+from govharvest.workspace.agencies import StoredAgency
+from govharvest.workspace.database import Database
+from govharvest.workspace.links import Links
+from govharvest.workspace.publications import Grouping, Publication, PublicationFile
+from grouping.assembly import assemble
+from grouping.model import Group, Member
+
+_SAVED_AT_A_TIME = 200
+
+
+def update_publications(database: Database, agency: StoredAgency, catalog: Catalog | None, progress: Progress) -> None:
+    """Saved in short batches. After a kill, the next run arrives at the same result from whatever was saved."""
+    with progress.stage("Grouping and matching") as update:
+        with database.reading() as connection:
+            earlier = {each.id: each for each in publications.of_agency(connection, agency.id)}
+            current = _current(connection, agency, earlier)
+        for start in range(0, len(current), _SAVED_AT_A_TIME):
+            batch = current[start : start + _SAVED_AT_A_TIME]
+            matched = (with_verdict(each, catalog, agency.real_name) if each.listed else each for each in batch)
+            changed = [each for each in matched if each != earlier.get(each.id)]
+            with database.writing() as connection:
+                publications.save(connection, agency.id, changed)
+            update(start + len(batch), len(current))
+
+
+def _current(connection: Connection, agency: StoredAgency, earlier: Mapping[str, Publication]) -> list[Publication]:
+    members = {member.key: member for member in assessments.members(connection, agency.id)}
+    links = Links(connection, agency.id)
+    groups = assemble(members.values(), lambda page: links.references(connection, page.key))
+    found = [_publication(connection, agency.id, group) for group in groups]
+    current = carry_over(found, list(earlier.values()), agency.name, partial(publications.is_taken, connection))
+    continued = {each.id for each in current}
+    left = (each for each in earlier.values() if each.listed and each.id not in continued)
+    return current + [_not_found_again(connection, agency.id, each, members) for each in left]
+
+
+def _publication(connection: Connection, agency_id: int, group: Group) -> Publication:
+    head = assessments.assessment_of(connection, agency_id, group.head.key)
+    has_parts = any(each.role == "part" for each in group.files)
+    sight = files.last_sight(connection, agency_id, group.head.key)
+    assert sight is not None
+    seen_at, seen_in = sight
+    return Publication(
+        id="",
+        files=tuple(
+            PublicationFile(
+                each.member.key, each.member.url, each.member.sha256, each.member.content, each.role, each.label
+            )
+            for each in group.files
+        ),
+        format=head.format,
+        metadata=replace(head.metadata, page_count=None) if has_parts else head.metadata,
+        decision=head.decision,
+        grouping=Grouping(group.reasons, group.landing_page.url if group.landing_page else None),
+        verdict=Verdict("unchecked"),
+        matched_under="",
+        change="new",
+        first_seen=seen_at,
+        last_seen=seen_at,
+        last_seen_in=seen_in,
+    )
+
+
+def _not_found_again(
+    connection: Connection, agency_id: int, before: Publication, members: Mapping[str, Member]
+) -> Publication:
+    now = members.get(before.head.key)
+    if now is not None and now.content == before.head.content:
+        return replace(before, listed=False)  # it is still there, and is no longer held to be a publication
+    if now is None and files.last_sight(connection, agency_id, before.head.key):
+        return before  # something is there that could not be read, which proves nothing
+    return replace(before, change="vanished")

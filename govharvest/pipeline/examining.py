@@ -1,0 +1,112 @@
+"""What the workers do with one file. Nothing here touches the database."""
+
+import hashlib
+import json
+import os
+import tempfile
+import zlib
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from crawler.model import HarvestError, Location
+from engine.context import Context
+from engine.errors import TryAgain, Unreadable, Unsupported
+from engine.metadata import extract
+from engine.metadata.model import Metadata
+from engine.plain import from_plain, to_plain
+from engine.reading import read
+from engine.reading.document import Document
+from engine.reading.ocr import Tesseract
+from engine.runner import Limits, Workers
+from govharvest.pipeline.names import FORMAT_PHRASES, mislabelled
+from govharvest.workspace import settings
+from govharvest.workspace.results import Assessment, Content, Reading
+from grouping.traits import traits_of
+from scope_rules.decision import Decision
+from scope_rules.ruleset import RuleSet
+
+
+@dataclass(frozen=True)
+class Equipment:
+    tesseract: Tesseract | None
+    rules: RuleSet
+    archives: Path = Path()
+
+
+@dataclass(frozen=True, slots=True)
+class StoredDocument:
+    file_id: int
+    under: str  # the key that the result is cached under
+    packed: bytes
+    context: Context
+    promises_pdf: bool
+
+
+@dataclass(frozen=True, slots=True)
+class LocalFile:
+    position: int
+    path: Path
+    context: Context
+
+
+@dataclass(frozen=True, slots=True)
+class Examined:
+    metadata: Metadata
+    decision: Decision
+    unread_pages: int
+
+
+def start_workers(equipment: Equipment, chosen: settings.Reading) -> closing[Workers[Equipment]]:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return closing(Workers(equipment, chosen.workers or cores, Limits(chosen.seconds_per_file, chosen.memory_mb)))
+
+
+def read_content(equipment: Equipment, content: Content) -> Reading:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        path = Path(scratch) / "content"
+        _unpack(equipment.archives, content.location, path)
+        document = read(path, equipment.tesseract, charset=content.charset or None)
+    plain = json.dumps(to_plain(document)).encode()
+    ocr_setup = equipment.tesseract.setup if equipment.tesseract and any(page.ocr for page in document.pages) else None
+    return Reading(hashlib.sha256(plain).hexdigest(), zlib.compress(plain), None, ocr_setup, _unread_pages(document))
+
+
+def assess_stored(equipment: Equipment, task: StoredDocument) -> Assessment:
+    document = from_plain(Document, json.loads(zlib.decompress(task.packed)))
+    metadata, decision = _judge(equipment, document, task.context, task.promises_pdf)
+    return Assessment(document.format, metadata, decision, traits_of(document))
+
+
+def examine_file(equipment: Equipment, task: LocalFile) -> Examined:
+    if not task.path.is_file():
+        raise Unreadable("it is not an ordinary file" if task.path.exists() else "there is no such file")
+    promises_pdf = task.path.suffix.lower() == ".pdf"
+    try:
+        document = read(task.path, equipment.tesseract)
+    except Unsupported as error:
+        if promises_pdf:
+            raise Unreadable(mislabelled(str(error))) from error
+        raise
+    return Examined(*_judge(equipment, document, task.context, promises_pdf), _unread_pages(document))
+
+
+def _judge(equipment: Equipment, document: Document, context: Context, promises_pdf: bool) -> tuple[Metadata, Decision]:
+    if promises_pdf and document.format != "pdf":
+        raise Unreadable(mislabelled(f"it is {FORMAT_PHRASES[document.format]}"))
+    metadata = extract(document, context)
+    return metadata, equipment.rules.decide(document, metadata, context)
+
+
+def _unpack(archives: Path, location: Location, path: Path) -> None:
+    from crawler.warc import copy_payload
+
+    try:
+        with path.open("wb") as out:
+            copy_payload(archives, location, out)
+    except HarvestError as error:
+        raise TryAgain(f"its stored copy cannot be read: {str(error).rstrip('.')}") from error
+
+
+def _unread_pages(document: Document) -> int:
+    return sum(page.unread for page in document.pages)

@@ -1,0 +1,168 @@
+"""The files and citations that `extract`, `scope` and `match` are given in a list: JSON Lines, or CSV."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from engine.decoding import decode
+from engine.metadata.model import Metadata
+from govharvest.errors import BadInput
+
+MOST_BYTES = 200_000_000
+_MOST_TITLE_ROWS = 20
+_SEPARATORS = ",;\t|"
+_SYNONYMS = {
+    "path": "file",
+    "filename": "file",
+    "file_name": "file",
+    "author": "authors",
+    "report_number": "report_numbers",
+    "date": "year",
+}
+_COLUMNS = {"file", "url", "agency", "id", "title", "subtitle", "authors", "year", "report_numbers", "publisher"}
+
+
+@dataclass(frozen=True, slots=True)
+class Input:
+    name: dict[str, object]  # `file` or `id`, as it was given
+    path: Path | None = None
+    citation: Metadata | None = None
+    url: str | None = None
+    agency: str | None = None
+    error: str | None = None
+
+
+def file_input(given: str) -> Input:
+    return Input({"file": given}, Path(given))
+
+
+def read_list(path: Path) -> list[Input]:
+    """A faulty line becomes an input with an error, so that the rest are still answered."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise BadInput(f"The list {path} cannot be read: {error.strerror}.") from error
+    if len(data) > MOST_BYTES:
+        raise BadInput(f"The list {path} is larger than the limit of {MOST_BYTES // 1_000_000} MB; split it.")
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise BadInput(f"The list {path} is a spreadsheet or an archive; save it as CSV.")
+    text = decode(data).replace("\ufeff", "").rstrip("\x1a\x00")
+    rows = _json_rows(text) if re.match(r"\s*(\[\s*)?\{", text) else _csv_rows(text, path)
+    inputs = [_input(row, place, path.parent) for place, row in rows]
+    if not inputs:
+        raise BadInput(f"The list {path} names no files.")
+    return inputs
+
+
+def _json_rows(text: str) -> Iterator[tuple[str, object]]:
+    whole = _json(text)
+    if isinstance(whole, list | dict):
+        items = whole if isinstance(whole, list) else [whole]
+        yield from ((f"item {number}", item) for number, item in enumerate(items, 1))
+    else:
+        lines = enumerate(re.split(r"\r\n?|\n", text), 1)
+        yield from ((f"line {number}", _json(line)) for number, line in lines if line.strip())
+
+
+def _json(text: str) -> object:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _csv_rows(text: str, path: Path) -> Iterator[tuple[str, object]]:
+    lines = io.StringIO(text, newline=None).readlines()
+    at, separator, columns = _header(lines, path)
+    reader = csv.reader(lines[at + 1 :], delimiter=separator, skipinitialspace=separator != "\t", strict=False)
+    try:
+        for cells in reader:
+            if any(cell.strip() for cell in cells) and list(map(_column, cells)) != columns:
+                row: object = dict(zip(columns, cells, strict=False))
+                if any(cell.strip() for cell in cells[len(columns) :]):
+                    row = f"has more cells than the header; put quotes around a value that holds {separator!r}"
+                yield f"line {at + 1 + reader.line_num}", row
+    except csv.Error as error:
+        raise BadInput(f"Line {at + 1 + reader.line_num} of the list {path} is not CSV: {error}.") from error
+
+
+def _header(lines: list[str], path: Path) -> tuple[int, str, list[str]]:
+    """Spreadsheets put titles above the header, and choose the separator by the user's locale."""
+    readings = [
+        (at, separator, [_column(cell) for cell in next(csv.reader([line[:10_000]], delimiter=separator), [])])
+        for at, line in enumerate(lines[:_MOST_TITLE_ROWS])
+        for separator in _SEPARATORS
+    ]
+    headers = [each for each in readings if {"file", "title"} & set(each[2])]
+    if not headers:
+        raise BadInput(f'The list {path} is neither JSON Lines nor CSV with a header that has "file" or "title".')
+    return max(headers, key=lambda each: len(_COLUMNS & set(each[2])))
+
+
+def _column(name: str) -> str:
+    plain = "_".join(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])|\(s\)", " ", name).lower()))
+    return _SYNONYMS.get(plain, plain)
+
+
+def _input(row: object, place: str, folder: Path) -> Input:
+    if not isinstance(row, dict):
+        return Input(
+            {"file": None}, error=f"{place} of the list {row if isinstance(row, str) else 'is not a JSON object'}"
+        )
+    values = {_column(key): value for key, value in row.items() if value is not None and str(value).strip()}
+    name: dict[str, object] = (
+        {"file": _text(values, "file")} if "file" in values else {"id": _trimmed(values.get("id", place))}
+    )
+    url, agency = _text(values, "url"), _text(values, "agency")
+    if file := _text(values, "file"):
+        return Input(name, _locate(file, folder), url=url, agency=agency)
+    try:
+        return Input(name, citation=_citation(values), url=url, agency=agency)
+    except ValueError as error:
+        return Input(name, error=f"{place} of the list {error}")
+
+
+def _locate(file: str, folder: Path) -> Path:
+    """From the current folder, else from the list's."""
+    try:
+        return folder / file if not Path(file).exists() and (folder / file).exists() else Path(file)
+    except (OSError, ValueError):
+        return Path(file)
+
+
+def _citation(values: dict[str, Any]) -> Metadata:
+    if not {"title", "report_numbers", "url", "doi"} & set(values):
+        raise ValueError("has neither a file nor a title")
+    texts: dict[str, Any] = {
+        key: _text(values, key) for key in ("title", "subtitle", "publisher", "language", "edition", "doi")
+    }
+    authors, numbers = _several(values.get("authors")), _several(values.get("report_numbers"))
+    return Metadata(**texts, authors=authors, report_numbers=numbers, year=_year(_text(values, "year")))
+
+
+def _trimmed(value: object) -> object:
+    return value.strip() if isinstance(value, str) else value
+
+
+def _text(values: dict[str, Any], key: str) -> str | None:
+    return str(values[key]).strip() if key in values else None
+
+
+def _several(value: object) -> tuple[str, ...]:
+    items = value if isinstance(value, list) else re.split(r"[;|\n]", str(value or ""))
+    return tuple(text for item in items if item and (text := str(item).strip()))
+
+
+def _year(text: str | None) -> int | None:
+    if text is None or re.fullmatch(r"(?i)\[?(n\.? ?d\.?|n/?a|none|null|unknown|undated|-+|\?)\]?", text):
+        return None
+    ungrouped = re.sub(r"^([12])[,. '\xa0\u202f](\d{3})\b", r"\1\2", text)  # a spreadsheet's thousands separator
+    if found := re.search(r"(?<!\d)(1[5-9]|20)\d\d(?!\d)", ungrouped):
+        return int(found[0])
+    raise ValueError(f'has the year "{text}"; write it with four digits')

@@ -1,0 +1,124 @@
+"""The whole way, for one agency."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from engine.reading.ocr import find_tesseract
+from govharvest.errors import SourceFailed, WrongCall
+from govharvest.pipeline.assembling import update_publications
+from govharvest.pipeline.assessing import Assessor
+from govharvest.pipeline.examining import Equipment, start_workers
+from govharvest.pipeline.harvesting import Harvested, Harvester
+from govharvest.pipeline.loading import load_catalog
+from govharvest.pipeline.progress import Progress
+from govharvest.pipeline.sources import Sources, checked_seed, host_of
+from govharvest.pipeline.verdicts import open_catalog
+from govharvest.workspace import agencies, harvests
+from govharvest.workspace.agencies import StoredAgency
+from govharvest.workspace.folder import Workspace
+from govharvest.workspace.settings import AgencySettings
+from scope_rules.loading import load_rules
+
+
+@dataclass(frozen=True)
+class Request:
+    sources: Sources
+    agency: str | None = None
+    catalog_files: Sequence[Path] = ()
+    max_pages: int | None = None
+
+
+@dataclass(frozen=True)
+class RunResult:
+    agency: StoredAgency
+    harvested: Sequence[Harvested]
+    documents_read: int
+    catalog_size: int
+
+    @property
+    def faults(self) -> list[str]:
+        return _faults(self.harvested)
+
+
+def run(workspace: Workspace, request: Request, progress: Progress) -> RunResult:
+    """Raises SourceFailed if no source gave anything. If only some failed, the result names them."""
+    chosen = _choose_agency(workspace, request)
+    sources = request.sources or _configured_seeds(workspace, chosen)
+    if workspace.root.resolve() in sources.folders:
+        raise WrongCall(f"{workspace.root} cannot be both a source and the workspace; name another workspace.")
+    equipment = _prepare(workspace, request.catalog_files, progress)
+    with workspace.database.writing() as connection:
+        agency = agencies.enrol(connection, chosen, sources.stand_in_name)
+    with workspace.working_on(agency.id, agency.name):
+        harvester = Harvester(workspace, agency.id, progress)
+        harvested = list(harvester.harvest(sources, chosen.hosts if chosen else (), request.max_pages))
+        if all(each.fruitless for each in harvested):
+            _finish(workspace, harvested)
+            raise SourceFailed(" ".join(_faults(harvested)))
+        if chosen:
+            failed = {source for each in harvested for source in each.faults}
+            workspace.remember(replace(chosen, seeds=tuple(seed for seed in sources.seeds if seed not in failed)))
+        result = _assess(workspace, agency, equipment, progress)
+        _finish(workspace, harvested)
+        return replace(result, harvested=harvested)
+
+
+def reassess(
+    workspace: Workspace, agency: StoredAgency, catalog_files: Sequence[Path], progress: Progress
+) -> RunResult:
+    """Every stage but the harvest, on what the workspace holds."""
+    equipment = _prepare(workspace, catalog_files, progress)
+    with workspace.working_on(agency.id, agency.name):
+        return _assess(workspace, agency, equipment, progress)
+
+
+def _prepare(workspace: Workspace, catalog_files: Sequence[Path], progress: Progress) -> Equipment:
+    """A faulty rule or catalog file is found out now, not after a crawl of days."""
+    rules = load_rules(workspace.rule_files)
+    if catalog_files:
+        load_catalog(workspace, catalog_files, progress)
+    with open_catalog(workspace):
+        return Equipment(find_tesseract(workspace.settings.reading.tesseract), rules, workspace.archives)
+
+
+def _assess(workspace: Workspace, agency: StoredAgency, equipment: Equipment, progress: Progress) -> RunResult:
+    identity = workspace.settings.identify(agency.name) if agency.named else None
+    with start_workers(equipment, workspace.settings.reading) as workers:
+        assessor = Assessor(workspace.database, agency.id, identity, equipment, workers)
+        documents_read = assessor.read_files(progress)
+        assessor.assess_files(progress)
+    with open_catalog(workspace) as catalog:
+        update_publications(workspace.database, agency, catalog, progress)
+        return RunResult(agency, (), documents_read, catalog.size if catalog else 0)
+
+
+def _finish(workspace: Workspace, harvested: Sequence[Harvested]) -> None:
+    """Only now, so that a run that is killed while it assesses does not crawl again."""
+    with workspace.database.writing() as connection:
+        for each in harvested:
+            if not each.waiting:
+                harvests.finish(connection, each.harvest)
+
+
+def _faults(harvested: Sequence[Harvested]) -> list[str]:
+    return [fault for each in harvested for fault in each.faults.values()]
+
+
+def _choose_agency(workspace: Workspace, request: Request) -> AgencySettings | None:
+    """The one named; else the only one in the settings, or the only one whose site this is."""
+    if request.agency:
+        return workspace.settings.agency(request.agency) or AgencySettings(request.agency)
+    fitting = workspace.settings.agencies
+    if request.sources:
+        hosts = set(map(host_of, request.sources.seeds))
+        fitting = tuple(each for each in fitting if hosts & set(map(host_of, map(checked_seed, each.seeds))))
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def _configured_seeds(workspace: Workspace, agency: AgencySettings | None) -> Sources:
+    if agency is None:
+        raise WrongCall("Name a start address, folder or archive, or choose a configured agency with --agency.")
+    if not agency.seeds:
+        raise WrongCall(f"{workspace.settings_path} has no seeds for {agency.name}; name a start address or add some.")
+    return Sources(tuple(dict.fromkeys(map(checked_seed, agency.seeds))))

@@ -1,0 +1,61 @@
+"""What the user named as sources, checked before anything is created or fetched."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from crawler.archives import is_archive
+from govharvest.errors import SourceFailed, WrongCall
+
+
+@dataclass(frozen=True)
+class Sources:
+    seeds: tuple[str, ...] = ()
+    folders: tuple[Path, ...] = ()  # and single documents
+    archives: tuple[Path, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.seeds or self.folders or self.archives)
+
+    @property
+    def stand_in_name(self) -> str:
+        """What results are kept under when no agency is named."""
+        return host_of(self.seeds[0]) if self.seeds else (*self.folders, *self.archives)[0].name
+
+
+def host_of(seed: str) -> str:
+    return urlsplit(seed).netloc.lower().removeprefix("www.")
+
+
+def parse_sources(given: Sequence[str]) -> Sources:
+    seeds = [checked_seed(each) for each in given if "://" in each]
+    paths = [_checked_path(each) for each in given if "://" not in each]
+    archives = [path for path in paths if path.is_file() and is_archive(path)]
+    folders = [path for path in paths if path not in archives]
+    for path in folders:
+        if path.is_file() and path.name.lower().endswith((".warc", ".warc.gz", ".wacz")):
+            raise SourceFailed(f"{path} is named as a web archive, but it is empty, damaged or something else.")
+    return Sources(tuple(dict.fromkeys(seeds)), tuple(dict.fromkeys(folders)), tuple(dict.fromkeys(archives)))
+
+
+def checked_seed(given: str) -> str:
+    try:
+        parts = urlsplit(given.strip())
+        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        usable = False
+    if not usable:
+        raise WrongCall(f"{given} is not a start address: it needs http:// or https://, and a host.")
+    if parts.username is not None:
+        raise WrongCall(f"The start address at {parts.hostname} holds a login, and only public pages are crawled.")
+    return parts._replace(path=parts.path or "/", fragment="").geturl()
+
+
+def _checked_path(given: str) -> Path:
+    if given and Path(given).exists():
+        return Path(given).resolve()
+    if re.match(r"([\w-]+\.)+(gov|mil|us|org|edu|com|net)(/|$)", given, re.IGNORECASE):
+        raise WrongCall(f"There is no file or folder {given}; for a site, write https://{given}.")
+    raise SourceFailed(f'There is no file or folder "{given}".')

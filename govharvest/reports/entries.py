@@ -1,0 +1,36 @@
+"""The publications that an export lists."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+from crawler.model import Location
+from govharvest.pipeline.verdicts import open_catalog, with_verdict
+from govharvest.workspace import publications
+from govharvest.workspace.agencies import StoredAgency
+from govharvest.workspace.folder import Workspace
+from govharvest.workspace.publications import Publication
+
+VERDICTS = ("unreported", "tangible", "possible", "unchecked", "online", "serial")
+CANDIDATE_VERDICTS = VERDICTS[:4]
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    publication: Publication
+    agency: str | None
+    aliases: Sequence[str]
+    copies: Sequence[Location]  # of each of its files
+
+
+def entries(workspace: Workspace, agencies: Sequence[StoredAgency], verdicts: Collection[str]) -> Iterator[Entry]:
+    """A verdict is made afresh if the catalog has changed since the run. Nothing is written, so a run may be going."""
+    with open_catalog(workspace) as catalog, workspace.database.reading() as connection:
+        for agency in agencies:
+            aliases = publications.aliases(connection, agency.id)
+            for stored in publications.of_agency(connection, agency.id):
+                if (
+                    stored.listed
+                    and (each := with_verdict(stored, catalog, agency.real_name)).verdict.verdict in verdicts
+                ):
+                    copies = [publications.copy_of(connection, file.sha256) for file in each.files]
+                    yield Entry(each, agency.real_name, aliases.get(each.id, []), copies)

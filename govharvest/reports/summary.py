@@ -1,0 +1,55 @@
+"""What a run came to."""
+
+from collections import Counter
+from itertools import islice
+
+from govharvest.pipeline.run import RunResult
+from govharvest.reports import values
+from govharvest.reports.entries import CANDIDATE_VERDICTS, VERDICTS
+from govharvest.workspace import assessments, publications
+from govharvest.workspace.assessments import FileOutcome
+from govharvest.workspace.folder import Workspace
+
+CHANGES = ("new", "same", "revised", "moved", "vanished")
+_PROBLEMS = ("failed", "unsupported", "unfetched")
+_EXAMPLES = 10
+
+
+def summarise(workspace: Workspace, result: RunResult) -> values.Json:
+    agency_id = result.agency.id
+    verdicts, changes = Counter(dict.fromkeys(VERDICTS, 0)), Counter(dict.fromkeys(CHANGES, 0))
+    with workspace.database.reading() as connection:
+        for each in publications.of_agency(connection, agency_id):
+            verdicts[each.verdict.verdict] += each.listed
+            changes[each.change] += each.listed
+        return {
+            "agency": result.agency.real_name,
+            "addresses": sum(each.captured for each in result.harvested),
+            "queued": sum(each.waiting for each in result.harvested),
+            "documents_read": result.documents_read,
+            "files": assessments.count_outcomes(connection, agency_id),
+            "publications": verdicts.total(),
+            "candidates": sum(verdicts[name] for name in CANDIDATE_VERDICTS),
+            "verdicts": dict(verdicts),
+            "changes": dict(changes),
+            "catalog_records": result.catalog_size,
+            "problems": [
+                {"url": each.url, "outcome": each.outcome, "reason": each.problem}
+                for outcome in _PROBLEMS
+                for each in islice(assessments.outcomes(connection, agency_id, [outcome]), _EXAMPLES)
+            ],
+            "needs_ocr": assessments.awaiting_ocr(connection, agency_id),
+            "errors": result.faults,
+        }
+
+
+def file_line(file: FileOutcome, agency: str | None) -> values.Json:
+    return {
+        "url": file.url,
+        "agency": agency,
+        "sha256": file.sha256,
+        "outcome": file.outcome,
+        "reason": file.problem,
+        "title": file.assessment and file.assessment.metadata.title,
+        "decision": file.assessment and values.decided(file.assessment.decision),
+    }

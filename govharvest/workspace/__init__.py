@@ -1,0 +1,1 @@
+"""The workspace: a folder with the settings, the database and the WARC files. All SQL is in this package."""

@@ -1,0 +1,76 @@
+"""Connections and transactions, and bringing a database to this version's format."""
+
+import sqlite3
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, create_engine, delete, event, insert, inspect, select
+
+from govharvest.errors import WorkspaceUnusable
+from govharvest.workspace import schema
+
+FORMAT_VERSION = 1  # the number of the latest migration
+_SECONDS_TO_WAIT_FOR_A_WRITER = 120
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._engine = create_engine(
+            URL.create("sqlite", database=str(path)), connect_args={"timeout": _SECONDS_TO_WAIT_FOR_A_WRITER}
+        )
+        event.listen(self._engine, "connect", _prepare)
+        event.listen(self._engine, "begin", _begin)
+        self._writer = self._engine.execution_options(writes=True)
+
+    def reading(self) -> AbstractContextManager[Connection]:
+        """One consistent view, which holds up no writer."""
+        return self._engine.begin()
+
+    def writing(self) -> AbstractContextManager[Connection]:
+        """All or nothing. Other writers wait, so keep it short."""
+        return self._writer.begin()
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    def is_current(self) -> bool:
+        """Refuses a newer format, and someone else's database, without changing either."""
+        with self.reading() as connection:
+            names = inspect(connection).get_table_names()
+            if not names:
+                return False
+            if schema.workspace.name not in names:
+                raise WorkspaceUnusable(f"{self.path} is not a govharvest database; choose another workspace.")
+            version: int = connection.execute(select(schema.workspace.c.format_version)).scalar_one()
+        if version > FORMAT_VERSION:
+            raise WorkspaceUnusable(
+                f"The workspace {self.path.parent} was written by a newer version of govharvest (format {version}; "
+                f"this version reads up to {FORMAT_VERSION}), so upgrade govharvest to open it."
+            )
+        return version == FORMAT_VERSION
+
+    def migrate(self) -> None:
+        from alembic import command
+        from alembic.config import Config
+
+        with self._engine.connect() as connection:  # not through SQLAlchemy, which would begin a transaction
+            connection.connection.cursor().execute("PRAGMA journal_mode = WAL").close()
+        config = Config()
+        config.set_main_option("script_location", "govharvest.workspace:migrations")
+        with self.writing() as connection:
+            config.attributes["connection"] = connection
+            command.upgrade(config, "head")
+            connection.execute(delete(schema.workspace))
+            connection.execute(insert(schema.workspace).values(format_version=FORMAT_VERSION))
+
+
+def _prepare(connection: sqlite3.Connection, _record: Any) -> None:
+    connection.isolation_level = None  # the driver's own BEGIN comes late, and not at all before a change of schema
+    connection.execute("PRAGMA foreign_keys = ON")
+
+
+def _begin(connection: Connection) -> None:
+    # A transaction that reads and then writes cannot wait for the lock, so writers take it at the start.
+    connection.exec_driver_sql("BEGIN IMMEDIATE" if connection.get_execution_options().get("writes") else "BEGIN")

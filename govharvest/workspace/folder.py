@@ -1,0 +1,102 @@
+"""Opening and creating a workspace, its layout, and its locks."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from govharvest.errors import WorkspaceBusy, WorkspaceUnusable, WrongCall
+from govharvest.workspace import settings as settings_file
+from govharvest.workspace.agencies import StoredAgency, all_agencies
+from govharvest.workspace.database import Database
+from govharvest.workspace.settings import AgencySettings, Settings
+
+DATABASE_NAME = "workspace.sqlite"
+ARCHIVES_NAME = "warc"
+
+
+@dataclass
+class Workspace:
+    root: Path
+    database: Database
+    settings: Settings
+
+    @property
+    def settings_path(self) -> Path:
+        return self.root / settings_file.FILE_NAME
+
+    @property
+    def archives(self) -> Path:
+        return self.root / ARCHIVES_NAME
+
+    @property
+    def catalog_path(self) -> Path:
+        return self._setting_path(self.settings.catalog.path)
+
+    @property
+    def rule_files(self) -> list[Path]:
+        return [self._setting_path(name) for name in self.settings.scope.rules]
+
+    def owns(self, path: Path) -> bool:
+        """Whether writing to this path would destroy some of the workspace."""
+        path, own = path.resolve(), (self.database.path, self.catalog_path, self.settings_path, *self.rule_files)
+        return path in (each.resolve() for each in own) or path.is_relative_to(self.archives.resolve())
+
+    def agencies(self, name: str | None = None) -> list[StoredAgency]:
+        """All that have been harvested, or the one with this name or alias."""
+        with self.database.reading() as connection:
+            stored = all_agencies(connection)
+        if name is None:
+            return stored
+        wanted = self.settings.agency(name) or AgencySettings(name)
+        if chosen := [each for each in stored if wanted.answers_to(each.name)]:
+            return chosen
+        known = ", ".join(each.name for each in stored) or "none"
+        raise WrongCall(f'{self.root} holds nothing for the agency "{name}"; it has {known}.')
+
+    def remember(self, agency: AgencySettings) -> None:
+        """Add the agency to the settings file, unless another run has just done so."""
+        with _lock(self.root, "setup"):
+            if settings_file.read_settings(self.settings_path).agency(agency.name) is None:
+                settings_file.add_agency(self.settings_path, agency)
+
+    @contextmanager
+    def working_on(self, agency_id: int, name: str) -> Iterator[None]:
+        """One run at a time for each agency. The system frees the lock of a run that is killed."""
+        try:
+            held = _lock(self.root, f"agency-{agency_id}").acquire(blocking=False)
+        except Timeout:
+            raise WorkspaceBusy(f"Another run is working on {name} in {self.root}; try again when it ends.") from None
+        with held:
+            yield
+
+    def _setting_path(self, name: str) -> Path:
+        return self.root / Path(name).expanduser()
+
+
+@contextmanager
+def open_workspace(root: Path, *, create: bool = False) -> Iterator[Workspace]:
+    if root.exists() and not root.is_dir():
+        raise WorkspaceUnusable(f"{root} is a file, and a workspace is a folder.")
+    if not (create or (root / DATABASE_NAME).exists()):
+        raise WorkspaceUnusable(f"There is no workspace at {root}; `govharvest run` or `govharvest init` makes one.")
+    root.mkdir(parents=True, exist_ok=True)
+    with closing(Database(root / DATABASE_NAME)) as database:
+        if not database.is_current():
+            with _lock(root, "setup"):
+                if not database.is_current():
+                    database.migrate()
+        settings_path = root / settings_file.FILE_NAME
+        if create:
+            (root / ARCHIVES_NAME).mkdir(exist_ok=True)
+            with _lock(root, "setup"):
+                if not settings_path.exists():
+                    settings_file.write_template(settings_path)
+        yield Workspace(root, database, settings_file.read_settings(settings_path))
+
+
+def _lock(root: Path, name: str) -> FileLock:
+    (root / "locks").mkdir(exist_ok=True)
+    return FileLock(root / "locks" / f"{name}.lock")

@@ -1,0 +1,62 @@
+"""Harvests: beginning, resuming and ending one, and what it has captured."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from sqlalchemy import Connection, delete, false, func, insert, select, update
+
+from govharvest.workspace.schema import archive, capture, frontier, harvest
+
+
+@dataclass(frozen=True, slots=True)
+class Harvest:
+    id: int
+    agency_id: int
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    status: int | None
+    redirect_key: str | None
+    problem: str | None
+
+
+def archive_prefix(agency_id: int) -> str:
+    """WARC files are named for their agency, so that only the run that holds its lock ever touches them."""
+    return f"agency{agency_id:05}"
+
+
+def begin(connection: Connection, agency_id: int, sources: Sequence[str]) -> Harvest:
+    row = {"agency_id": agency_id, "sources": sorted(sources), "started_at": datetime.now(UTC)}
+    return Harvest(connection.execute(insert(harvest).values(row).returning(harvest.c.id)).scalar_one(), agency_id)
+
+
+def unfinished(connection: Connection, agency_id: int, sources: Sequence[str]) -> Harvest | None:
+    query = select(harvest).where(harvest.c.agency_id == agency_id, harvest.c.finished_at.is_(None))
+    found = (Harvest(row.id, agency_id) for row in connection.execute(query).all() if row.sources == sorted(sources))
+    return next(found, None)
+
+
+def finish(connection: Connection, ended: Harvest) -> None:
+    connection.execute(update(harvest).where(harvest.c.id == ended.id).values(finished_at=datetime.now(UTC)))
+    connection.execute(delete(frontier).where(frontier.c.harvest_id == ended.id))
+
+
+def count_captured(connection: Connection, of: Harvest) -> int:
+    return connection.execute(select(func.count()).where(capture.c.harvest_id == of.id)).scalar_one()
+
+
+def count_waiting(connection: Connection, of: Harvest) -> int:
+    query = select(func.count()).where(frontier.c.harvest_id == of.id, frontier.c.done == false())
+    return connection.execute(query).scalar_one()
+
+
+def answer_to(connection: Connection, within: Harvest, key: str) -> Answer | None:
+    query = select(capture.c.status, capture.c.redirect_key, capture.c.problem)
+    row = connection.execute(query.where(capture.c.harvest_id == within.id, capture.c.key == key)).first()
+    return Answer(*row) if row else None
+
+
+def committed_ends(connection: Connection) -> dict[str, int]:
+    return {row.name: row.committed_end for row in connection.execute(select(archive))}

@@ -1,0 +1,107 @@
+"""The crawler's Ledger, kept in the workspace's database."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Connection, bindparam, false, select, update
+from sqlalchemy.dialects.sqlite import insert
+
+from crawler.model import Capture, Location, Payload, Queued
+from engine.plain import to_plain
+from govharvest.workspace import files
+from govharvest.workspace.database import Database
+from govharvest.workspace.harvests import Harvest
+from govharvest.workspace.schema import archive, capture, frontier, payload
+
+_PAYLOAD = select(payload).where(payload.c.sha256 == bindparam("sha256"))
+
+
+class DatabaseLedger:
+    """`budget` is the most addresses that it hands out; the rest stay queued for the next run."""
+
+    def __init__(self, database: Database, harvest: Harvest, budget: int | None = None) -> None:
+        self._database, self._harvest, self._budget = database, harvest, budget
+        self._last_taken = 0
+
+    def take(self, limit: int) -> list[Queued]:
+        query = (
+            select(frontier)
+            .where(frontier.c.harvest_id == self._harvest.id, frontier.c.done == false())
+            .where(frontier.c.id > self._last_taken)
+            .order_by(frontier.c.id)
+            .limit(limit if self._budget is None else min(limit, self._budget))
+        )
+        with self._database.reading() as connection:
+            rows = connection.execute(query).all()
+        if rows:
+            self._last_taken = rows[-1].id
+        if self._budget is not None:
+            self._budget -= len(rows)
+        return [Queued(row.url, row.key, row.depth, row.redirects, row.turns) for row in rows]
+
+    def commit(self, captures: Sequence[Capture], found: Sequence[Queued]) -> None:
+        with self._database.writing() as connection:
+            self.queue(connection, found)
+            if captures:
+                self._keep(connection, captures)
+            for each in captures:
+                files.record_capture(connection, self._harvest, each)
+
+    def stored(self, sha256: str) -> Payload | None:
+        with self._database.reading() as connection:
+            row = connection.execute(_PAYLOAD, {"sha256": sha256}).first()
+        if row is None:
+            return None
+        return Payload(
+            sha256, row.size, Location(row.archive, row.record_start, row.record_end), row.url, row.captured_at
+        )
+
+    def queue(self, connection: Connection, found: Sequence[Queued]) -> None:
+        if found:
+            new = insert(frontier).values(harvest_id=self._harvest.id, done=False)
+            connection.execute(new.on_conflict_do_nothing(), to_plain(list(found)))
+
+    def _keep(self, connection: Connection, captures: Sequence[Capture]) -> None:
+        payloads = [each.payload for each in captures if each.payload]
+        _extend_archives(connection, [*(each.location for each in payloads), *(each.record for each in captures)])
+        if payloads:
+            connection.execute(insert(payload).on_conflict_do_nothing(), [_payload_row(each) for each in payloads])
+        new = insert(capture).values(harvest_id=self._harvest.id)
+        later = new.excluded.captured_at >= capture.c.captured_at
+        replacing = new.on_conflict_do_update(list(capture.primary_key), set_=dict(new.excluded), where=later)
+        connection.execute(replacing, [_capture_row(each) for each in captures])
+        done = update(frontier).where(frontier.c.harvest_id == self._harvest.id, frontier.c.key == bindparam("taken"))
+        connection.execute(done.values(done=True), [{"taken": each.key} for each in captures])
+
+
+def _extend_archives(connection: Connection, records: Sequence[Location | None]) -> None:
+    ends = {record.file: record.end for record in sorted(filter(None, records), key=lambda record: record.end)}
+    for name, end in ends.items():
+        new = insert(archive).values(name=name, committed_end=end)
+        longer = archive.c.committed_end < end
+        connection.execute(new.on_conflict_do_update([archive.c.name], set_={"committed_end": end}, where=longer))
+
+
+def _payload_row(body: Payload) -> dict[str, object]:
+    return {
+        "sha256": body.sha256,
+        "size": body.size,
+        "archive": body.location.file,
+        "record_start": body.location.offset,
+        "record_end": body.location.end,
+        "url": body.url,
+        "captured_at": body.captured_at,
+    }
+
+
+def _capture_row(taken: Capture) -> dict[str, object]:
+    return {
+        "key": taken.key,
+        "url": taken.url,
+        "captured_at": taken.captured_at,
+        "status": taken.status,
+        "archive": taken.record and taken.record.file,
+        "record_start": taken.record and taken.record.offset,
+        "sha256": taken.payload and taken.payload.sha256,
+        "redirect_key": taken.redirect and taken.redirect.key,
+        "problem": taken.problem,
+    }

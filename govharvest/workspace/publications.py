@@ -1,0 +1,112 @@
+"""Publications, with their lasting ids."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import groupby
+from typing import Any
+
+from sqlalchemy import Connection, Row, delete, insert, select, update
+from sqlalchemy.dialects import sqlite
+
+from catalog_match.verdict import Verdict
+from crawler.model import Location
+from engine.metadata.model import Metadata
+from engine.plain import from_plain, to_plain
+from govharvest.workspace.schema import payload, publication, publication_file
+from scope_rules.decision import Decision
+
+
+@dataclass(frozen=True, slots=True)
+class PublicationFile:
+    key: str
+    url: str
+    sha256: str
+    content: str  # a digest that a new footer or token on a web page leaves unchanged
+    role: str
+    label: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Grouping:
+    reasons: tuple[str, ...] = ()
+    landing_page: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Publication:
+    id: str
+    files: tuple[PublicationFile, ...]  # the head first
+    format: str
+    metadata: Metadata
+    decision: Decision
+    grouping: Grouping
+    verdict: Verdict
+    matched_under: str  # a digest of all that the verdict depends on
+    change: str
+    first_seen: datetime
+    last_seen: datetime
+    last_seen_in: int  # the harvest
+    listed: bool = True
+    merged_into: str | None = None
+
+    @property
+    def head(self) -> PublicationFile:
+        return self.files[0]
+
+
+_PLAIN = ("id", "format", "matched_under", "change", "first_seen", "last_seen", "last_seen_in", "listed", "merged_into")
+_JSON: dict[str, type[Any]] = {"metadata": Metadata, "decision": Decision, "grouping": Grouping, "verdict": Verdict}
+_FILE = ("key", "url", "sha256", "content", "role", "label")
+
+
+def of_agency(connection: Connection, agency_id: int) -> Iterator[Publication]:
+    """Those that are no longer listed too. In the order of their ids, one at a time."""
+    query = select(publication, *(publication_file.c[name] for name in _FILE)).join(publication_file)
+    rows = connection.execute(
+        query.where(publication.c.agency_id == agency_id).order_by(publication.c.id, publication_file.c.position)
+    )
+    for _, files in groupby(rows, key=lambda row: row.id):
+        yield _publication(list(files))
+
+
+def save(connection: Connection, agency_id: int, changed: Sequence[Publication]) -> None:
+    for each in sorted(changed, key=lambda each: each.merged_into is not None):  # an alias needs its target
+        row = {name: getattr(each, name) for name in _PLAIN} | {name: to_plain(getattr(each, name)) for name in _JSON}
+        new = sqlite.insert(publication).values(agency_id=agency_id)
+        connection.execute(new.on_conflict_do_update([publication.c.id], set_=dict(new.excluded)), row)
+        connection.execute(delete(publication_file).where(publication_file.c.publication_id == each.id))
+        files = [{"publication_id": each.id, "position": n, **to_plain(one)} for n, one in enumerate(each.files)]
+        connection.execute(insert(publication_file), files)
+        if each.merged_into:
+            aliases = update(publication).where(publication.c.merged_into == each.id)
+            connection.execute(aliases.values(merged_into=each.merged_into))
+
+
+def is_taken(connection: Connection, publication_id: str) -> bool:
+    return connection.execute(select(publication.c.id).where(publication.c.id == publication_id)).first() is not None
+
+
+def aliases(connection: Connection, agency_id: int) -> dict[str, list[str]]:
+    """For each publication that others were merged into, their ids."""
+    query = select(publication.c.merged_into, publication.c.id).where(publication.c.agency_id == agency_id)
+    found: dict[str, list[str]] = {}
+    for target, alias in connection.execute(
+        query.where(publication.c.merged_into.is_not(None)).order_by(publication.c.id)
+    ):
+        found.setdefault(target, []).append(alias)
+    return found
+
+
+def copy_of(connection: Connection, sha256: str) -> Location:
+    query = select(payload.c.archive, payload.c.record_start, payload.c.record_end).where(payload.c.sha256 == sha256)
+    return Location(*connection.execute(query).one())
+
+
+def _publication(rows: list[Row[Any]]) -> Publication:
+    first = rows[0]
+    return Publication(
+        files=tuple(PublicationFile(*(getattr(row, name) for name in _FILE)) for row in rows),
+        **{name: getattr(first, name) for name in _PLAIN},
+        **{name: from_plain(kind, getattr(first, name)) for name, kind in _JSON.items()},
+    )

@@ -1,0 +1,50 @@
+"""The cache of parsed documents, by content."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import ColumnElement, Connection, and_, delete, insert, or_, select, true, tuple_
+
+from crawler.model import Location
+from engine.plain import to_plain
+from engine.reading import READER_VERSION
+from govharvest.workspace.results import Content, Reading
+from govharvest.workspace.schema import file, payload, reading
+
+OF_FILE = and_(reading.c.sha256 == file.c.sha256, reading.c.charset == file.c.charset)
+
+
+def unread(connection: Connection, agency_id: int, ocr_setup: str | None) -> list[Content]:
+    """What has no reading that still holds. With no Tesseract here, what one read elsewhere is kept."""
+    same_ocr: ColumnElement[bool] = true()
+    if ocr_setup is not None:
+        same_ocr = or_(reading.c.ocr_setup.is_(None), reading.c.ocr_setup == ocr_setup)
+    holds = select(reading.c.digest).where(OF_FILE, reading.c.reader_version == READER_VERSION, same_ocr).exists()
+    place = payload.c.archive, payload.c.record_start, payload.c.record_end
+    query = select(file.c.sha256, file.c.charset, *place).join(payload).where(file.c.agency_id == agency_id, ~holds)
+    rows = connection.execute(query.distinct().order_by(*place))
+    return [Content(sha256, charset, Location(*location)) for sha256, charset, *location in rows]
+
+
+def store(connection: Connection, results: Sequence[tuple[Content, Reading]]) -> None:
+    keys = [(content.sha256, content.charset) for content, _ in results]
+    connection.execute(delete(reading).where(tuple_(reading.c.sha256, reading.c.charset).in_(keys)))
+    rows = [
+        {
+            "sha256": content.sha256,
+            "charset": content.charset,
+            "reader_version": READER_VERSION if result.lasting else None,
+            "ocr_setup": result.ocr_setup,
+            "unread_pages": result.unread_pages,
+            "digest": result.digest,
+            "failure": to_plain(result.failure),
+            "document": result.document,
+        }
+        for content, result in results
+    ]
+    connection.execute(insert(reading), rows)
+
+
+def document(connection: Connection, sha256: str, charset: str) -> bytes:
+    query = select(reading.c.document).where(reading.c.sha256 == sha256, reading.c.charset == charset)
+    packed: bytes = connection.execute(query).scalar_one()
+    return packed

@@ -1,0 +1,203 @@
+"""The tables as they are now. Every change here needs a migration, and a test compares the two."""
+
+from datetime import UTC, datetime
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    DateTime,
+    Dialect,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+    UniqueConstraint,
+)
+
+
+class Moment(TypeDecorator[datetime]):
+    """A time in UTC. SQLite keeps no zone, so it is taken off and put back here."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+# SQLite can only alter a constraint that has a name.
+tables = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+# One row. Every version reads it before anything else, so its shape never changes.
+workspace = Table("workspace", tables, Column("format_version", Integer, nullable=False))
+
+agency = Table(
+    "agency",
+    tables,
+    Column("id", Integer, primary_key=True),
+    Column("name", Text, nullable=False, unique=True),
+    Column("named", Boolean, nullable=False),  # false when `name` is only the host or folder that stands in for one
+)
+
+# One crawl of a set of start addresses, or one import of a folder or an archive.
+harvest = Table(
+    "harvest",
+    tables,
+    Column("id", Integer, primary_key=True),
+    Column("agency_id", ForeignKey("agency.id"), nullable=False),
+    Column("sources", JSON, nullable=False),
+    Column("started_at", Moment, nullable=False),
+    Column("finished_at", Moment),  # set once all is fetched and assessed
+)
+
+frontier = Table(
+    "frontier",
+    tables,
+    Column("id", Integer, primary_key=True),
+    Column("harvest_id", ForeignKey("harvest.id"), nullable=False),
+    Column("key", Text, nullable=False),
+    Column("url", Text, nullable=False),
+    Column("depth", Integer, nullable=False),
+    Column("redirects", Integer, nullable=False),
+    Column("turns", Integer, nullable=False),
+    Column("done", Boolean, nullable=False),
+    UniqueConstraint("harvest_id", "key"),
+    Index(None, "harvest_id", "done", "id"),
+)
+
+archive = Table(
+    "archive",
+    tables,
+    Column("name", Text, primary_key=True),
+    Column("committed_end", BigInteger, nullable=False),  # whatever lies beyond may be torn
+)
+
+# Each distinct body, and the WARC record that holds it.
+payload = Table(
+    "payload",
+    tables,
+    Column("sha256", Text, primary_key=True),
+    Column("size", BigInteger, nullable=False),
+    Column("archive", ForeignKey("archive.name"), nullable=False),
+    Column("record_start", BigInteger, nullable=False),
+    Column("record_end", BigInteger, nullable=False),
+    Column("url", Text, nullable=False),
+    Column("captured_at", Moment, nullable=False),
+)
+
+# What came of each address in each harvest.
+capture = Table(
+    "capture",
+    tables,
+    Column("harvest_id", ForeignKey("harvest.id"), primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("url", Text, nullable=False),
+    Column("captured_at", Moment, nullable=False),
+    Column("status", Integer),
+    Column("archive", ForeignKey("archive.name")),
+    Column("record_start", BigInteger),
+    Column("sha256", ForeignKey("payload.sha256")),
+    Column("redirect_key", Text),
+    Column("problem", Text),
+)
+
+# What each of an agency's addresses holds now, and what was made of it.
+file = Table(
+    "file",
+    tables,
+    Column("id", Integer, primary_key=True),
+    Column("agency_id", ForeignKey("agency.id"), nullable=False),
+    Column("key", Text, nullable=False),
+    Column("url", Text, nullable=False),
+    Column("seen_at", Moment, nullable=False),
+    Column("seen_in", ForeignKey("harvest.id"), nullable=False),
+    Column("sha256", ForeignKey("payload.sha256")),  # null once it is gone, or redirects
+    Column("media_type", Text),
+    Column("charset", Text, nullable=False),
+    Column("page_title", Text, nullable=False),
+    Column("redirect_key", Text),
+    Column("fetch_problem", Text),  # why the latest try brought nothing; an earlier copy stays
+    Column("assessed_under", Text),  # a digest of all that the next three columns depend on
+    Column("outcome", Text),
+    Column("problem", Text),
+    Column("assessment", JSON(none_as_null=True)),
+    UniqueConstraint("agency_id", "key"),
+    Index(None, "agency_id", "redirect_key"),
+    Index(None, "agency_id", "id"),
+)
+
+link = Table(
+    "link",
+    tables,
+    Column("file_id", ForeignKey("file.id"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("key", Text, nullable=False),
+    Column("url", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("around", Text, nullable=False),
+    Column("rel", Text, nullable=False),
+    Column("navigation", Boolean, nullable=False),
+    Index(None, "key", "navigation"),
+)
+
+# The cache of parsed documents.
+reading = Table(
+    "reading",
+    tables,
+    Column("sha256", ForeignKey("payload.sha256"), primary_key=True),
+    Column("charset", Text, primary_key=True),
+    Column("reader_version", Integer),  # null for a result that must be tried again
+    Column("ocr_setup", Text),  # null where no page needed OCR
+    Column("unread_pages", Integer, nullable=False),
+    Column("digest", Text, nullable=False),
+    Column("failure", JSON(none_as_null=True)),
+    Column("document", LargeBinary),
+)
+
+publication = Table(
+    "publication",
+    tables,
+    Column("id", Text, primary_key=True),
+    Column("agency_id", ForeignKey("agency.id"), nullable=False, index=True),
+    Column("listed", Boolean, nullable=False),  # false once merged or out of scope; the row stays so that the id does
+    Column("merged_into", ForeignKey("publication.id")),
+    Column("first_seen", Moment, nullable=False),
+    Column("last_seen", Moment, nullable=False),
+    Column("last_seen_in", ForeignKey("harvest.id"), nullable=False),
+    Column("change", Text, nullable=False),
+    Column("format", Text, nullable=False),
+    Column("metadata", JSON, nullable=False),
+    Column("decision", JSON, nullable=False),
+    Column("grouping", JSON, nullable=False),
+    Column("verdict", JSON, nullable=False),
+    Column("matched_under", Text, nullable=False),
+)
+
+publication_file = Table(
+    "publication_file",
+    tables,
+    Column("publication_id", ForeignKey("publication.id"), primary_key=True),
+    Column("position", Integer, primary_key=True),  # 0 is the head
+    Column("key", Text, nullable=False),
+    Column("url", Text, nullable=False),
+    Column("sha256", ForeignKey("payload.sha256"), nullable=False),
+    Column("content", Text, nullable=False),  # a digest that a new footer or token on a web page leaves unchanged
+    Column("role", Text, nullable=False),
+    Column("label", Text),
+)

@@ -1,0 +1,195 @@
+"""govharvest.toml: the settings and the agencies, checked as they are read."""
+
+import dataclasses
+import difflib
+import math
+from dataclasses import dataclass, field
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, TypeVar
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+
+from engine.context import Agency
+from engine.decoding import decode
+from govharvest.errors import BadInput
+from govharvest.workspace.saving import replacing
+
+FILE_NAME = "govharvest.toml"
+_MOST_BYTES = 1_000_000
+Section = TypeVar("Section")
+
+
+def _at_least(least: float, default: Any) -> Any:
+    return field(default=default, metadata={"least": least})
+
+
+@dataclass(frozen=True)
+class Crawl:
+    contact: str = ""
+    delay: float = 1.0
+    max_file_mb: int = _at_least(1, 500)
+
+
+@dataclass(frozen=True)
+class Reading:
+    workers: int = 0
+    seconds_per_file: float = _at_least(1, 300.0)
+    memory_mb: int = _at_least(256, 2048)
+    tesseract: str = "tesseract"
+
+
+@dataclass(frozen=True)
+class Scope:
+    rules: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Catalog:
+    path: str = "catalog.sqlite"
+
+
+@dataclass(frozen=True)
+class Records:
+    organization_code: str = ""
+
+
+@dataclass(frozen=True)
+class AgencySettings:
+    name: str = ""
+    aliases: tuple[str, ...] = ()
+    seeds: tuple[str, ...] = ()
+    hosts: tuple[str, ...] = ()
+
+    def answers_to(self, name: str) -> bool:
+        return _folded(name) in map(_folded, (self.name, *self.aliases))
+
+
+@dataclass(frozen=True)
+class Settings:
+    crawl: Crawl = Crawl()
+    reading: Reading = Reading()
+    scope: Scope = Scope()
+    catalog: Catalog = Catalog()
+    records: Records = Records()
+    agencies: tuple[AgencySettings, ...] = ()
+
+    def agency(self, name: str) -> AgencySettings | None:
+        return next((agency for agency in self.agencies if agency.answers_to(name)), None)
+
+    def identify(self, name: str) -> Agency:
+        known = self.agency(name)
+        return Agency(known.name, known.aliases) if known else Agency(name)
+
+    def overridden(self, *, delay: float | None = None, workers: int | None = None) -> "Settings":
+        """With the command line's options in place of the file's."""
+        crawl = self.crawl if delay is None else dataclasses.replace(self.crawl, delay=delay)
+        reading = self.reading if workers is None else dataclasses.replace(self.reading, workers=workers)
+        return dataclasses.replace(self, crawl=crawl, reading=reading)
+
+
+_SECTIONS: dict[str, type[Any]] = {
+    "crawl": Crawl,
+    "reading": Reading,
+    "scope": Scope,
+    "catalog": Catalog,
+    "records": Records,
+}
+
+
+def write_template(path: Path) -> None:
+    with replacing(path) as out:
+        out.write((files("govharvest.workspace") / FILE_NAME).read_bytes())
+
+
+def read_settings(path: Path) -> Settings:
+    if not path.exists():
+        return Settings()
+    try:
+        given = _by_known_name(_parse(path).unwrap(), [*_SECTIONS, "agency"], "section")
+        sections = {name: _section(kind, given.get(name, {}), f"[{name}]") for name, kind in _SECTIONS.items()}
+        return Settings(**sections, agencies=_agencies(given.get("agency", [])))
+    except ValueError as error:
+        raise BadInput(f"{path}: {error}.") from error
+
+
+def add_agency(path: Path, agency: AgencySettings) -> None:
+    """The rest of the file, with its comments, stays as it is."""
+    document = _parse(path)
+    entry = {name: value if name == "name" else list(value) for name, value in dataclasses.asdict(agency).items()}
+    key = next((key for key in document if key.lower() == "agency"), None)
+    if key is None:
+        document.append("agency", [entry])
+    else:
+        document[key].append(entry)
+    with replacing(path) as out:
+        out.write(document.as_string().encode())
+
+
+def _parse(path: Path) -> tomlkit.TOMLDocument:
+    if path.stat().st_size > _MOST_BYTES:
+        raise BadInput(f"{path} is larger than the limit of {_MOST_BYTES // 1_000_000} MB.")
+    try:
+        return tomlkit.parse(decode(path.read_bytes()).replace("\r\n", "\n").replace("\r", "\n"))
+    except (TOMLKitError, RecursionError) as error:
+        hint = "text needs straight quotes, and a Windows path single ones"
+        raise BadInput(f"{path} is not valid TOML: {error} ({hint}).") from error
+
+
+def _agencies(entries: Any) -> tuple[AgencySettings, ...]:
+    if not isinstance(entries, list):
+        raise ValueError("each agency must begin with [[agency]], in double brackets")
+    agencies: list[AgencySettings] = []
+    for number, entry in enumerate(entries, 1):
+        agency = _section(AgencySettings, entry, f"[[agency]] number {number}")
+        if not agency.name:
+            raise ValueError(f"[[agency]] number {number} has no name")
+        agencies.append(agency)
+    owners: dict[str, AgencySettings] = {}
+    for agency in agencies:
+        for name in (agency.name, *agency.aliases):
+            if owners.setdefault(_folded(name), agency) is not agency:
+                raise ValueError(f'two agencies are called "{name}"')
+    return tuple(agencies)
+
+
+def _section(kind: type[Section], given: Any, place: str) -> Section:
+    if not isinstance(given, dict):
+        raise ValueError(f"{place} must be a table")
+    fields = {each.name: each for each in dataclasses.fields(kind)}  # type: ignore[arg-type]
+    values = _by_known_name(given, list(fields), f"setting in {place}")
+    return kind(**{name: _checked(value, fields[name], f"{name} in {place}") for name, value in values.items()})
+
+
+def _by_known_name(given: dict[str, Any], known: list[str], what: str) -> dict[str, Any]:
+    named: dict[str, Any] = {}
+    for key, value in given.items():
+        name = key.lower().replace("-", "_")
+        if name not in known:
+            near = difflib.get_close_matches(name, known, 1)
+            raise ValueError(f'"{key}" is not a {what}; use {near[0] if near else "one of " + ", ".join(known)}')
+        if name in named:
+            raise ValueError(f'"{key}" is given twice')
+        named[name] = value
+    return named
+
+
+def _checked(value: Any, setting: "dataclasses.Field[Any]", place: str) -> Any:
+    if isinstance(setting.default, tuple):
+        items = [value] if isinstance(value, str) else value
+        if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
+            raise ValueError(f'{place} must be a list of texts, such as ["one", "two"]')
+        return tuple(item.strip() for item in items if item.strip())
+    if isinstance(setting.default, str):
+        if not isinstance(value, str) or not value.strip().isprintable():
+            raise ValueError(f"{place} must be one line of text in quotes")
+        return value.strip() or setting.default
+    least, whole = setting.metadata.get("least", 0), isinstance(setting.default, int)
+    if type(value) not in (int, float) or not least <= value < math.inf or (whole and value % 1):
+        raise ValueError(f"{place} must be a {'whole ' if whole else ''}number, {least} or more, without quotes")
+    return int(value) if whole else float(value)
+
+
+def _folded(name: str) -> str:
+    return " ".join(name.casefold().split())
