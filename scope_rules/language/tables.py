@@ -4,6 +4,7 @@ import difflib
 import math
 import re
 import tomllib
+import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
@@ -101,8 +102,9 @@ def _read_text(path: Path) -> str:
         raise RuleError(f"{path}: the rule file cannot be read ({error.strerror}).") from error
     if len(data) > MOST_BYTES:
         raise RuleError(f"{path}: the rule file is larger than the limit of {MOST_BYTES // 1_000_000} MB.")
-    # Text pasted from a web page or a word processor brings no-break spaces, which TOML does not take for spaces.
-    return re.sub(r"\r\n?", "\n", decode(data)).replace("\xa0", " ").rstrip("\x1a")
+    # Composed, as documents are. Pasted text brings no-break spaces, which TOML does not take for spaces.
+    text = unicodedata.normalize("NFC", decode(data)).replace("\xa0", " ")
+    return re.sub(r"\r\n?", "\n", text).rstrip("\x1a")
 
 
 def _syntax_fault(message: str, text: str) -> str:

@@ -77,6 +77,7 @@ def test_rules_and_decisions_survive_the_way_to_a_worker_and_the_database(shippe
         *(RULE.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "cp1252")),
         *(RULE.replace("\n", end) for end in ("\r\n", "\r")),
         RULE.replace(" = ", "\xa0=\xa0"),
+        RULE.replace("ñ", "n\u0303"),
     ],
 )
 def test_a_file_as_people_save_it(with_file, saved):
