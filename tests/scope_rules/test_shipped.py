@@ -90,6 +90,14 @@ def test_kind_of_document(shipped, document_of, scope, kind, content):
         assert (decision.scope, decision.kind) == (scope, kind), decision.reasons
 
 
+@pytest.mark.parametrize(
+    ("path", "scope"), [("/fact-sheets/silt", "in"), ("/fact-sheets/", "out"), ("/topics/silt", "out")]
+)
+def test_a_site_can_file_a_page_as_a_fact_sheet(shipped, document_of, path, scope):
+    decision = shipped.decide(document_of(web("Silt", PARAGRAPH * 12)), Metadata(), Context(f"https://a.example{path}"))
+    assert (decision.scope, decision.sure) == (scope, False)
+
+
 def test_slides_are_told_by_their_shape(shipped):
     slides = tuple(Page(n, (Line("Silt study by NOAA " * 5),), 720, 405) for n in range(1, 9))
     assert shipped.decide(Document("pdf", slides, 8), Metadata(), Context()).kind == "slides"
