@@ -1,7 +1,6 @@
 """A loaded catalog, open for reading."""
 
 import sqlite3
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -66,8 +65,7 @@ class Catalog:
         if not (row and wanted):
             return None
         entry = Entry(row[0], Record(row[1]))
-        title, text = entry.title_statement, to_mnemonic(entry.record)
-        return Shown(entry.id, unicodedata.normalize("NFC", title), unicodedata.normalize("NFC", text))
+        return Shown(entry.id, entry.title_statement, to_mnemonic(entry.record))
 
     def with_key(self, key: str, limit: int) -> list[Entry]:
         with plain_errors(self._store):

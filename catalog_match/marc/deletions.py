@@ -4,19 +4,21 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
+from unicodedata import normalize
 
 from catalog_match.marc.record import Damage, Deletion, Refused
 from engine.decoding import decode
 
-MAX_BYTES = 32 << 20
+MAX_BYTES = 8 << 20
 _HEADER_LINES = 30
 _SYSTEM_NUMBER = re.compile(r"(?:cgp)?sys(?:tem)?(?:no|num|number)?s?")
-_NUMBER = re.compile(r"'?([0-9]{1,9}|[0-9]{1,3}(?:[,.' \xa0\u202f][0-9]{3}){1,2})(?:[.,]00?)?")
+_NUMBER = re.compile(r"'?([0-9]{1,9}|[0-9]{1,3}(?:[,.' ][0-9]{3}){1,2})(?:[.,]00?)?")
+_SCIENTIFIC = re.compile(r"([1-9])[.,]([0-9]{1,8})[Ee]\+?0?([1-8])")
 _SYSTEM_NUMBER_DIGITS = 9
 
 
 class OtherList(Refused):
-    """It has system numbers, but nothing says that their records are to go."""
+    """A list that deletes nothing. Inside an archive it is skipped."""
 
 
 def recognises(start: bytes) -> bool:
@@ -30,10 +32,21 @@ def read(chunks: Iterable[bytes], file_name: str) -> Iterator[Deletion | Damage]
     header_line, separator, names = header
     _check_purpose(file_name.casefold(), names)
     column = next(position for position, name in enumerate(names) if _SYSTEM_NUMBER.fullmatch(name))
-    for line, text_line in enumerate(_lines(text), start=1):
-        cells = _cells(text_line, separator) if line > header_line else []
-        if any(cells) and _names(cells) != names:
+    rows = [(line, cells) for line, cells in _rows(text, separator, header_line) if any(cells)]
+    if not rows:
+        raise OtherList("it is a list of deletions with no rows; leave it out")
+    for line, cells in rows:
+        if _names(cells) != names:
             yield _deletion(cells[column] if column < len(cells) else "", line)
+
+
+def _rows(text: str, separator: str, header_line: int) -> Iterator[tuple[int, list[str]]]:
+    lines = list(_lines(text))[header_line:]
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        return iter([(header_line + reader.line_num, [cell.strip() for cell in cells]) for cells in reader])
+    except csv.Error:  # a stray quotation mark must not swallow the rows after it
+        return enumerate((_cells(line, separator) for line in lines), start=header_line + 1)
 
 
 def _whole(chunks: Iterable[bytes]) -> str:
@@ -55,7 +68,11 @@ def _check_purpose(file_name: str, names: list[str]) -> None:
 
 
 def _deletion(cell: str, line: int) -> Deletion | Damage:
-    if found := _NUMBER.fullmatch(cell.removeprefix('="').removesuffix('"')):
+    cell = normalize("NFKC", cell).removeprefix('="').removesuffix('"')
+    # A spreadsheet's 1.08351E+05 is a number only if no digit was rounded away.
+    if (found := _SCIENTIFIC.fullmatch(cell)) and len(found[2]) == int(found[3]):
+        cell = found[1] + found[2]
+    if found := _NUMBER.fullmatch(cell):
         return Deletion(re.sub(r"\D", "", found[1]).zfill(_SYSTEM_NUMBER_DIGITS))
     return Damage(f"line {line}", f"{cell[:40]!r} is not a system number")
 
@@ -75,7 +92,6 @@ def _lines(text: str) -> Iterator[str]:
 
 
 def _cells(line: str, separator: str) -> list[str]:
-    """Line by line, so that a stray quotation mark cannot swallow the rows after it."""
     try:
         return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
     except csv.Error:

@@ -9,9 +9,11 @@ from catalog_match.marc.pieces import by_line, parsed, pieces
 from catalog_match.marc.record import SUBFIELD, Damage, Malformed, Record, control_field, data_field, is_control
 from engine.decoding import decode
 
-_LEADER = re.compile(rb"(?<![^\r\n\xbf])[ \t]{0,20}=(?:LDR|000)[ \t]", re.IGNORECASE)  # \xbf ends a byte order mark
+_LEADER = re.compile(
+    rb"(?<![^\r\n\xbf])[ \t]{0,20}=(?:LDR|000)[ \t\xc2\xa0]", re.IGNORECASE
+)  # \xbf ends a byte order mark
 _BEFORE_LEADER = re.compile(rb"(?=" + _LEADER.pattern + rb")", re.IGNORECASE)
-_FIELD = re.compile(r"[ \t]{0,20}=([0-9A-Za-z]{3})(?:\t| {1,2}|$)(.*)", re.DOTALL)
+_FIELD = re.compile(r"[ \t]{0,20}=([0-9A-Za-z]{3})(?:\t|[ \xa0]{1,2}|$)(.*)", re.DOTALL)
 _LINE_END = re.compile(r"[\r\n]+")
 _MNEMONIC = re.compile(rb"\{([A-Za-z0-9+]{2,10})\}")
 _ASCII_RUN = re.compile(r"[ -~]+")

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from unicodedata import normalize
 
 FIELD_END = "\x1e"
 SUBFIELD = "\x1f"
 LEADER_LENGTH = 24
 _TAG = re.compile(r"[0-9A-Za-z]{3}")
+_VALUE = re.compile("(?<=\x1f.)[^\x1e\x1f]+")  # without its code, which must not take an accent
 _SEPARATORS = re.compile("[\x1d-\x1f\ud800-\udfff]")  # lone surrogates too: they cannot be stored
 
 
@@ -22,7 +24,8 @@ class Record:
     def of(cls, leader: str, tagged_fields: Iterable[str]) -> "Record":
         # Lengths and the coding scheme describe the file, not the record: one record gives one text from any format.
         leader = _SEPARATORS.sub(" ", leader).ljust(LEADER_LENGTH)
-        return cls(FIELD_END.join([f"00000{leader[5:9]}a2200000{leader[17:20]}4500", *tagged_fields, ""]))
+        text = FIELD_END.join([f"00000{leader[5:9]}a2200000{leader[17:20]}4500", *tagged_fields, ""])
+        return cls(text if text.isascii() else _VALUE.sub(lambda value: normalize("NFC", value[0]), text))
 
     def __iter__(self) -> Iterator[tuple[str, str]]:
         """Each field's tag and content."""
