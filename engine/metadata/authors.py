@@ -12,13 +12,14 @@ from engine.metadata.vocabulary import squeezed, vocabulary, words
 Authors = Candidate[tuple[str, ...]]
 
 _HEADING = re.compile(
-    r"(?:about the |principal |contributing )?authors?(?:\(s\))?(?: information)?:?|autor(?:es|a)?:?"
+    r"(?:\d\d?\. )?(?:about the |principal |contributing )?authors?(?:\(s\))?(?: information)?:?|autor(?:es|a)?:?"
     r"|(?:prepared|written) by:?",
     re.IGNORECASE,
 )
 _END_OF_BYLINE = re.compile(
     r"(?:\W|\d){0,4}(?:abstract|summary|introduction|contents|resumen|acknowledg)", re.IGNORECASE
 )
+_AFFILIATION = re.compile(r"universit|\w@\w", re.IGNORECASE)
 _SENDER = re.compile(r"from: ?", re.IGNORECASE)
 
 
@@ -29,6 +30,11 @@ def choose_authors(layout: Layout, title: str) -> Authors | None:
         replace(each, score=each.score + 0.2 * any(words(name)[-1] in embedded for name in each.value))
         for each in proposed
     )
+
+
+def may_have_authors(layout: Layout) -> bool:
+    """It has a part that only signed works have, so finding no names is a reason for a look."""
+    return any(_HEADING.fullmatch(spot.text) or spot.text.lower() == "abstract" for spot in layout.spots())
 
 
 def _tagged(layout: Layout) -> Iterator[Authors]:
@@ -81,7 +87,7 @@ def _credited(layout: Layout) -> Iterator[Authors]:
 
 
 def _section(sheet: Sheet, heading: Spot) -> list[Spot]:
-    section = []
+    section: list[Spot] = []
     for spot in sheet.spots[heading.index + 1 : heading.index + 30]:
         if len(spot.text) > 70 or (section and spot.line.size > section[0].line.size + 1):
             break
@@ -97,19 +103,32 @@ def _gather(
     anchors = [
         spot
         for spot, names in lines.items()
-        if any(name.plain for name in names) or _is_labelled(sheet, spot) or (labelled and spot is spots[0])
+        if any(name.plain for name in names)
+        or _is_vouched_for(layout, sheet, spot, names)
+        or (labelled and spot is spots[0])
     ]
     if not anchors:
         return
     style = anchors[0].line
-    alike = [spot for spot in lines if abs(spot.line.size - style.size) < 1 and spot.line.bold == style.bold]
+    alike = [
+        spot
+        for spot in lines
+        if abs(spot.line.size - style.size) < 1 and spot.line.bold == style.bold
+        if spot in anchors or any(other is not spot and abs(spot.depth - other.depth) < 0.13 for other in lines)
+    ]
     found = {name.text: name.plain for spot in alike for name in lines[spot]}
     doubtful = sum(found.values()) < len(found) / 2 or anchors[0].page.ocr
     yield Candidate(tuple(found), score - 0.1 * doubtful, layout.evidence(alike))
 
 
-def _is_labelled(sheet: Sheet, spot: Spot) -> bool:
-    return bool(BYLINE.match(spot.text) or (spot.index and BYLINE.fullmatch(sheet.spots[spot.index - 1].text)))
+def _is_vouched_for(layout: Layout, sheet: Sheet, spot: Spot, names: list[Name]) -> bool:
+    """By a label, by company, by a post or affiliation after it, or by the file's properties."""
+    if BYLINE.match(spot.text) or (spot.index and BYLINE.fullmatch(sheet.spots[spot.index - 1].text)):
+        return True
+    following = " ".join(each.text for each in sheet.spots[spot.index : spot.index + 3])
+    if len(names) > 2 or _has("roles", following) or _AFFILIATION.search(following):
+        return True
+    return set(words(names[0].text)) <= set(words(layout.document.embedded("author") or ""))
 
 
 def _names_in(layout: Layout, sheet: Sheet, spot: Spot) -> list[Name]:
@@ -124,7 +143,7 @@ def _names_in(layout: Layout, sheet: Sheet, spot: Spot) -> list[Name]:
             and not leading_names(other.text)[0]
         ):
             return []
-    if rest:  # an affiliation or a post may follow a name, but a state follows a town
+    if rest and len(names) < 3 and not _has("roles", rest) and "@" not in rest:  # as likely a place and its country
         names = [name for name in names if name.plain]
     return [name for name in names if name.plain or not layout.common_words.intersection(words(name.text))]
 

@@ -7,6 +7,7 @@ from functools import cache
 from engine.metadata.vocabulary import entries, folded, vocabulary, words
 
 _COUNTRY = r"(?:the )?(?:(?:u\. ?s\.|us|united states) )?"
+_ABBREVIATION = re.compile(r"\(\w{2,8}\)")
 _JOINING = {"of", "and", "for", "on", "the", "de", "del", "la", "y", "para"}
 _QUALIFIERS = {"the", "u", "s", "us", "united", "states", "national", "federal", "executive", "select", "joint"}
 
@@ -25,6 +26,13 @@ def federal_bodies() -> dict[str, Body]:
 
 
 @cache
+def short_names() -> frozenset[str]:
+    """Folded: the abbreviations, and the one word by which a national laboratory goes."""
+    laboratories = (name.split()[0] for name in federal_bodies() if name.split()[1:2] == ["national"])
+    return frozenset((*laboratories, *(folded(body.abbreviation) for body in federal_bodies().values())))
+
+
+@cache
 def _known() -> re.Pattern[str]:
     names = sorted((body.name for body in federal_bodies().values()), key=len, reverse=True)
     return re.compile(rf"\b{_COUNTRY}({'|'.join(names).replace(' and ', ' (?:and|&) ')})\b", re.IGNORECASE)
@@ -32,22 +40,32 @@ def _known() -> re.Pattern[str]:
 
 def find_federal_body(text: str) -> re.Match[str] | None:
     """Group 1 is the name without its country."""
-    return _known().search(text)
+    return _known().search(text) if _may_name_one(text) else None
+
+
+def _may_name_one(text: str) -> bool:
+    """Far quicker than the pattern, which most lines need never meet."""
+    return not _telling_words().isdisjoint(words(text))
+
+
+@cache
+def _telling_words() -> frozenset[str]:
+    return frozenset(max(name.split(), key=len) for name in federal_bodies())
 
 
 def without_bodies(text: str) -> str:
-    return _known().sub(" ", text)
+    return _known().sub(" ", text) if _may_name_one(text) else text
 
 
 def is_federal_body(text: str) -> bool:
     """The text is the names of such bodies, perhaps with an abbreviation in brackets, and nothing else."""
     rest = without_bodies(text)
-    return rest != text and not words(re.sub(r"\(\w{2,8}\)", "", rest))
+    return rest != text and not words(_ABBREVIATION.sub("", rest))
 
 
 def is_body(text: str) -> bool:
     """Known, or shaped like "Office of …" or "… Laboratory"."""
-    plain = [word for word in words(re.sub(r"\(\w{2,8}\)", "", text))]
+    plain = words(_ABBREVIATION.sub("", text))
     if is_federal_body(text):
         return True
     if not 2 <= len(plain) <= 12 or re.search(r"[\d:?]", text) or vocabulary("kinds").intersection(plain[-1:]):

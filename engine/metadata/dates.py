@@ -25,6 +25,7 @@ _DATE = re.compile(
 _BARE_YEAR = re.compile(rf"(?<![\w./#-]){YEAR}(?![\w/–-]|\.\d)")
 _TWO_DIGITS = re.compile(r"\d\d")
 _LAST_YEAR = 2049
+_MOST_IN_A_LINE = 4  # more make a table or a chronology
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +42,8 @@ def find_dates(text: str) -> Iterator[Date]:
     if not _TWO_DIGITS.search(text):
         return
     full = [(match, next(filter(None, match.group(*"abcde")))) for match in _DATE.finditer(text)]
-    for match, digits in full or [(match, match[0]) for match in _BARE_YEAR.finditer(text)]:
+    found = full or [(match, match[0]) for match in _BARE_YEAR.finditer(text)]
+    for match, digits in found if len(found) <= _MOST_IN_A_LINE else ():
         year = int(digits)
         if year < 100:
             year += 2000 if 2000 + year <= _LAST_YEAR else 1900

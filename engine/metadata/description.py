@@ -3,7 +3,7 @@
 from typing import Any
 
 from engine.context import Context
-from engine.metadata.authors import choose_authors
+from engine.metadata.authors import choose_authors, may_have_authors
 from engine.metadata.candidates import SURE, Candidate
 from engine.metadata.layout import Layout
 from engine.metadata.model import Metadata
@@ -35,9 +35,10 @@ def describe(document: Document, context: Context) -> Metadata:
         "abstract": find_abstract(layout),
         "language": find_language(layout),
     }
-    found = {name: candidate for name, candidate in fields.items() if candidate}
+    found = {name: candidate for name, candidate in fields.items() if candidate and candidate.value}
+    authors_sure = authors.score >= SURE if authors else not may_have_authors(layout)
     all_read = not any(page.unread for page in document.pages[:3])
-    sure = title and title.sure and issued and issued.score >= SURE and (authors is None or authors.score >= SURE)
+    sure = title and title.sure and issued and issued.score >= SURE and authors_sure
     return Metadata(
         **{name: candidate.value for name, candidate in found.items()},
         page_count=document.page_count,

@@ -16,7 +16,7 @@ _FRONT_PAGES = 5
 _NOTICE = re.compile(
     r"^(?:subject: )?(?:\w+ )?changes? to\b|^errata\b|^(?:withdrawal|withdrawn|archived) .{0,40}(?:notice|publication)"
     r"|^notice to (?:readers|users)|intentionally (?:left )?blank|left blank|^best available copy|^general disclaimer"
-    r"|^disclaimer$|^report documentation page|^technical report documentation page",
+    r"|reproduced from|^disclaimer$|^report documentation page|^technical report documentation page",
     re.IGNORECASE,
 )
 _LOWER_CASE_WORD = re.compile(r"(?<![\w./@-])[a-záéíóúñ]{3,}\b")
@@ -81,9 +81,9 @@ class Layout:
         self.front = self.sheets[:_FRONT_PAGES]
         proper = (sheet for sheet in self.front if not sheet.is_notice)
         self.opening = next(proper, self.front[0] if self.front else Sheet(Page(1, ())))
-        sizes: Counter[int] = Counter()
+        sizes: Counter[float] = Counter()
         for spot in self.spots():
-            sizes[round(spot.line.size)] += len(spot.text)
+            sizes[round(spot.line.size, 0)] += len(spot.text)
         self.body_size = max(sizes.most_common(1)[0][0] if sizes else 0, 1)
 
     def spots(self) -> list[Spot]:
@@ -95,8 +95,12 @@ class Layout:
         worded = (spot for spot in self.opening.spots if len(spot.text) > 8)
         largest = max(worded, key=lambda spot: spot.line.size, default=None)
         later = (sheet for sheet in self.front if sheet.number > self.opening.number and sheet.is_sparse)
-        repeats = [sheet for sheet in later if largest is None or squeezed(largest.text) in sheet.displayed]
+        repeats = [sheet for sheet in later if largest is None or squeezed(largest.text) in self._set_off(sheet)]
         return [self.opening, *repeats] if self.opening.is_sparse else [self.opening]
+
+    def _set_off(self, sheet: Sheet) -> str:
+        large = (spot for spot in sheet.spots if spot.line.bold or spot.line.size >= self.body_size + 1.5)
+        return squeezed(" ".join(spot.text for spot in large if spot.depth > 0.07))
 
     @cached_property
     def common_words(self) -> frozenset[str]:
@@ -123,8 +127,9 @@ class Layout:
 
 
 def is_prose(text: str) -> bool:
-    lower = len(_LOWER_CASE_WORD.findall(text))
-    return lower >= 5 and lower > 0.35 * len(text.split())
+    parts = text.split()
+    lower = sum(len(part) > 2 and part.islower() for part in parts)
+    return lower >= 5 and lower > 0.35 * len(parts)
 
 
 def is_below(upper: Spot, lower: Spot, most_gap: float) -> bool:

@@ -3,10 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from engine.metadata.vocabulary import vocabulary, words
+from engine.metadata.vocabulary import folded, vocabulary, words
 
 BYLINE = re.compile(
-    r"(?:(?:prepared|written|compiled|edited|preparado|escrito) )?(?:by|por)\b:?|(?:authors?|autor(?:es|a)?)(?:\(s\))?:",
+    r"(?:(?:prepared|written|compiled|edited|preparado|escrito) )?(?:by|por)\b:?"
+    r"|(?:authors?|autor(?:es|a)?)(?:\(s\))?:",
     re.IGNORECASE,
 )
 _HONOURS = re.compile(r",? \(?(?:Ph\. ?D|PhD|M\.D|MD|P\.E|PE|M\.?P\.?H|M\.S|MS|Ed\.D|DVM|RN|Jr|Sr|II|III|IV)\b\.?\)?")
@@ -15,6 +16,7 @@ _NOTE_MARKS = re.compile(r"(?<=[^\W\d]{2}|[^\W\d][,.]) ?[\d*∗†‡§¶!]{1,3}
 _SEPARATOR = re.compile(r"[,;&·•|]| (?:and|AND|y)(?: |$)|^and ")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.-?){1,3}|[^\W\d_]")
 _PART = re.compile(r"[^\W\d_]{1,20}(?:['’-][^\W\d_]{1,20}){0,2}")
+_NOT_IN_A_NAME = ("not_names", "body_words", "roles", "officials")
 _PARTICLES = {"de", "del", "la", "van", "von", "der", "den", "da", "di", "dos", "le", "bin", "al"}
 
 
@@ -30,10 +32,11 @@ def leading_names(text: str) -> tuple[list[Name], str]:
         text = text[label.end() :]
     text = _NOTE_MARKS.sub(",", _RANKS.sub("", _HONOURS.sub("", text)))
     pieces = [piece.strip() for piece in _SEPARATOR.split(re.sub(r" ?\(", ", (", text)) if piece.strip()]
-    names = []
+    names: list[Name] = []
     for index, piece in enumerate(pieces):
         if (name := _name(piece)) is None:
-            return names, ", ".join(pieces[index:])
+            is_town = len(names) == 1 and folded(piece.rstrip("0123456789- ")) in vocabulary("states")
+            return [] if is_town else names, ", ".join(pieces[index:])
         names.append(name)
     return names, ""
 
@@ -58,12 +61,11 @@ def _name(text: str) -> Name | None:
     if proper[-1] in initials or not all(_PART.fullmatch(part) for part in proper if part not in initials):
         return None
     plain = words(text)
+    if " ".join(plain) in vocabulary("not_titles") or " ".join(plain) in vocabulary("kinds"):
+        return None
     if plain[:2] == ["u", "s"] or any(vocabulary(name).intersection(plain) for name in _NOT_IN_A_NAME):
         return None
     if len({part.isupper() for part in proper if part not in initials and len(part) > 2}) > 1:
         return None  # an abbreviation among words
     has_initial = any("." in part for part in initials)
     return Name(" ".join(parts), has_initial or plain[0] in vocabulary("given_names"))
-
-
-_NOT_IN_A_NAME = ("not_names", "body_words", "roles", "officials")

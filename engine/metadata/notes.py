@@ -71,7 +71,7 @@ def _abstract_lines(sheet: Sheet, heading: Spot) -> list[Spot]:
     for spot in sheet.spots[heading.index + 1 :][:60]:
         last = spots[-1]
         restyled = abs(spot.line.size - last.line.size) > 1 or spot.line.bold > last.line.bold
-        far = spot.line.box and spot.box[1] - last.box[3] > 2 * spot.line.size
+        far = spot.line.box and abs(spot.box[1] - last.box[3]) > 2 * spot.line.size
         ended = last.text.endswith(".") and (restyled or far) and (last is not heading or last.in_prose)
         if ended or spot.line.heading or (_AFTER_ABSTRACT.match(spot.text) and not spot.text.islower()):
             break
@@ -86,7 +86,7 @@ def find_language(layout: Layout) -> Candidate[str] | None:
     spots = layout.spots()
     prose = [spot for spot in spots if spot.in_prose]
     sample = (prose if len(prose) > len(spots) / 10 else spots)[:60]
-    text = " ".join(spot.text for spot in sample)[:2000]
+    text = " ".join(spot.text for spot in sample)[:1000]
     if sum(character.isalpha() for character in text) < _FEWEST_LETTERS:
         return None
     language = py3langid.classify(text.lower())[0]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from engine.context import Context
+from engine.context import Agency, Context
 from engine.metadata.bodies import federal_bodies, find_federal_body, is_body, is_federal_body
 from engine.metadata.candidates import Candidate, best
 from engine.metadata.layout import LONGEST_LINE, Layout, Sheet, Spot, is_below
@@ -12,11 +12,14 @@ from engine.metadata.vocabulary import folded
 
 _MOST_LEVELS = 3
 _ADDRESSED = re.compile(r"(?:^|\b(?:prepared|memorandum|submitted) )(?:for|to)\b|cooperation with", re.IGNORECASE)
+_CREDIT = re.compile(r"(?:prepared|published|issued|a report) by(?: the)?:?", re.IGNORECASE)
 _PUBLISHER_TAGS = ("citation_technical_report_institution", "citation_publisher", "dc.publisher", "dcterms.publisher")
 
 
 def choose_publisher(layout: Layout, context: Context) -> Candidate[str] | None:
-    return best([*_imprints(layout, context), *_tagged(layout), *_named_in_passing(layout), *_owner(layout, context)])
+    return best(
+        [*_imprints(layout, context), *_tagged(layout), *_named_in_passing(layout, context), *_owner(layout, context)]
+    )
 
 
 def _imprints(layout: Layout, context: Context) -> Iterator[Candidate[str]]:
@@ -36,8 +39,9 @@ def _imprints(layout: Layout, context: Context) -> Iterator[Candidate[str]]:
             score = (0.9 if at_head else 0.5) + 0.15 * is_owner
             yield Candidate(", ".join(names[spot] for spot in chosen), score, layout.evidence(chosen))
         elif names and at_head and sheet.is_sparse and not layout.is_web:
-            spot = list(names)[-1]
-            yield Candidate(names[spot], 0.35, layout.evidence([spot]))
+            for spot, name in reversed(names.items()):
+                credited = _CREDIT.fullmatch(sheet.spots[spot.index - 1].text)
+                yield Candidate(name, 0.6 if credited else 0.35, layout.evidence([spot]))
 
 
 def _names(sheet: Sheet, spots: list[Spot]) -> Iterator[tuple[Spot, str]]:
@@ -48,7 +52,9 @@ def _names(sheet: Sheet, spots: list[Spot]) -> Iterator[tuple[Spot, str]]:
         wrapped = f"{spot.text} {below.text}"
         if not is_federal_body(spot.text) and is_below(spot, below, 1) and is_federal_body(wrapped):
             yield spot, wrapped
-        elif is_body(name := re.split(r" [|•·] |, (?=Washington)", spot.text)[0].strip(" ,")):
+        elif spot.text.endswith(".") and not spot.text.endswith("C."):
+            continue  # the end of a sentence or of a credit
+        elif is_body(name := re.split(r" [|•·] |, (?=Washington)", spot.text)[0].strip(" ,*123")):
             yield spot, name
 
 
@@ -62,14 +68,28 @@ def _tagged(layout: Layout) -> Iterator[Candidate[str]]:
         yield Candidate(name[:LONGEST_LINE], 0.7, layout.embedded_evidence(name[:LONGEST_LINE]))
 
 
-def _named_in_passing(layout: Layout) -> Iterator[Candidate[str]]:
-    """For a file whose site is not known: a federal body in a heading, or in the file's properties."""
+def _named_in_passing(layout: Layout, context: Context) -> Iterator[Candidate[str]]:
+    """A federal body in a heading or in the file's properties. It outranks only an owner who is never named."""
+    score = 0.2 if layout.is_web or _names_owner(layout, context) else 0.45
     for spot in layout.opening.spots[:40]:
-        if not spot.in_prose and (known := find_federal_body(spot.text)):
-            yield Candidate(known[0], 0.2, layout.evidence([spot]))
+        if not spot.in_prose and spot.depth < 0.3 and (known := find_federal_body(spot.text)):
+            yield Candidate(known[0], score, layout.evidence([spot]))
     text = (layout.document.embedded("author", "dc.creator", "og:site_name") or "")[:LONGEST_LINE]
     if known := find_federal_body(text):
-        yield Candidate(known[0], 0.25, layout.embedded_evidence(text))
+        yield Candidate(known[0], score, layout.embedded_evidence(text))
+
+
+def _names_owner(layout: Layout, context: Context) -> bool:
+    if context.agency is None:
+        return False
+    text = f" {folded(' '.join(spot.text for spot in layout.opening.spots))} "
+    names = (_plain_name(context.agency.name), *map(folded, _abbreviations(context.agency)))
+    return any(f" {name} " in text for name in names)
+
+
+def _abbreviations(agency: Agency) -> list[str]:
+    body = federal_bodies().get(_plain_name(agency.name))
+    return [short for short in (body.abbreviation if body else "", *agency.aliases) if short and " " not in short]
 
 
 def _owner(layout: Layout, context: Context) -> Iterator[Candidate[str]]:
@@ -77,9 +97,8 @@ def _owner(layout: Layout, context: Context) -> Iterator[Candidate[str]]:
     if context.agency is None:
         return
     name = context.agency.name
-    body = federal_bodies().get(_plain_name(name))
-    for short in filter(None, (body and body.abbreviation, *context.agency.aliases)):
-        if " " not in short and short not in name and (printed := _find_word(layout, short)):
+    for short in _abbreviations(context.agency):
+        if short not in name and (printed := _find_word(layout, short)):
             yield Candidate(f"{name} ({short})", 0.4, printed)
     yield Candidate(name, 0.4, Evidence("agency", name))
 

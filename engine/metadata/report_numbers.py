@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from engine.metadata.candidates import Candidate
 from engine.metadata.dates import YEAR, without_dates
-from engine.metadata.layout import LONGEST_LINE, Layout, Sheet, Spot
+from engine.metadata.layout import LONGEST_LINE, Layout, Sheet, Spot, is_below
 from engine.metadata.vocabulary import squeezed
 
 _MOST = 3
@@ -15,13 +15,14 @@ _SERIES = (
     "|Manual|Standard|Sheet|Brief|Series|Pamphlet|Regulation|Document|Informe|Publicación"
 )
 _REST = r"(?:[./–—-]{1,2}[A-Z\d]{1,14}){0,7}"
+_REVISION = r"(?i:rev\.?|revision|chg\.?|change)\ \d{1,2}\b"
 _NUMBER = re.compile(
     rf"""(?<![\w./–—-])(?:
         (?P<series>(?:[A-Z][A-Za-z-]{{1,20}}\ ){{0,4}}(?:{_SERIES}|{_SERIES.upper()})\.?
             (?:\ (?i:no\.?|number|núm\.))?:?\ \#?(?:[A-Z]{{1,8}}\ )?)?
         (?P<prefix>(?:[A-Z]{{1,10}}\ ){{1,2}}\#?)?
         (?P<code>[A-Z\d]{{1,14}}{_REST})
-        (?:,?\ (?i:rev\.?|revision|chg\.?|change)\ \d{{1,2}}\b)?
+        (?:,?\ {_REVISION})?
     )(?![\w/%])""",
     re.VERBOSE,
 )
@@ -35,14 +36,14 @@ _OTHER_SHAPES = re.compile(
     rf"(?:[A-Z]{{1,12}} )?(?:[A-Z]{{2}}|[A-Z]{{4,}}) \d{{5}}(?:-\d{{4}})?"  # a ZIP code
     rf"|.*\b\d{{3}}[.-]\d{{3}}[.-]\d{{4}}|(?:[A-Z]+ )*(?:FY|CY)?{YEAR}(?:[/–-](?:FY)?\d{{2,4}})?|.*COVID-19"
     r"|(?:[A-Z]+ )?(?:VERSION|VOLUME|VOL|PAGE|CHAPTER|PART|SECTION|APPENDIX|ISSUE|PHASE|REGION|FY|REVISION|NO) .*"
-    r"|(?:[A-Z]|[IVX]{1,4}|ES)[.–-][\d.]{1,5}|\d+(?:ST|ND|RD|TH)\b.*|.*X\.X.*"
+    r"|(?:[A-Z]|[IVX]{1,4}|ES)[.–-]\d\d?(?:\.\d)?|\d+(?:ST|ND|RD|TH|[A-Z]{4,})\b.*|.*X\.X.*"
 )
 _LEFT_OVER = re.compile(r"(?<![\w./])[^\W\d]{4,}(?![\w./])")
 
 
 def find_numbers(text: str) -> Iterator[re.Match[str]]:
     """In a text from which the dates have been taken out."""
-    if any(character.isdigit() for character in text):
+    if re.search(r"\d", text):
         yield from filter(_is_number, _NUMBER.finditer(text))
 
 
@@ -99,7 +100,15 @@ def _printed(layout: Layout, title: str) -> Iterator[Candidate[str]]:
                 in_title = squeezed(match[0]) in title and len(squeezed(spot.text)) > len(squeezed(match[0]))
                 digits_alone = not (match["series"] or re.search("[A-Z]", match[0]))
                 score = place + 0.15 * bool(match["series"]) - 0.12 * rest - 0.5 * in_title - 0.25 * digits_alone
-                yield Candidate(_tidy(match[0]), score, layout.evidence([spot]))
+                if not text.startswith("("):
+                    spots = [spot, *_revision_under(sheet, spot)] if not rest else [spot]
+                    number = " ".join([_tidy(match[0]), *(each.text for each in spots[1:])])
+                    yield Candidate(number, score, layout.evidence(spots))
+
+
+def _revision_under(sheet: Sheet, spot: Spot) -> list[Spot]:
+    following = sheet.spots[spot.index + 1 :][:1]
+    return [each for each in following if re.fullmatch(_REVISION, each.text) and is_below(spot, each, 1)]
 
 
 def _place(layout: Layout, sheet: Sheet, spot: Spot) -> float:

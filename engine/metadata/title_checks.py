@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from rapidfuzz import fuzz
 
-from engine.metadata.bodies import is_body, is_federal_body, without_bodies
+from engine.metadata.bodies import is_body, is_federal_body, short_names, without_bodies
 from engine.metadata.dates import find_dates, without_dates
 from engine.metadata.names import BYLINE, is_byline
 from engine.metadata.report_numbers import is_just_a_number
@@ -21,6 +21,7 @@ _EDITION = re.compile(
     r"(?:version|revision|rev\.|vol\.|volume|issue|no\.|number) ?[\d.]+\W*|\w+ edition", re.IGNORECASE
 )
 _DATE_WORDS = {"updated", "revised", "printed", "reprinted", "published", "issued", "approved", "expires", "date"}
+_LETTERS = re.compile(r"[^\W\d_]{3}")
 _SECTION = re.compile(r"(?:\d{1,2}\.(?:\d{1,2})?|[a-zIVX]\.|[•▪-]|(?i:figure|table|section) \d{1,2}\.?) ")
 _FILE_NAME = re.compile(
     r"\.(?:pdf|docx?|rtf|wpd?|wp\d|tmp|dvi|tex|indd|qxd|qxp|pmd|pptx?|xlsx?|txt|html?|ps|fm|p65)\b"
@@ -40,13 +41,9 @@ def is_imprint(text: str) -> bool:
 
 def is_banner(text: str) -> bool:
     """It says what kind of thing this is, or marks it, but not which one it is."""
-    rest = without_bodies(without_dates(text))
-    if not text.isupper():
-        rest = re.sub(r"\b(?:de )?[A-Z]{2,8}\b", " ", rest)
-    plain = folded(rest)
-    kinds, marks = vocabulary("kinds"), vocabulary("not_titles")
-    unnamed = plain.partition(" ")[2] if text.isupper() and len(plain.partition(" ")[0]) <= 6 else None
-    return plain in kinds or plain in marks or unnamed in kinds
+    rest = [word for word in words(without_bodies(without_dates(text))) if word not in short_names()]
+    plain = " ".join(rest).removesuffix(" de")
+    return plain in vocabulary("kinds") or plain in vocabulary("not_titles")
 
 
 def is_file_name(text: str) -> bool:
@@ -54,15 +51,23 @@ def is_file_name(text: str) -> bool:
     return bool(_FILE_NAME.search(text)) or (" " not in text and not text.isalpha()) or text.islower()
 
 
+@lru_cache(maxsize=512)
 def plausibility(text: str) -> float:
     """From 0 for what cannot be a title to 1 for a text with nothing against it."""
     letters, parts = sum(character.isalpha() for character in text), text.split()
-    if letters < 3 or len(parts) > 45 or _EDITION.fullmatch(text) or folded(text) in vocabulary("not_titles"):
+    if (
+        len(text) > 400
+        or not _LETTERS.search(text)
+        or len(parts) > 45
+        or _EDITION.fullmatch(text)
+        or folded(text) in vocabulary("not_titles")
+    ):
         return 0
     faults = (
         (is_imprint(text), 0.2),
         (is_banner(text), 0.4),
         (is_body(text), 0.55),
+        (parts[0].isupper() and folded(" ".join(parts[1:])) in vocabulary("kinds"), 0.8),  # perhaps a series
         (sum(len(part) == 1 for part in parts) > max(len(parts) / 2, 2), 0.2),  # letter-spaced decoration
         (letters < 0.5 * len(text), 0.5),
         (bool(_SECTION.match(text)), 0.5),
@@ -85,5 +90,5 @@ def agreement(text: str, other: str) -> float:
     if fuzz.ratio(one, two) >= 93:
         return 1
     if len(one) >= 10 and fuzz.partial_ratio(one, two) >= 92:
-        return 0.3 + 0.5 * len(one) / len(two)
+        return 0.1 + 0.7 * len(one) / len(two)
     return 0

@@ -18,6 +18,7 @@ _NEXT_PART = re.compile(r"[A-Z][\w ()/]{1,25}:|\(?\w{1,2}[.)](?: |$)")
 _TITLE_TAGS = ("citation_title", "dc.title", "dcterms.title", "og:title", "title")
 _SITE_NAME = re.compile(r" (?:\||::|»|·) ")
 _FILE_NOTE = re.compile(r" ?[(\[][^()\[\]]{0,30}\b(?:pdf|[km]b?|pp|pages)\b[^()\[\]]{0,30}[)\]]", re.IGNORECASE)
+_OUTSIDE = ("properties", "link")
 _LEAST_SCORE = 0.08
 
 
@@ -45,16 +46,27 @@ def choose_title(layout: Layout, context: Context) -> Title | None:
         for proposal in proposer(layout, context)
     ]
     proposals = [proposal for proposal in proposals if proposal.score > 0]
-    support = [_support(layout, proposal, proposals) for proposal in proposals]
-    ranked = sorted(zip(proposals, support, strict=True), key=lambda pair: -pair[0].score * (1 + 0.5 * pair[1]))
-    if not ranked or ranked[0][0].score < _LEAST_SCORE:
+    winner = max(
+        proposals,
+        key=lambda each: each.score * (1 + 0.5 * _agreed(each, proposals) + 0.2 * _is_repeated(layout, each)),
+        default=None,
+    )
+    if winner is None or winner.score < _LEAST_SCORE:
         return None
-    winner, backing = ranked[0]
-    rival = max((each.score for each, _ in ranked if not agreement(_whole(each), _whole(winner))), default=0)
-    printed = winner.method not in ("properties", "link")
-    clear = winner.score - rival > 0.35 and winner.score > 0.85 and not _by_ocr(layout, winner)
-    sure = printed and (clear or (backing >= 0.9 and winner.score > max(rival, 0.7)))
-    return Title(*_split(winner), winner.method, sure)
+    return Title(*_split(winner), winner.method, _is_sure(layout, winner, proposals))
+
+
+def _is_sure(layout: Layout, winner: Proposal, proposals: list[Proposal]) -> bool:
+    """It is printed, and either another source gives the same or nothing else comes near."""
+    whole = squeezed(_whole(winner))
+    rival = max((each.score for each in proposals if squeezed(each.text) not in whole), default=0)
+    if winner.method in _OUTSIDE:
+        return False
+    if _agreed(winner, proposals) == 1:
+        return winner.score > max(rival - 0.05, 0.7)
+    lead = 0.2 if _is_repeated(layout, winner) else 0.35
+    could_be_a_masthead = winner.method == "typography" and len(_whole(winner).split()) < 3 and rival > 0.5
+    return winner.score > max(rival + lead, 0.85) and not could_be_a_masthead and not _by_ocr(layout, winner)
 
 
 def _whole(proposal: Proposal) -> str:
@@ -65,24 +77,21 @@ def _by_ocr(layout: Layout, proposal: Proposal) -> bool:
     return any(page.ocr and page.number == proposal.evidence.page for page in layout.document.pages)
 
 
-def _support(layout: Layout, proposal: Proposal, proposals: list[Proposal]) -> float:
-    """Agreement with an independent source, and repetition on a title page or in a running head."""
-    forms = {proposal.text, _whole(proposal)}
-    outside = [
-        agreement(form, other.text)
-        for other in proposals
-        if other.method != proposal.method and other.method in ("properties", "link")
-        for form in forms
-    ]
+def _agreed(proposal: Proposal, proposals: list[Proposal]) -> float:
+    others = {other.text for other in proposals if other.method in _OUTSIDE and other.method != proposal.method}
+    return max((agreement(form, other) for other in others for form in {proposal.text, _whole(proposal)}), default=0)
+
+
+def _is_repeated(layout: Layout, proposal: Proposal) -> bool:
+    """On another title page, or in a running head."""
     plain = squeezed(proposal.text)
     others = (sheet for sheet in layout.front if sheet.number != proposal.evidence.page)
-    repeated = proposal.evidence.page and len(plain) > 12 and any(plain in sheet.displayed for sheet in others)
-    return max(outside, default=0) + 0.4 * bool(repeated)
+    return bool(proposal.evidence.page) and len(plain) > 12 and any(plain in sheet.displayed for sheet in others)
 
 
 def _split(winner: Proposal) -> tuple[Candidate[str], Candidate[str] | None]:
     text = re.sub(r'^["“]([^"“”]+)["”]$', r"\1", winner.text).rstrip(" :—–*†")
-    main, _, rest = text.partition(": ")
+    main, _, rest = text.replace("— ", ": ", 1).partition(": ")
     if rest and is_banner(main):
         main, _, rest = rest.partition(": ")
     subtitle = winner.subtitle
@@ -106,7 +115,15 @@ def _labelled(layout: Layout, context: Context) -> Iterator[Proposal]:
             if _LABEL.match(spot.text) and spot.depth < 0.6:
                 spots = _labelled_lines(sheet, spot)
                 if text := _LABEL.sub("", join(spots), count=1):
-                    yield Proposal(text, 1.5 * _page_weight(layout, sheet), layout.evidence(spots))
+                    # A notice may run to several pages, which hides where the publication opens.
+                    after_notice = layout.front[0].is_notice and not sheet.is_notice
+                    weight = max(_page_weight(layout, sheet), 0.7 * after_notice)
+                    yield Proposal(_without_number(text), 1.5 * weight, layout.evidence(spots))
+
+
+def _without_number(title: str) -> str:
+    number, _, rest = title.partition(", ")
+    return rest if rest and is_just_a_number(number) else title
 
 
 def _labelled_lines(sheet: Sheet, label: Spot) -> list[Spot]:
@@ -151,9 +168,7 @@ def _embedded(layout: Layout, context: Context) -> Iterator[Proposal]:
         text = (layout.document.embedded(tag) or "")[:LONGEST_LINE]
         # A site adds its own name, and its section's, to the title of each page.
         parts = _SITE_NAME.split(text) if layout.is_web else [text]
-        title = next((part for part in parts if plausibility(part) > 0.5), "")
-        number, comma, rest = title.partition(", ")
-        title = rest if comma and is_just_a_number(number) else title
+        title = _without_number(next((part for part in parts if plausibility(part) > 0.5), ""))
         if title and not is_file_name(title):
             score = 1.2 if tag == "citation_title" else 0.55 if layout.is_web else 0.45
             yield Proposal(title, score, layout.embedded_evidence(text))

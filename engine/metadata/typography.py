@@ -7,7 +7,9 @@ from functools import cached_property
 
 from engine.metadata.bodies import is_body
 from engine.metadata.layout import Layout, Sheet, Spot, is_below
+from engine.metadata.names import leading_names
 from engine.metadata.title_checks import agreement, is_banner, is_imprint, plausibility
+from engine.metadata.vocabulary import folded, vocabulary, words
 
 _OPEN_END = re.compile(
     r"(?:\b(?:of|for|and|the|in|on|to|with|at|from|an?|or|under|de|del|la|el|los|las|para|en|y)|[,&/-])$", re.IGNORECASE
@@ -61,7 +63,7 @@ def settings(layout: Layout, sheet: Sheet, hints: Sequence[str]) -> Iterator[Set
     heaviest = max((_weight(block) for block in worded if plausibility(block.text) >= 0.7), default=0)
     for block in worded[: 2 * _MOST_BLOCKS]:
         title, subtitle = _with_what_follows(layout, sheet, block, blocks, hints)
-        relative = min(_weight(block) / heaviest, 1) if heaviest else 1
+        relative = min(_weight(title) / heaviest, 1) if heaviest else 1
         stands_out = block.size > 1.15 * layout.body_size or block.spots[0].line.bold or block.text.isupper()
         depth = block.spots[0].depth
         low = max(depth - 0.55, 0) * 0.5 + 0.05 * depth if sheet.is_sparse else max(depth - 0.1, 0) * 0.7
@@ -116,13 +118,22 @@ def _with_what_follows(
         whole = Block(title.spots + lower.spots)
         hinted = any(agreement(whole.text, hint) == 1 > agreement(title.text, hint) for hint in hints)
         displayed = lower.size > 1.15 * layout.body_size or lower.spots[0].line.bold
-        apart = is_imprint(lower.spots[0].text) or is_body(lower.spots[0].text)
-        if runs_into(last, lower.spots[0]) and (displayed or hinted) and is_below(last, lower.spots[0], 1.5):
+        names_the_kind = lower.size == title.size and folded(lower.text) in vocabulary("kinds")
+        goes_on = names_the_kind or runs_into(last, lower.spots[0])
+        if goes_on and (displayed or hinted) and is_below(last, lower.spots[0], 1.5):
             title = whole
         elif hinted and not is_imprint(title.text) and not is_banner(title.text):
-            return (title, lower) if lower.size < 0.9 * title.size else (whole, None)
-        elif not apart and plausibility(lower.text) >= 0.6 and (sheet.is_sparse and displayed or last.text[-1] in ":—"):
+            return (title, lower) if lower.size < 0.7 * title.size or is_banner(lower.text) else (whole, None)
+        elif ((sheet.is_sparse and displayed) or last.text.endswith((":", "—"))) and _is_subtitle(layout, title, lower):
             return title, lower
         else:
             break
     return title, None
+
+
+def _is_subtitle(layout: Layout, title: Block, lower: Block) -> bool:
+    first = lower.spots[0].text
+    if lower.size > 1.1 * title.size or is_imprint(first) or is_body(first) or plausibility(lower.text) < 0.6:
+        return False
+    names, _ = leading_names(first)
+    return not names or not (names[0].plain or layout.common_words.isdisjoint(words(names[0].text)))

@@ -14,7 +14,7 @@ from engine.metadata.vocabulary import words
 
 
 def _label(choices: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{choices})\b\W{{0,3}}(?:(?:on|in|el|en|date)\b\W{{0,3}})?$", re.IGNORECASE)
+    return re.compile(rf"\b(?:{choices})(?!\w)\W{{0,3}}(?:(?:on|in|el|en|date)\b\W{{0,3}})?$", re.IGNORECASE)
 
 
 _REVISED = _label(
@@ -24,11 +24,13 @@ _REVISED = _label(
 _ISSUED = _label(r"issued?|published|publication|printed|released?|approved|posted|effective|date|fecha|publicad[oa]")
 _OF_SOMETHING_ELSE = re.compile(
     r"\b(?:expir|sunset|review|(?:re)?certifi|reprint|supersed|replac|cancel|rescind|accessed|retrieved|visited|download"
-    r"|received|accepted|period|ending|ended|through|thru|from|since|until|due|deadline|dated|covered|act of|fy|fiscal"
-    r"|held|suite|box|room)",
+    r"|received|submi|accept|period|ending|ended|through|thru|from|since|until|due|deadline|dated|covered|act of|fy"
+    r"|fiscal|held|suite|box|room|http)",
     re.IGNORECASE,
 )
-_RANGE = re.compile(r" ?(?:[–—-]|to|through) ?$", re.IGNORECASE)
+_RANGE = re.compile(r" ?(?:[–—-]|to|through) ?", re.IGNORECASE)
+_HISTORY = re.compile(r"\b(?:updated|revised) ", re.IGNORECASE)
+_OF_A_CHANGE = 1.1
 _COPYRIGHT = re.compile(r"(?:©|copyright) ?$", re.IGNORECASE)
 _RELEASE_TAGS = (
     *("citation_publication_date", "citation_date", "dc.date.issued", "dcterms.issued", "article:published_time"),
@@ -66,42 +68,49 @@ def _printed(layout: Layout) -> Iterator[Candidate[Issued]]:
                 before = spot.text[: date.start]
                 if not before and spot.index and (label := sheet.spots[spot.index - 1].text).endswith(":"):
                     before = label
-                if score := _score(layout, sheet, spot, date, before[-60:]):
+                if (score := _score(layout, sheet, spot, date, before[-60:])) > 0:
                     yield Candidate(Issued(date.year, date.text), score, layout.evidence([spot]))
 
 
 def _score(layout: Layout, sheet: Sheet, spot: Spot, date: Date, before: str) -> float:
     after = spot.text[date.end :]
     revised, issued = _REVISED.search(before), _ISSUED.search(before)
-    if _OF_SOMETHING_ELSE.search(before[-25:] if revised else before) or "http" in before:
+    if _OF_SOMETHING_ELSE.search(before[-25:] if revised else before) or _is_in_a_range(before, after):
         return 0
-    if _RANGE.match(after[:9].rstrip(" 0123456789")) or (_RANGE.search(before) and any(find_dates(before))):
-        return 0
-    rest = len([word for word in words(without_bodies(without_dates(spot.text))) if word.isalpha() and len(word) > 3])
-    labelled = bool(revised or issued) and (rest <= 6 and not spot.in_prose)
-    at_head = sheet.number <= layout.opening.number or sheet in layout.title_pages
-    if layout.is_web or layout.document.format == "text":
-        at_head = spot.index < 8 or (bool(issued) and spot.index < 40)
-    if labelled:
-        if layout.is_web and revised:  # a web page's release date outranks its last update
-            return 0.6
-        return (1.05 if revised else 0.95) - 0.01 * sheet.number if at_head else 0.65 + 0.05 * bool(revised)
-    if revised and len(after) < 2:
-        return 0.5
     if spot.in_prose:
+        return 0.5 if len(after) < 2 and _HISTORY.search(before) else 0
+    rest = sum(word.isalpha() and len(word) > 3 for word in words(without_bodies(without_dates(spot.text))))
+    at_head = sheet.number <= layout.opening.number or sheet in layout.title_pages
+    if not spot.line.box:
+        at_head = spot.index < (40 if issued else 8)
+    if revised and rest <= 6:
+        # A web page's release date outranks its last update.
+        return 0.6 if layout.is_web else _OF_A_CHANGE - 0.01 * sheet.number if at_head else 0.7
+    if issued and rest <= 6:
+        return 0.95 - 0.01 * sheet.number if at_head else 0.65
+    if after.startswith((".", ").")) and (before or not at_head):  # the end of a sentence or of a citation
         return 0
+    if date.bare and _COPYRIGHT.search(before):
+        return 0.25 if layout.is_web else 0.55
+    return _by_place(layout, sheet, spot, date, rest, at_head) - 0.01 * min(sheet.number, 6)
+
+
+def _by_place(layout: Layout, sheet: Sheet, spot: Spot, date: Date, rest: int, at_head: bool) -> float:
+    """A date with no label. `rest` counts the other words of its line."""
+    apart = sheet.is_sparse or not (0.4 if at_head else 0.12) < spot.depth < 0.85
     if date.bare:
-        if _COPYRIGHT.search(before):
-            return 0.25 if layout.is_web else 0.55
-        return 0 if rest else 0.7 if at_head and sheet.is_sparse else 0.4 if at_head or len(spot.text) == 4 else 0
+        in_place = apart and not rest and (at_head or (sheet is layout.sheets[-1] and not layout.is_web))
+        return 0 if not in_place else 0.7 if at_head and sheet.is_sparse else 0.45
     if at_head:
-        return (
-            (0.9 if rest <= 2 else 0.6) - 0.01 * sheet.number - 0.1 * (not sheet.is_sparse and 0.4 < spot.depth < 0.85)
-        )
-    if layout.is_web or after.startswith(").") or after == ".":
+        return (0.9 if rest <= 2 else 0.6 if rest <= 5 else 0.35) - 0.1 * (not apart)
+    if layout.is_web:
         return 0
-    in_margin = sheet.is_sparse or not 0.12 < spot.depth < 0.85
-    return (0.6 if rest <= 2 else 0.35) - 0.15 * (not in_margin) - 0.01 * min(sheet.number, 6)
+    return (0.6 if rest <= 2 else 0.35) if apart else 0.45 * (not rest)
+
+
+def _is_in_a_range(before: str, after: str) -> bool:
+    begins = _RANGE.match(after) and any(find_dates(after[:30]))
+    return bool(begins or (_RANGE.fullmatch(before[-3:]) and any(find_dates(before))))
 
 
 def _in_footer(layout: Layout) -> Iterator[Candidate[Issued]]:

@@ -21,7 +21,7 @@ _INLINE = re.compile(
     "a|abbr|acronym|b|bdi|big|cite|code|del|dfn|em|font|i|img|ins|kbd|label|mark|nobr|q|s|samp|small|span|strong|sub|"
     "sup|time|tt|u|var|wbr"
 )
-_MAIN = ("//main | //*[@role='main']", "//*[@id='main-content' or @id='content' or @id='main']", "//body")
+_MAIN = ("//main | //*[@role='main']", "//*[@id='main-content' or @id='content' or @id='main']")
 _FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "search", "complementary", "dialog"}
 _FURNITURE_NAME = re.compile(
     r"(?:^|[\s_-])(?:nav|navbar|navigation|menu|breadcrumbs?|sidebar|footer|masthead|skip|share|social)(?:$|[\s_-])",
@@ -47,7 +47,8 @@ def read_html(path: Path, charset: str | None) -> Document:
     text = decode(data, resolve_encoding(charset) if charset else html_body_declared_encoding(data))
     root = _parse(text)
     properties = _properties(root)
-    etree.strip_elements(root, "head", *_UNSEEN, with_tail=False)
+    # Not the whole head: where a page has no <body> tag, the parser leaves <main> and its like there.
+    etree.strip_elements(root, "title", *_UNSEEN, with_tail=False)
     extents = _measure(root)
     main = _main_element(root, extents)
     furniture = _take_out_furniture(main, extents)

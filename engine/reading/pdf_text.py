@@ -23,9 +23,9 @@ _LINE = re.compile(r"\S(?:[^\r\n\ufffe]*[^\s])?")
 _WORD = re.compile(r"\S+")
 _BOLD = re.compile(rb"bold|black|heavy|demi|cmbx|-medi$", re.IGNORECASE)
 _UNMAPPED = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffd]")
-# TeX sets an accent as a character of its own, before its letter.
+# TeX sets an accent as a character of its own, which PDFium puts before its letter, or after it with a space.
 _ACCENTS = {"´": "\u0301", "¨": "\u0308", "˜": "\u0303", "ˆ": "\u0302", "ˇ": "\u030c"}
-_ACCENTED = re.compile(f"([{''.join(_ACCENTS)}])([aeiounczAEIOUNCZ])")
+_ACCENTED = re.compile(f"([aeiouncz])([{''.join(_ACCENTS)}]) (?=[a-z])|([{''.join(_ACCENTS)}])([aeiouncz])", re.I)
 _COLUMN_GAP = 3  # in font sizes
 
 
@@ -70,7 +70,8 @@ class _Characters:
             words = (self._piece(*word.span()) for word in _WORD.finditer(self.text, *match.span()))
             for piece in [whole] if whole.even or whole.turned else words:
                 left, top, right, bottom = piece.box
-                if right >= 0 and left <= width and bottom >= 0 and top <= height:  # else it is cropped away
+                shown = right >= 0 and left <= width and bottom >= 0 and top <= height  # else it is cropped away
+                if shown and math.isfinite(sum(piece.box)):
                     yield piece
 
     def _piece(self, start: int, end: int) -> _Piece:
@@ -84,7 +85,7 @@ class _Characters:
         sizes, angles = zip(*map(self._size_and_angle, places), strict=True)
         width, height, size = box[2] - box[0], box[3] - box[1], sorted(sizes)[1]
         if size < 1:  # a Type 3 font, which has a scale of its own
-            size = round(height)
+            size = round(height, 0)
         even = max(sizes) - min(sizes) < 1 and height < 1.7 * size and width < 0.62 * size * (end - start)
         turned = 5 < (angles[1] - self._rotation) % 360 < 355
         return _Piece(start, end, box, size, self._bold(places[1]), turned, even)
@@ -138,6 +139,8 @@ def _line(text: str, row: list[_Piece]) -> Line:
     for last, piece in pairwise(row):
         touching = text[last.end] == "\r" and piece.box[0] - last.box[2] < 0.08 * typical.size
         words += ("" if touching else " ") + text[piece.start : piece.end]
-    words = _ACCENTED.sub(lambda match: match[2] + _ACCENTS[match[1]], words.replace("\ufffe", "-"))
+    words = _ACCENTED.sub(
+        lambda match: (match[1] or match[4]) + _ACCENTS[match[2] or match[3]], words.replace("\ufffe", "-")
+    )
     left, top, right, bottom = (round(side, 1) for side in enclosing(piece.box for piece in row))
     return Line(clean(words), (left, top, right, bottom), typical.size, typical.bold, turned=typical.turned)
