@@ -14,7 +14,6 @@ from catalog_match.standing import Standing, standing
 from catalog_match.verdict import TangibleVersion, Verdict
 from engine.metadata.model import Metadata
 
-MATCHER_VERSION = 1  # raise it when the same catalog and metadata would give another verdict
 MAX_RECORDS_PER_KEY = 40
 MAX_NEAR = 5
 

@@ -84,7 +84,9 @@ def _cover(found: Comparison) -> Standing | None:
     """A serial's record covers its issues, and an integrating resource's record all its versions."""
     if _conflicts(found):
         return None
-    if found.agrees("URL", "DOI"):
+    # The record of a website has the address of a page, and does not cover the files that the page links to.
+    is_other_work = found.entry.is_integrating and "title" in found.differed and not found.agrees("report number")
+    if found.agrees("URL", "DOI") and not is_other_work:
         return Standing.BY_ADDRESS
     # The title of a report that is revised in place changes with it.
     if found.entry.is_integrating and found.has_specific_number and found.title > Likeness.UNLIKE:

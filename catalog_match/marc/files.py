@@ -26,7 +26,15 @@ MIN_ALLOWANCE = 32 << 20
 MAX_DAMAGED_IN_A_ROW = 1000
 _CHUNK_BYTES = 1 << 18
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
-_BROKEN_PACKING = (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, UnicodeDecodeError)
+_BROKEN_PACKING = (
+    gzip.BadGzipFile,
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    UnicodeError,
+    NotImplementedError,
+)
 _WANTED = "give a file of MARC, MARCXML, .mrk or MARC-in-JSON records, or GPO's CSV list of deletions"
 
 

@@ -85,7 +85,7 @@ def _tagged_lines(text: str) -> list[tuple[str, str]]:
     for line in _LINE_END.split(text):
         if found := _FIELD.match(line):
             tagged.append((found[1], [found[2].rstrip()]))
-        elif line.startswith("="):
+        elif line.startswith("=") or not tagged:
             raise Malformed("a field has no valid tag")
         elif continued := line.strip(" \t\ufeff\x1a"):
             tagged[-1][1].append(continued)

@@ -53,6 +53,7 @@ RECORDS = [
     record("region", "Region 5 shellfish closures", dates="20102015", level="s"),
     record("paper-serial", "Tide gauge quarterly readings digest", dates="19909999", level="s", form=" "),
     record("brief", "Levee funding :$bissues", "490 1 $aIB ;$v1207", dates="20199999", level="i"),
+    record("site", "Marsh library", "856 40$uhttps://marsh.example.gov/library/", dates="20199999", level="i"),
     record("gh-0123", "Our own draft about drifting eelgrass wrack"),
     record("renumbered", "Another draft about floating kelp rafts", f"500   $a{DRAFT_NOTE}"),
 ]
@@ -180,6 +181,12 @@ def test_verdicts(catalog, metadata, verdict, records):
 def test_an_address_shared_by_two_works_proves_nothing(catalog):
     verdict = match(catalog, cited("Oyster prices"), [LISTING])
     assert verdict == Verdict("unreported", reasons=(f"No record of it was found among the {len(RECORDS)} loaded.",))
+
+
+def test_a_website_covers_itself_but_not_its_files(catalog):
+    page = ["https://marsh.example.gov/library"]
+    assert match(catalog, cited("Marsh Library"), page).verdict == "serial"
+    assert match(catalog, cited("Oyster prices"), page).verdict == "possible"
 
 
 def test_a_tangible_verdict_holds_all_that_a_776_needs(catalog):
