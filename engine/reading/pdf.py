@@ -69,7 +69,7 @@ def _read_page(page: pdfium.PdfPage, number: int, tesseract: ocr.Tesseract | Non
     lines, garbled = layer.lines, _garbled(layer.lines)
     # Old fonts can lose just their digits, and with them the date and number. Further in, it is mostly formulas.
     holed = number <= _TITLE_PAGES and layer.unmapped > _MOST_UNMAPPED
-    if not (garbled or holed) and (_usable(lines) or not _shows_picture(page)):
+    if not (garbled or holed) and (_letters(lines) >= _FEWEST_LETTERS or not _shows_picture(page)):
         return Page(number, lines, width, height)
     if tesseract is None:
         return Page(number, () if garbled else lines, width, height, unread=True)
@@ -81,7 +81,7 @@ def _read_page(page: pdfium.PdfPage, number: int, tesseract: ocr.Tesseract | Non
 
 
 def _letters(lines: tuple[Line, ...]) -> int:
-    return sum(character.isalpha() for line in lines for character in line.text)
+    return sum(sum(map(str.isalpha, line.text)) for line in lines)
 
 
 def _usable(lines: tuple[Line, ...]) -> bool:
@@ -91,7 +91,7 @@ def _usable(lines: tuple[Line, ...]) -> bool:
 def _garbled(lines: tuple[Line, ...]) -> bool:
     """A font with no map to Unicode gives mostly symbols. Leaders and rules are symbols too, but in runs."""
     text = re.sub(r"[\s._\-–—=*]", "", "".join(line.text for line in lines))
-    return len(text) >= _FEWEST_LETTERS and sum(character.isalnum() for character in text) < len(text) / 2
+    return len(text) >= _FEWEST_LETTERS and sum(map(str.isalnum, text)) < len(text) / 2
 
 
 def _shows_picture(page: pdfium.PdfPage) -> bool:

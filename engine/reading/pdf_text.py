@@ -81,7 +81,7 @@ class _Characters:
         places = [start, middle, end - 1]
         if not self._aligned:
             places = [raw.FPDFText_GetCharIndexFromTextIndex(self._layer, place) for place in places]
-        box = enclosing(map(self._box, places))
+        box = self._box(places)
         sizes, angles = zip(*map(self._size_and_angle, places), strict=True)
         width, height, size = box[2] - box[0], box[3] - box[1], sorted(sizes)[1]
         if size < 1:  # a Type 3 font, which has a scale of its own
@@ -90,12 +90,15 @@ class _Characters:
         turned = 5 < (angles[1] - self._rotation) % 360 < 355
         return _Piece(start, end, box, size, self._bold(places[1]), turned, even)
 
-    def _box(self, place: int) -> Box:
+    def _box(self, places: list[int]) -> Box:
         """As the page is displayed."""
-        own = raw.FS_RECTF()
-        raw.FPDFText_GetLooseCharBox(self._layer, place, own)
+        own, xs, ys = raw.FS_RECTF(), list[float](), list[float]()
+        for place in places:
+            raw.FPDFText_GetLooseCharBox(self._layer, place, own)
+            xs += own.left, own.right
+            ys += own.bottom, own.top
         left, bottom, right, top = self._frame
-        margins = [own.left - left, top - own.top, right - own.right, own.bottom - bottom]
+        margins = [min(xs) - left, top - max(ys), right - max(xs), min(ys) - bottom]
         for _ in range(self._rotation // 90):
             margins.insert(0, margins.pop())
         return margins[0], margins[1], self._page_size[0] - margins[2], self._page_size[1] - margins[3]

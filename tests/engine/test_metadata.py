@@ -253,19 +253,7 @@ CONTEXTS = st.builds(Context, agency=st.none() | st.builds(Agency, TEXTS, st.tup
 @given(DOCUMENTS, CONTEXTS)
 def test_any_document_is_described_with_evidence_for_each_field(document, context):
     found = extract(document, context)
-    names = [
-        "title",
-        "subtitle",
-        "authors",
-        "year",
-        "date",
-        "report_numbers",
-        "publisher",
-        "abstract",
-        "language",
-        "edition",
-        "doi",
-    ]
+    names = {field.name for field in fields(Metadata)} - {"page_count", "method", "trusted", "evidence"}
     assert set(found.evidence) == {name for name in names if getattr(found, name)}
     assert not found.trusted or (found.title and found.year)
     assert repr(extract(document, context)) == repr(found)
