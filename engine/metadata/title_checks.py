@@ -70,7 +70,7 @@ def plausibility(text: str) -> float:
         (parts[0].isupper() and folded(" ".join(parts[1:])) in vocabulary("kinds"), 0.8),  # perhaps a series
         (sum(len(part) == 1 for part in parts) > max(len(parts) / 2, 2), 0.2),  # letter-spaced decoration
         (letters < 0.5 * len(text), 0.5),
-        (bool(_SECTION.match(text)), 0.5),
+        (bool(_SECTION.match(text)), 0.3),
         (text[0].islower() and parts[0].islower(), 0.6),
         (text.endswith((":", ",")) or (text.endswith(".") and len(parts) > 6 and not text.isupper()), 0.6),
         (len(parts) > 28, 0.7),

@@ -16,7 +16,7 @@ from engine.metadata.vocabulary import squeezed
 _LABEL = re.compile(r"(?:subject|subj|title|asunto|título) ?: ?", re.IGNORECASE)
 _NEXT_PART = re.compile(r"[A-Z][\w ()/]{1,25}:|\(?\w{1,2}[.)](?: |$)")
 _TITLE_TAGS = ("citation_title", "dc.title", "dcterms.title", "og:title", "title")
-_SITE_NAME = re.compile(r" (?:\||::|»|·) ")
+_SITE_NAME = re.compile(r" (?:\||::|»|·|—) ")
 _FILE_NOTE = re.compile(r" ?[(\[][^()\[\]]{0,30}\b(?:pdf|[km]b?|pp|pages)\b[^()\[\]]{0,30}[)\]]", re.IGNORECASE)
 _OUTSIDE = ("properties", "link")
 _LEAST_SCORE = 0.08
@@ -180,7 +180,7 @@ def _linked(layout: Layout, context: Context) -> Iterator[Proposal]:
         if plausibility(text) > 0.5 and not is_file_name(text):
             yield Proposal(text, 0.4, Evidence("link", mention.text[:LONGEST_LINE]))
         elif page_title := _SITE_NAME.split(mention.page_title[:LONGEST_LINE])[0]:
-            yield Proposal(page_title, 0.2, Evidence("link", mention.page_title[:LONGEST_LINE]))
+            yield Proposal(page_title, 0.3, Evidence("link", mention.page_title[:LONGEST_LINE]))
 
 
 _PROPOSERS: dict[str, Callable[[Layout, Context], Iterator[Proposal]]] = {
