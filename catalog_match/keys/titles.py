@@ -79,9 +79,9 @@ def likeness(ours: Title, theirs: Title, year: int | None, frequency: Frequency)
     whole = _compare(ours.words, theirs.words, year, frequency)
     if whole in (Likeness.SAME, Likeness.OTHER_NUMBER):
         return whole
-    if theirs.main != theirs.words and _compare(ours.words, theirs.main, year, frequency) is Likeness.SAME:
+    if theirs.main != theirs.words and _compare(ours.words, theirs.main, None, frequency) is Likeness.SAME:
         return Likeness.OTHER_NUMBER if _parts(theirs.words) != _parts(theirs.main) else Likeness.MAIN
-    if ours.main == ours.words or _compare(ours.main, theirs.main, year, frequency) is not Likeness.SAME:
+    if ours.main == ours.words or _compare(ours.main, theirs.main, None, frequency) is not Likeness.SAME:
         return whole
     if _designations(ours.words) - _designations(theirs.words):
         return Likeness.OTHER_NUMBER

@@ -36,6 +36,7 @@ RECORDS = [
     record("volume", "Atlas of brackish water invertebrate species.$nVolume II"),
     record("plot", "Vegetation recovery after controlled burning on plot B"),
     record("survey", "Nesting rail population survey results, 2019"),
+    record("yearbook", "2021 Delta Center for Seagrass Research :$baccomplishments"),
     record("short", "Marsh birds"),
     record("plan", "Strategic plan", issuer=f"{OFFICE}, Gulf Division"),
     record("twin1", "Gauge calibration procedures using pressure sensors", "088   $aOTM-301"),
@@ -135,6 +136,7 @@ def test_a_conflict_leaves_even_the_same_address_to_a_person(catalog, change, ke
         ("Fiddler crabs along southern estuary shores", "spanish"),
         ("Gauge calibration procedures using pressure sensors", "twin1"),
         ("Marsh birds", "short"),
+        ("Delta Center for Seagrass Research", "yearbook"),
     ],
 )
 def test_a_near_title_is_shown_but_never_matched(catalog, title, neighbour):
