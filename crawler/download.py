@@ -57,6 +57,7 @@ class ArchivingDownloadHandler(BaseDownloadHandler):
             timeout=aiohttp.ClientTimeout(total=silence * _TIMEOUTS_IN_ALL, connect=silence, sock_read=silence),
             cookie_jar=aiohttp.DummyCookieJar(),
             auto_decompress=False,
+            max_headers=1000,
             max_line_size=_MOST_HEADER_BYTES,
             max_field_size=_MOST_HEADER_BYTES,
         )

@@ -11,7 +11,7 @@ from lxml import etree
 
 MOST_LINKS = 100_000
 _STEP = 1 << 16
-_MOST_WORK = 200_000_000  # libxml2 looks through all the open elements for each end tag
+_MOST_WORK = 200_000_000  # libxml2 looks through all the open elements for many a tag
 
 _ADDRESS = {"a": "href", "area": "href", "frame": "src", "iframe": "src", "embed": "src", "object": "data"}
 _HOLDERS = {"p", "li", "tr", "dd", "dt", "h1", "h2", "h3", "h4", "h5", "h6", "caption", "figcaption"}
@@ -76,7 +76,7 @@ class Outline:
         data, work = markup.encode(errors="replace") or b" ", 0
         for offset in range(0, len(data), _STEP):
             step = data[offset : offset + _STEP]
-            work += len(self._open) * step.count(b"</")
+            work += len(self._open) * step.count(b"<")
             if work > _MOST_WORK or len(self.anchors) >= MOST_LINKS:
                 break
             parser.feed(step)
@@ -139,8 +139,9 @@ class Outline:
         reference = attributes.get(_ADDRESS.get(span.tag, "href"))
         if reference is not None and len(self.anchors) < MOST_LINKS:
             title = attributes.get("title") or attributes.get("aria-label", "")
-            span.anchor = Anchor(span, reference, rel, attributes.get("alt", "").strip(), title)
-            self.anchors.append(span.anchor)
+            self.anchors.append(Anchor(span, reference, rel, attributes.get("alt", "").strip(), title))
+            # libxml2 does not know that <embed> is empty, and puts what follows inside it.
+            span.anchor = self.anchors[-1] if span.tag == "a" else None
 
     def _add(self, text: str) -> None:
         if self._text and self._text[-1].endswith(" "):

@@ -14,6 +14,7 @@ MOST_BYTES = 20_000_000
 _MOST_TEXT = 300
 _MOST_TITLE = 1000
 _MOST_BASE = 2000
+_MOST_ADDRESS = 10_000
 _SOON = 10  # seconds; a later refresh is a time-out or a slide show, not a removal notice
 _REFRESH = re.compile(r"\s*+(\d{0,9})[\d.]*+[\s;,]*+(?:url\s*+=\s*+)?(.*)", re.IGNORECASE | re.DOTALL | re.ASCII)
 _MARKUP = re.compile(r"<(?:!doctype\s+html|html|head|body|title|meta|frameset|h[1-6]|p|div|table|a\s+href)[\s>=]")
@@ -47,7 +48,9 @@ def decode(data: bytes, charset: str | None) -> tuple[str, str]:
         return "utf-8", codecs.getincrementaldecoder("utf-8-sig")().decode(data)
     except UnicodeDecodeError:
         encoding, text = html_to_unicode(f"text/html; charset={charset}" if charset else None, data)
-        return "utf-8" if encoding.startswith("utf") else encoding, text
+    if encoding == "utf-8" and 2 * text.count("\ufffd") > len(text) - len(text.encode("ascii", errors="ignore")):
+        return "cp1252", data.decode("cp1252", errors="replace")  # declared by the server for all its pages alike
+    return "utf-8" if encoding.startswith("utf") else encoding, text
 
 
 def read_page(data: bytes, url: str, charset: str | None = None, root: str | None = None) -> Page:
@@ -74,7 +77,7 @@ class _LinkReader:
         url, span = self._resolve(anchor.reference), anchor.span
         if url is None:
             return None
-        text = self.outline.text[span.start : min(span.end, span.start + _MOST_TEXT)].strip()
+        text = self.outline.text[span.start : min(span.end, span.start + _MOST_TEXT)].strip() if span.anchor else ""
         text = text or one_line(anchor.alt or anchor.title)[:_MOST_TEXT]
         navigation = self.outline.is_navigation(span)
         return Link(url, canonical(url), text, self._around(anchor), anchor.rel[:_MOST_TEXT], navigation)
@@ -89,7 +92,7 @@ class _LinkReader:
 
     def _resolve(self, reference: str) -> str | None:
         reference = reference.strip()
-        if not reference or reference.startswith("#"):
+        if not reference or reference.startswith("#") or len(reference) > _MOST_ADDRESS:
             return None
         if self.root and self.base.startswith("file:") and reference.startswith("/") and reference[1:2] != "/":
             return resolve(self.root, "." + reference)

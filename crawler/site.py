@@ -31,7 +31,12 @@ def crawl(plan: Plan, archive_folder: Path, prefix: str, ledger: Ledger) -> None
 
 async def _run(plan: Plan, recorder: Recorder, ledger: Ledger) -> None:
     outcome: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-    await AsyncCrawlerRunner(_settings(plan)).crawl(_SiteSpider, plan, recorder, ledger, outcome)
+    runner = AsyncCrawlerRunner(_settings(plan))
+    try:
+        # Shielded, because Scrapy would swallow the cancellation by which Ctrl-C arrives.
+        await asyncio.shield(runner.crawl(_SiteSpider, plan, recorder, ledger, outcome))
+    finally:
+        await runner.stop()
     if not outcome.done():
         raise HarvestError("The crawl stopped before its end.")
     outcome.result()

@@ -6,7 +6,7 @@ warcio's own readers are not used for this: they take a cut-off stream for a who
 import io
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import IO, TYPE_CHECKING
 
 import brotli  # type: ignore[import-untyped]
@@ -100,16 +100,13 @@ def unchunked(file: io.BufferedReader) -> Iterator[bytes]:
 
 
 def decoded(source: Iterable[bytes], content_encoding: str) -> Iterator[bytes]:
-    """A body without its content codings. As in a browser, a name that is no coding ("UTF-8", "none") is ignored."""
-    codings = content_encoding.lower().replace(",", " ").split()
-    if len(codings) > 3:
-        raise Damaged("it is compressed too many times over")
-    for coding in reversed(codings):
-        if coding in ("zstd", "compress", "x-compress"):
-            raise Damaged(f"it is compressed with {coding}, which is not supported")
-        if decoder := _DECODERS.get(coding):
-            source = decoder(joined(source))
-    yield from source
+    """A body without its content coding. As in a browser, a name that is no coding ("UTF-8", "none") is ignored."""
+    codings = [name for name in content_encoding.lower().replace(",", " ").split() if name in _DECODERS]
+    decoder = _DECODERS[codings[0]] if codings else pieces
+    if decoder is None or len(codings) > 1:
+        raise Damaged(f"it is compressed with {' and '.join(codings[:3])}, which is not supported")
+    # Cut anew, so that a decoder can tell its format from the first piece.
+    yield from decoder(joined(pieces(joined(source))))
 
 
 def _gunzipped(file: io.BufferedReader) -> Iterator[bytes]:
@@ -138,4 +135,11 @@ def _unbrotlied(file: io.BufferedReader) -> Iterator[bytes]:
         yield piece
 
 
-_DECODERS = {"gzip": _gunzipped, "x-gzip": _gunzipped, "deflate": _inflated, "br": _unbrotlied}
+_DECODERS: dict[str, Callable[[io.BufferedReader], Iterator[bytes]] | None] = {
+    "gzip": _gunzipped,
+    "x-gzip": _gunzipped,
+    "deflate": _inflated,
+    "br": _unbrotlied,
+    "zstd": None,
+    "compress": None,
+}

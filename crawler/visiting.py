@@ -9,7 +9,7 @@ from crawler.plan import Plan
 from crawler.recorder import Recorder
 from crawler.robots import Robots, off_host_problem
 from crawler.traps import MOST_REDIRECTS, Redirects, follow, follow_redirect, trap_problem
-from crawler.urls import INDEX_PAGE, fetchable, is_web
+from crawler.urls import INDEX_PAGE, canonical, fetchable, is_web
 
 
 class Visitor:
@@ -50,7 +50,11 @@ class Visitor:
     async def _fetch(self, url: str) -> Capture:
         if not self._plan.allows(url):
             return unfetched(url, f"{urlsplit(url).netloc} is not among the named hosts")
-        if objection := await self._robots.objection(url):
+        objection = await self._robots.objection(url)
+        if objection and "?" in url and "?" not in canonical(url):
+            # A rule against tracking parameters must not cost the page, whose key this spelling has taken.
+            return await self._fetch(url.partition("?")[0])
+        if objection:
             return unfetched(url, objection)
         return await self._fetcher.fetch(url, self._plan.max_file_bytes)
 
