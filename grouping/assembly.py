@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from rapidfuzz import fuzz
 
-from grouping import contents_pages, neighbours, web_books
+from grouping import contents_pages, neighbours
 from grouping.model import Group, Join, Member, Placed, References, Target
 from grouping.traits import folded
+from grouping.web_books import WebBooks
 from grouping.works import Work, Works
 
 _SCOPE_PRECEDENCE = ("special", "in", "part", "out")
@@ -22,21 +23,20 @@ def assemble(members: Iterable[Member], references: References) -> list[Group]:
     copies = _copies(members)
     originals = {each.key: original for original, others in copies.items() for each in (original, *others)}
     listed: list[Join] = []
-    following: dict[Member, Member] = {}
+    books = WebBooks()
     namesakes: dict[Member, list[Member]] = {}
     for page in (member for member in copies if member.is_web_page):
         links = ((originals.get(link.key), link) for link in references(page))
         targets = [Target(member, link) for member, link in links if member and member is not page]
         listed += contents_pages.joins(page, targets)
-        if after := web_books.next_page(page, targets):
-            following[page] = after
+        books.see(page, targets)
         if same := _namesakes(page, targets):
             namesakes[page] = same
 
     works = Works(copies)
     # The longest lists go first: a page that cites two chapters knows less than the contents page.
     listed.sort(key=lambda join: -len(join.divisions))
-    for join in (*web_books.joins(following), *listed, *neighbours.joins(copies)):
+    for join in (*listed, *books.joins(), *neighbours.joins(copies)):
         works.join(join)
     works.settle_heads()
     for page, files in namesakes.items():

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from urllib.parse import unquote, urlsplit
 
 # In reading order.
@@ -33,9 +34,10 @@ _NAMED = {
     "front": "preface|foreword|acknowledge?ments?|exec(?:utive)? ?summ(?:ary)?|introduction|resumen ejecutivo|"
     "introducci[oó]n|list of (?:figures|tables|acronyms|abbreviations)",
     "back": "appendi(?:x|xes|ces)|attachments|references|refs|bibliography|literature cited|glossary|index|acronyms|"
-    "abbreviations|errata|corrections|back cover|ap[eé]ndices|referencias|glosario",
+    "abbreviations|(?:errata|corrections)(?: [a-z ]+)?|back cover|ap[eé]ndices|referencias|glosario",
 }
 _NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_SPELLED_OUT = {"toc": "Contents", "refs": "References", "titlepage": "Title page"}
 _ROMAN = {"i": 1, "v": 5, "x": 10}
 _NUMBER = rf"\d{{1,2}}(?!\d)|(?:{'|'.join(_NUMBER_WORDS)}|[ivx]{{1,5}}|[a-z])(?![a-z])"
 
@@ -46,7 +48,9 @@ def _alternatives(kinds: dict[str, str]) -> str:
 
 _NUMBERED_TEXT = re.compile(rf"\b(?:{_alternatives(_NUMBERED)})\.? (?P<number>{_NUMBER})(?P<sub>[.-]\d+\b)?")
 _NAMED_TEXT = re.compile(rf"(?:download |view )?(?:the )?(?:{_alternatives(_NAMED)})(?:$|\s*[(\[,:–—-]| and | pdf)")
-_NUMBERED_NAME = re.compile(rf"(?<![a-z])(?:{_alternatives(_NUMBERED)}) ?(?P<number>{_NUMBER})(?P<sub> \d+\b)?")
+# In a name, a letter is run on only to "app" or "appendix": "chg" and "parts" name no division.
+_GAP = r"(?: |(?=\d)|(?<=app)(?=[a-k])|(?<=x))"
+_NUMBERED_NAME = re.compile(rf"(?<![a-z])(?:{_alternatives(_NUMBERED)}){_GAP}(?P<number>{_NUMBER})(?P<sub> \d+\b)?")
 _NAMED_NAME = re.compile(rf"(?<![a-z])(?:{_alternatives(_NAMED)})$")
 _ISSUE = re.compile(r"\b(?:no|number|issue|n[uú]mero)\.? ?\d")
 # What content management systems put after a document's own name.
@@ -89,6 +93,7 @@ class Address:
     division: Division | None
 
 
+@lru_cache(maxsize=100_000)
 def in_address(key: str) -> Address:
     parts = urlsplit(key)
     folder, _, name = _DELIVERY.sub("", unquote(parts.path).lower()).rpartition("/")
@@ -104,10 +109,10 @@ def _division(match: re.Match[str] | None) -> Division | None:
     found = {name: text for name, text in match.groupdict().items() if text}
     kind = next(kind for kind in _KINDS if kind in found)
     if (number := found.get("number")) is None:
-        return Division(kind, label=found[kind].capitalize())
+        return Division(kind, label=_SPELLED_OUT.get(found[kind], found[kind].capitalize()))
     lettered = kind in ("appendix", "attachment")
     shown = number.capitalize() if number in _NUMBER_WORDS else number.upper().lstrip("0") or "0"
-    sub = found.get("sub", "").replace(" ", "-")
+    sub = found.get("sub", "").replace(" ", "-").removesuffix(".0")
     return Division(kind, _value(number, lettered), f"{kind.capitalize()} {shown}{sub}")
 
 

@@ -7,6 +7,8 @@ from grouping.divisions import Address, Division, in_address
 from grouping.model import Join, Member
 from grouping.traits import folded
 
+_SHORTEST_TELLING_STEM = 6
+
 
 def joins(members: Iterable[Member]) -> Iterator[Join]:
     folders: dict[str, dict[Member, Address]] = defaultdict(dict)
@@ -38,15 +40,31 @@ def _is_piece(member: Member, address: Address) -> bool:
 def _by_stem(
     pieces: dict[Member, Division | None], wholes: list[Member], addresses: dict[Member, Address]
 ) -> Iterator[Join]:
+    stems = {address.stem for member in pieces if (address := addresses[member]).division}
     by_stem: dict[str, dict[Member, Division | None]] = defaultdict(dict)
     for member, division in pieces.items():
-        if addresses[member].division:
-            by_stem[addresses[member].stem][member] = division
+        address = addresses[member]
+        if (stem := address.stem if address.division else _extended_stem(address.stem, stems)) is not None:
+            by_stem[stem][member] = division
     heads = {addresses[member].stem: member for member in wholes}
     for stem, found in by_stem.items():
+        chapters = [member for member, division in found.items() if division and division.kind == "chapter"]
         # A folder of uploads may hold one work's "glossary.pdf" beside another's "appendix-a.pdf".
-        if len(stem) >= 3 or sum(bool(each and each.kind == "chapter") for each in found.values()) >= 2:
+        anonymous = len(stem) < 3 and len(chapters) < 2
+        # Beside a directive, "ch1" is as often its first change, which is a publication of its own.
+        changed = (
+            stem in heads
+            and bool(chapters)
+            and all(each.scope == "in" and not each.traits.division for each in chapters)
+        )
+        if not (anonymous or changed):
             yield from _proposal(found, heads.get(stem), "their file names differ only in the division that they name")
+
+
+def _extended_stem(name: str, stems: set[str]) -> str | None:
+    """The stem that a name adds a word to: "guide 1 tables" extends "guide 1", and "guide 12" does not."""
+    ends = range(len(name) - 1, _SHORTEST_TELLING_STEM - 1, -1)
+    return next((name[:end] for end in ends if name[:end] in stems and name[end:].lstrip()[0].isalpha()), None)
 
 
 def _by_mark(pieces: dict[Member, Division | None], wholes: list[Member]) -> Iterator[Join]:

@@ -1,5 +1,6 @@
 """Publications in the making: sets of files that merge as proposals come, unless they contradict one another."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -54,9 +55,9 @@ class Works:
     def settle_heads(self) -> None:
         """The head is the file that bears the title of the whole."""
         several = [work for work in self if len(work.members) > 1]
-        pages = [work.contents_page for work in several]
+        listing = Counter(work.contents_page for work in several)
         for work in several:
-            page = work.contents_page if pages.count(work.contents_page) == 1 else None
+            page = work.contents_page if listing[work.contents_page] == 1 else None
             page = page if page and len(self._of[page].members) == 1 else None
             work.named_head = work.named_head or _titled(work)
             if page and (work.named_head is None or (page.accepted and work.head.is_web_page)):
