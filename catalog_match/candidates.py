@@ -1,5 +1,6 @@
 """Drafting the preliminary MARC record of a publication. It states only what the publication or its site shows."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
@@ -27,6 +28,7 @@ _ABSTRACT_BYTES = _URL_BYTES = 9000
 _LABEL_BYTES = 500
 _MAX_NAMES_IN_245 = 10
 _OUTSIDE_THE_PUBLICATION = ("file properties", "link", "agency")
+_ABBREVIATION = re.compile(r" \([A-Z][A-Za-z]?[A-Z]{1,8}\)$")  # a heading names the body once
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 
 
@@ -103,7 +105,7 @@ def _headings(candidate: Candidate, names: list[str]) -> Iterator[Field]:
         kind, parts = name_heading(name)
         yield _field("700" if position else "100", f"{kind} ", *parts)
     if issuer := _phrase(candidate.metadata.publisher) or _phrase(candidate.agency):
-        yield _field("710", "2 ", ("a", f"{issuer},"), ("e", "issuing body."))
+        yield _field("710", "2 ", ("a", f"{_ABBREVIATION.sub('', issuer)},"), ("e", "issuing body."))
 
 
 def _title(metadata: Metadata, names: list[str]) -> Field:

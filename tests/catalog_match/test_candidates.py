@@ -178,3 +178,8 @@ def test_any_text_survives_every_format(tmp_path_factory, text, year):
     links = (Access(f"https://marsh.example.gov/{text}", text), Access(text, text), Access(f"http://{text}"))
     draft = drafted(replace(CANDIDATE, metadata=metadata, agency=text, links=links), code=text)
     assert list(map(str, read_back(tmp_path_factory.getbasetemp(), draft))) == list(map(str, draft))
+
+
+def test_a_heading_leaves_out_the_bodys_abbreviation_but_not_its_qualifier():
+    assert lines(drafted(publisher="Marsh Agency (MA)"), "710") == [r"2\$aMarsh Agency,$eissuing body."]
+    assert lines(drafted(publisher="Marsh Agency (U.S.)"), "710") == [r"2\$aMarsh Agency (U.S.),$eissuing body."]
