@@ -68,7 +68,12 @@ def install_packages(*, testing: bool) -> None:
             say(f"Installing the packages of {lock.name} into .tools/ ...")
             if not (pip_install("--require-hashes", "-r", lock) and pip_install("--no-deps", "-e", ROOT)):
                 raise SetupFailed(f"the Python packages could not be installed; see {TOOLS / 'setup.log'}.")
+            compile_source()
             stamp.write_text(wanted)
+
+
+def compile_source() -> None:
+    succeeds(program("python"), "-m", "compileall", "-q", *(path.parent for path in ROOT.glob("*/__init__.py")))
 
 
 def pip_install(*arguments: str | Path) -> bool:

@@ -32,7 +32,7 @@ def run_to_status(command: Callable[[], int | None]) -> int:
         print(f"govharvest: {printable(str(failure))}", file=sys.stderr)
         return failure.status
     if status == INTERRUPTED:
-        print("govharvest: Interrupted; finished work is kept, and the same command goes on from it.", file=sys.stderr)
+        print("govharvest: Interrupted; a run keeps its finished work, and goes on from it next time.", file=sys.stderr)
     return status
 
 

@@ -17,7 +17,7 @@ def records() -> bytes:
 
 def _record(control_number: str, title: str, year: int, report_number: str, online: bool) -> Record:
     record = Record(leader="00000nam a2200000 i 4500", force_utf8=True)
-    record.add_field(
+    record.fields += (
         Field("001", data=control_number),
         Field("008", data=f"250101s{year}    dcu     {'o' if online else ' '}    f000 0 eng d"),
         _field("088", "  ", a=report_number),

@@ -54,7 +54,7 @@ class Assessor:
     def _stale(self, update: Update) -> Iterator[StoredDocument]:
         with self.database.reading() as connection:
             links, total = Links(connection, self.agency_id), assessments.count_files(connection, self.agency_id)
-        code = [source_digest(package) for package in ("engine.metadata", "scope_rules", "grouping")]
+        code = [source_digest(package) for package in ("engine.metadata", "scope_rules", "grouping", __package__)]
         method = digest(code, self.equipment.rules.fingerprint)
         done = last_id = 0
         while files := self._files_after(last_id):

@@ -82,18 +82,23 @@ class Harvester:
         problems = {seed: problem for seed in plan.seeds if (problem := self._problem_with(harvest, seed))}
         faults = {seed: f"The start address {seed} could not be fetched: {why}." for seed, why in problems.items()}
         fruitless = len(faults) == len(plan.seeds)
+        if fruitless:  # or a mistyped address would be among the agency's problems for good
+            with self.workspace.database.writing() as connection:
+                files.forget_unfetched(connection, [harvest])
         captured, waiting = self._counts(harvest)
         return Harvested(harvest, captured, 0 if fruitless else waiting, faults, fruitless)
 
     def _resume(self, plan: Plan) -> Harvest | None:
         with self.workspace.database.reading() as connection:
-            harvest = harvests.unfinished(connection, self.agency_id, plan.seeds)
+            earlier = harvests.of_sources(connection, self.agency_id, plan.seeds)
+        harvest = next((each for each, finished in earlier.items() if not finished), None)
         if harvest:
             self.progress.note("Resuming the crawl that was left unfinished.")
         return harvest
 
     def _begin(self, plan: Plan) -> Harvest:
         with self.workspace.database.writing() as connection:
+            files.forget_unfetched(connection, harvests.of_sources(connection, self.agency_id, plan.seeds))
             harvest = harvests.begin(connection, self.agency_id, plan.seeds)
             seeds = [Queued(seed, canonical(seed)) for seed in plan.seeds]
             known = [Queued(url, key) for url, key in files.worth_another_look(connection, self.agency_id)]
@@ -124,7 +129,7 @@ class Harvester:
             try:
                 self._watch(harvest, receiver, update)
                 result: str | GovharvestError | None = receiver.recv()
-            except EOFError:
+            except (EOFError, BrokenPipeError):
                 result = GovharvestError("The harvesting process was killed; the same command goes on from there.")
             finally:
                 child.kill()

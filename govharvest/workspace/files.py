@@ -1,6 +1,6 @@
 """What each of an agency's addresses holds now. A capture is history; this is the present."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from sqlalchemy import Connection, bindparam, delete, insert, or_, select, update
@@ -28,15 +28,15 @@ def record_capture(connection: Connection, within: Harvest, taken: Capture) -> N
     if known and not (taken.payload or taken.redirect or taken.status in _GONE):
         connection.execute(_CHANGE, {"file_id": known.id, "fetch_problem": taken.problem})
         return
-    state = _state(within, taken)
+    state, links = _state(within, taken), taken.links if taken.payload else ()
     if known is None:
-        _store_links(connection, connection.execute(_ADD, identity | state).scalar_one(), taken.links)
+        _store_links(connection, connection.execute(_ADD, identity | state).scalar_one(), links)
     elif (known.sha256, known.url) == (state["sha256"], taken.url):
         connection.execute(_CHANGE, {"file_id": known.id, **state})
     else:
         connection.execute(_CHANGE, {"file_id": known.id, **state, **_UNASSESSED})
         connection.execute(delete(link).where(link.c.file_id == known.id))
-        _store_links(connection, known.id, taken.links)
+        _store_links(connection, known.id, links)
 
 
 def _state(within: Harvest, taken: Capture) -> dict[str, object]:
@@ -67,6 +67,13 @@ def forget_missing(connection: Connection, of: Harvest, folder_key: str) -> None
     missing = select(file.c.id).where(file.c.agency_id == of.agency_id, inside, file.c.key.not_in(captured))
     connection.execute(delete(link).where(link.c.file_id.in_(missing)))
     connection.execute(delete(file).where(file.c.id.in_(missing)))
+
+
+def forget_unfetched(connection: Connection, within: Iterable[Harvest]) -> None:
+    """The addresses that gave these harvests nothing. Those that still matter are met again by the next."""
+    for each in within:
+        met = file.c.agency_id == each.agency_id, file.c.seen_in == each.id
+        connection.execute(delete(file).where(*met, file.c.sha256.is_(None), file.c.fetch_problem.is_not(None)))
 
 
 def worth_another_look(connection: Connection, agency_id: int) -> list[tuple[str, str]]:

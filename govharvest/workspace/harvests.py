@@ -32,10 +32,10 @@ def begin(connection: Connection, agency_id: int, sources: Sequence[str]) -> Har
     return Harvest(connection.execute(insert(harvest).values(row).returning(harvest.c.id)).scalar_one(), agency_id)
 
 
-def unfinished(connection: Connection, agency_id: int, sources: Sequence[str]) -> Harvest | None:
-    query = select(harvest).where(harvest.c.agency_id == agency_id, harvest.c.finished_at.is_(None))
-    found = (Harvest(row.id, agency_id) for row in connection.execute(query).all() if row.sources == sorted(sources))
-    return next(found, None)
+def of_sources(connection: Connection, agency_id: int, sources: Sequence[str]) -> dict[Harvest, bool]:
+    """The harvests of just these sources, each with whether it is finished."""
+    rows = connection.execute(select(harvest).where(harvest.c.agency_id == agency_id))
+    return {Harvest(row.id, agency_id): row.finished_at is not None for row in rows if row.sources == sorted(sources)}
 
 
 def finish(connection: Connection, ended: Harvest) -> None:

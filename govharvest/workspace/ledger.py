@@ -1,5 +1,6 @@
 """The crawler's Ledger, kept in the workspace's database."""
 
+import re
 from collections.abc import Sequence
 
 from sqlalchemy import Connection, bindparam, false, select, update
@@ -12,6 +13,7 @@ from govharvest.workspace.database import Database
 from govharvest.workspace.harvests import Harvest
 from govharvest.workspace.schema import archive, capture, frontier, payload
 
+_ROBOTS = re.compile(r"https?://[^/]+/robots\.txt")  # archived like any response, but not one of the agency's files
 _PAYLOAD = select(payload).where(payload.c.sha256 == bindparam("sha256"))
 
 
@@ -44,7 +46,8 @@ class DatabaseLedger:
             if captures:
                 self._keep(connection, captures)
             for each in captures:
-                files.record_capture(connection, self._harvest, each)
+                if not _ROBOTS.fullmatch(each.key):
+                    files.record_capture(connection, self._harvest, each)
 
     def stored(self, sha256: str) -> Payload | None:
         with self._database.reading() as connection:
@@ -64,7 +67,10 @@ class DatabaseLedger:
         payloads = [each.payload for each in captures if each.payload]
         _extend_archives(connection, [*(each.location for each in payloads), *(each.record for each in captures)])
         if payloads:
-            connection.execute(insert(payload).on_conflict_do_nothing(), [_payload_row(each) for each in payloads])
+            # Known bytes come with a new record only when their WARC file has been lost.
+            copy = insert(payload)
+            copy = copy.on_conflict_do_update([payload.c.sha256], set_=dict(copy.excluded))
+            connection.execute(copy, [_payload_row(each) for each in payloads])
         new = insert(capture).values(harvest_id=self._harvest.id)
         later = new.excluded.captured_at >= capture.c.captured_at
         replacing = new.on_conflict_do_update(list(capture.primary_key), set_=dict(new.excluded), where=later)

@@ -28,7 +28,7 @@ class Links:
     def __init__(self, connection: Connection, agency_id: int) -> None:
         self._agency_id = agency_id
         moved = select(file.c.key, file.c.redirect_key).where(file.c.agency_id == agency_id, file.c.sha256.is_(None))
-        steps = dict(connection.execute(moved.where(file.c.redirect_key.is_not(None))).tuples().all())
+        steps = dict(connection.execute(moved.where(file.c.redirect_key.is_not(None))).all())
         self._destination = {key: _follow(key, steps) for key in steps}
         self._former_keys: dict[str, list[str]] = {}
         for key, destination in sorted(self._destination.items()):

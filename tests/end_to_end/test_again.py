@@ -1,0 +1,133 @@
+"""Running again: on an unchanged site, on a changed one, with other rules or another catalog."""
+
+import pytest
+
+from govharvest.demo import catalog
+from tests.support.commands import AGENCY
+from tests.support.pdfs import PROSE, make_report
+from tests.support.sites import Reply, page, serving
+
+TITLES = ["Silt in the Lower Channel", "Winter Ice at Gull Point", "Fog Signals of the Coast", "Buoy Moorings in Sand"]
+NO_FOG = """
+[rules.no-fog]
+means = "we do not collect works on fog"
+weight = -100
+when = [{ field = "title", phrases = ["fog"] }]
+"""
+
+
+def reports():
+    files = {
+        f"/{title.split()[0]}.pdf": make_report(title, number=f"HSB-TR-2021-0{n}") for n, title in enumerate(TITLES)
+    }
+    return {"/": page("Publications", links=dict.fromkeys(files, "PDF")), **files}
+
+
+@pytest.fixture
+def site():
+    with serving(reports()) as served:
+        yield served
+
+
+def changes(listed):
+    return {name: line["change"] for name, line in listed.items()}
+
+
+def test_an_unchanged_site_is_fetched_but_no_document_is_read_again(govharvest, site):
+    assert govharvest.run(site.url)["documents_read"] == 5
+    first = govharvest.export()
+    site.requests.clear()
+    assert govharvest.run(agency=None)["documents_read"] == 0  # the agency and its seed were remembered
+    assert "/Silt.pdf" in site.requests
+    again = govharvest.export()
+    assert set(changes(again).values()) == {"same"}
+    assert {name: line["id"] for name, line in again.items()} == {name: line["id"] for name, line in first.items()}
+
+
+def test_each_kind_of_change(govharvest, site):
+    govharvest.run(site.url)
+    first = govharvest.export()
+    site.pages["/Silt.pdf"] = make_report(TITLES[0], number="HSB-TR-2021-00", body=[*PROSE, "A correction."])
+    site.pages["/moved.pdf"] = site.pages.pop("/Winter.pdf")
+    site.pages["/added.pdf"] = make_report("Currents at the Harbor Mouth")
+    del site.pages["/Fog.pdf"]
+    site.pages["/"] = page("Publications", links=dict.fromkeys(["/Silt.pdf", "/moved.pdf", "/added.pdf"], "PDF"))
+    assert govharvest.run(site.url)["documents_read"] == 3
+    again = govharvest.export()
+    assert changes(again) == {
+        "Silt.pdf": "revised",
+        "moved.pdf": "moved",
+        "added.pdf": "new",
+        "Fog.pdf": "vanished",
+        "Buoy.pdf": "same",
+    }
+    assert again["Silt.pdf"]["id"] == first["Silt.pdf"]["id"]
+    assert again["moved.pdf"]["id"] == first["Winter.pdf"]["id"]
+
+
+def test_next_years_report_at_the_same_address_is_a_new_publication(govharvest, site):
+    govharvest.run(site.url)
+    old = govharvest.export()["Silt.pdf"]
+    site.pages["/Silt.pdf"] = make_report(TITLES[0], number="HSB-TR-2022-00", date="March 2022")
+    govharvest.run(site.url)
+    lines = govharvest.lines("export", "--workspace", govharvest.workspace, "--format", "jsonl")
+    editions = {line["year"]: (line["id"] == old["id"], line["change"]) for line in lines if line["title"] == TITLES[0]}
+    assert editions == {2021: (True, "vanished"), 2022: (False, "new")}
+
+
+def test_what_could_not_be_looked_at_has_not_vanished(govharvest, site):
+    govharvest.run(site.url)
+    site.pages["/Silt.pdf"] = Reply("Keep out", 403)
+    site.pages["/Fog.pdf"] = site.pages["/Fog.pdf"][:500]
+    summary = govharvest.run(site.url)
+    assert (summary["publications"], summary["changes"]["vanished"]) == (4, 0)
+    assert sorted(each["outcome"] for each in summary["problems"]) == ["failed", "unfetched"]
+
+
+def test_a_dead_link_that_has_been_removed_is_no_longer_reported(govharvest):
+    with serving({"/": page("Home", links={"/dead": "Gone"})}) as site:
+        govharvest(*govharvest.run_arguments(f"{site.url}/mistyped"), status=4)
+        assert [each["url"] for each in govharvest.run(site.url)["problems"]] == [f"{site.url}/dead"]
+        site.pages["/"] = page("Home")
+        assert govharvest.run(site.url)["problems"] == []
+
+
+def test_a_changed_rule_costs_no_request_and_no_parse(govharvest, site):
+    govharvest.run(site.url)
+    first = govharvest.export()
+    site.requests.clear()
+    (govharvest.workspace / "ours.toml").write_text(NO_FOG)
+    govharvest.configure('[scope]\nrules = ["ours.toml"]\n')
+    assert govharvest.run("--no-fetch")["documents_read"] == 0
+    assert site.requests == []
+    assert set(govharvest.export()) == set(first) - {"Fog.pdf"}
+    govharvest.configure("")
+    govharvest.run("--no-fetch")
+    assert govharvest.export() == first
+
+
+def test_verdicts_are_unchecked_until_a_catalog_is_loaded(govharvest, site):
+    site.pages["/Silt.pdf"] = make_report("Calibrating Tide Gauges", number="HSB-TR-2023-11", date="November 2023")
+    assert "catalog load FILE" in govharvest(*govharvest.run_arguments(site.url)).stdout
+    assert {line["verdict"] for line in govharvest.export().values()} == {"unchecked"}
+    (govharvest.folder / "catalog.mrc").write_bytes(catalog.records())
+    govharvest("catalog", "load", "catalog.mrc", "--workspace", govharvest.workspace)
+    listed = govharvest.export()
+    assert listed["Fog.pdf"]["verdict"] == "unreported"
+    assert listed["Silt.pdf"]["verdict"] in ("online", "possible")
+
+
+def test_naming_the_agency_later_keeps_the_publications(govharvest, site):
+    assert govharvest.run(site.url, agency=None)["agency"] is None
+    first = govharvest.export()
+    govharvest.run(site.url)
+    again = govharvest.export("--agency", AGENCY.lower())
+    assert {line["id"] for line in again.values()} == {line["id"] for line in first.values()}
+    assert {line["agency"] for line in again.values()} == {AGENCY}
+
+
+def test_a_paused_crawl_goes_on_and_fetches_nothing_twice(govharvest, site):
+    paused = govharvest.run(site.url, "--max-pages", 3)
+    assert (paused["queued"], paused["publications"]) == (2, 2)
+    assert govharvest.run(site.url)["changes"]["new"] == 4
+    assert sorted(path for path in site.requests if path != "/robots.txt") == sorted(site.pages)

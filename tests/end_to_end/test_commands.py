@@ -1,0 +1,112 @@
+"""The command line's contract: keys, order, errors and exit statuses."""
+
+import json
+import subprocess
+import sys
+
+import pymarc
+import pytest
+
+from govharvest.demo import catalog
+from tests.support.commands import AGENCY, write_files
+from tests.support.pdfs import PROSE, make_pdf, make_report
+
+METADATA_KEYS = {"title", "subtitle", "authors", "year", "report_numbers", "publisher", "abstract", "language"}
+THESIS_KEYS = {"degree", "program", "institution", "advisor"}
+
+
+@pytest.fixture
+def folder(govharvest):
+    files = {
+        "report.pdf": make_report("Lighthouse Foundations on Soft Ground", number="HSB-TR-2018-05", date="May 2018"),
+        "letter.pdf": make_pdf(["Dear Harbor Master:", *PROSE[:3], "Sincerely,", "The Director"]),
+        "catalog.mrc": catalog.records(),
+    }
+    return write_files(govharvest.folder, files)
+
+
+def test_extract_answers_each_input_in_order_under_the_name_it_was_given(govharvest, folder):
+    names = ["./report.pdf", "missing.pdf", ".", "letter.pdf", "./report.pdf"]
+    lines = govharvest.lines("extract", *names, "--json")
+    assert [line["file"] for line in lines] == names
+    assert set(lines[0]) >= METADATA_KEYS | THESIS_KEYS | {"method", "trusted", "evidence"}
+    assert (lines[0]["title"], lines[0]["year"]) == ("Lighthouse Foundations on Soft Ground", 2018)
+    assert lines[0]["evidence"]["title"]["page"] == 1
+    assert lines[1] == {"file": "missing.pdf", "error": "there is no such file"}
+    assert lines[2] == {"file": ".", "error": "it is not an ordinary file"}
+
+
+def test_scope_from_a_csv_list(govharvest, folder):
+    (folder / "list.csv").write_text(f"File;Agency\nreport.pdf;{AGENCY}\nletter.pdf;\n", encoding="utf-16")
+    report, letter = govharvest.lines("scope", "--list", "list.csv", "--json")
+    assert (report["scope"], letter["scope"]) == ("in", "out")
+    assert set(report) >= {"file", "sure", "score", "reasons"}
+    assert "letter" in govharvest("scope", "letter.pdf").stdout.partition("\n")[2]
+
+
+def test_catalog_load_show_and_match(govharvest, folder):
+    place = "--workspace", govharvest.workspace, "--json"
+    (loaded,) = govharvest.lines("catalog", "load", "catalog.mrc", *place)
+    assert (loaded["loaded"], loaded["unreadable"], loaded["deleted"]) == (4, 0, 0)
+    shown, missing = govharvest.lines("catalog", "show", "demo00004", "x' OR 1 --", *place)
+    assert (shown["id"], shown["title"]) == ("demo00004", "Lighthouse foundations on soft ground.")
+    assert set(missing) == {"id", "error"}
+    inputs = [
+        {"file": "report.pdf", "agency": AGENCY},
+        {"id": 7, "title": "CONDITION OF BREAKWATERS ON THE NORTH COAST", "year": 2019, "publisher": AGENCY},
+        {"id": "c8", "title": "A work that nobody has catalogued", "year": 2019},
+    ]
+    (folder / "list.jsonl").write_text("\n".join(map(json.dumps, inputs)))
+    lines = govharvest.lines("match", "--list", "list.jsonl", *place)
+    assert [(line.get("file") or line["id"], line["verdict"], line["records"]) for line in lines] == [
+        ("report.pdf", "online", ["demo00004"]),
+        (7, "tangible", ["demo00002"]),
+        ("c8", "unreported", []),
+    ]
+
+
+def test_with_no_catalog_the_verdict_is_unchecked(govharvest, folder):
+    govharvest("init", "--workspace", govharvest.workspace)
+    (line,) = govharvest.lines("match", "report.pdf", "--workspace", govharvest.workspace, "--json")
+    assert line["verdict"] == "unchecked"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "complaint"),
+    [
+        ("extract", 2, "Name at least one file"),
+        ("run report.pdf", 2, "--workspace"),
+        ("export -w w --format xlsx", 2, "xlsx"),
+        ("run report.pdf -w w --delay nan", 2, "--delay"),
+        ("extract --list nowhere.csv", 3, "nowhere.csv"),
+        ("catalog load report.pdf -w w", 3, "report.pdf"),
+        ("run report.pdf -w w --catalog nowhere.mrc", 3, "nowhere.mrc"),
+        ("scope report.pdf --rules catalog.mrc", 3, "catalog.mrc"),
+        ("export -w w --format csv", 5, "There is no workspace at w"),
+        ("run letter.pdf -w report.pdf", 5, "is a file"),
+        ("files -w spoilt", 5, "not a database"),
+        ("demo -w spoilt", 2, "is in use"),
+    ],
+)
+def test_an_error_is_one_sentence_and_a_documented_status(govharvest, folder, arguments, status, complaint):
+    write_files(folder, {"spoilt/workspace.sqlite": "something else entirely" * 10})
+    done = govharvest(*arguments.split(), status=status)
+    (sentence,) = (line for line in done.stderr.splitlines() if not line.endswith(" ..."))
+    assert complaint in sentence
+    assert done.stdout == ""
+
+
+def test_help_loads_no_large_library():
+    command = [sys.executable, "-X", "importtime", "-m", "govharvest", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in done.stderr.splitlines()}
+    assert "typer" in imported
+    assert not imported & {"scrapy", "twisted", "sklearn", "numpy", "pypdfium2", "pdfplumber", "sqlalchemy", "lxml"}
+
+
+def test_the_demo_leaves_a_workspace_and_records_and_can_be_repeated(govharvest):
+    assert "7 new" in govharvest("demo").stdout
+    assert "0 documents read" in govharvest("demo").stdout
+    records = list(pymarc.MARCReader((govharvest.folder / "govharvest-demo/candidates.mrc").read_bytes()))
+    assert len(records) == 6
+    assert len(govharvest.lines("export", "-w", "govharvest-demo", "--format", "jsonl", "--status", "all")) == 7

@@ -1,0 +1,98 @@
+"""Kills, Ctrl-C and runs that overlap."""
+
+import signal
+import sqlite3
+import sys
+import threading
+from contextlib import closing, contextmanager
+
+import pytest
+from warcio.archiveiterator import ArchiveIterator
+
+from tests.support.commands import Govharvest, eventually
+from tests.support.pdfs import make_report
+from tests.support.sites import Reply, page, serving
+
+REPORTS = {f"/r{n}.pdf": make_report(f"Soundings of Harbor Number {n}", number=f"HSB-TR-2021-{n:02}") for n in range(8)}
+
+
+@contextmanager
+def stalling_site():
+    """Its last page is not answered until the event is set."""
+    release = threading.Event()
+
+    def stall(handler):
+        release.wait(120)
+        handler.send(Reply(page("Older", links=dict.fromkeys(list(REPORTS)[4:], "PDF"))))
+
+    pages = {
+        "/": page("Reports", links=dict.fromkeys([*list(REPORTS)[:4], "/older"], "PDF")),
+        "/older": stall,
+        **REPORTS,
+    }
+    with serving(pages) as site:
+        try:
+            yield site, release
+        finally:
+            release.set()
+
+
+def query(govharvest, statement):
+    with closing(sqlite3.connect(govharvest.workspace / "workspace.sqlite")) as connection:
+        return connection.execute(statement).fetchone()[0]
+
+
+def start_until_stalled(govharvest, site):
+    process = govharvest.start(*govharvest.run_arguments(site.url))
+    eventually(lambda: "/older" in site.requests)
+    eventually(lambda: query(govharvest, "SELECT count(*) FROM file WHERE key LIKE '%.pdf'") == 4)
+    return process
+
+
+def essence(listed):
+    return {name: (line["id"], line["title"], line["change"]) for name, line in listed.items()}
+
+
+def test_a_killed_run_is_resumed_and_ends_as_an_undisturbed_one(govharvest, tmp_path_factory):
+    with stalling_site() as (site, release):
+        with start_until_stalled(govharvest, site) as process:
+            process.kill()
+            process.communicate()  # returns once the crawling process, which shares the pipes, has died too
+        (archive,) = (govharvest.workspace / "warc").iterdir()
+        whole = archive.read_bytes()
+        archive.write_bytes(whole + whole[:60])
+        release.set()
+        site.requests.clear()
+        govharvest.run(site.url)
+        assert set(site.requests) == {"/robots.txt", "/older", *list(REPORTS)[4:]}
+        undisturbed = Govharvest(tmp_path_factory.mktemp("undisturbed"))
+        undisturbed.run(site.url)
+    assert essence(govharvest.export()) == essence(undisturbed.export())
+    assert len(govharvest.export()) == len(REPORTS)
+    assert archive.read_bytes() == whole
+    with archive.open("rb") as file:
+        assert len(list(ArchiveIterator(file, check_digests="raise"))) > 10
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a test cannot send Ctrl-C there")
+def test_ctrl_c_ends_with_a_sentence_and_what_was_fetched_can_be_assessed(govharvest):
+    with stalling_site() as (site, _), start_until_stalled(govharvest, site) as process:
+        process.send_signal(signal.SIGINT)
+        _, errors = process.communicate()
+    assert process.returncode == 130
+    assert "Interrupted" in errors
+    assert "Traceback" not in errors
+    assert govharvest.run("--no-fetch")["publications"] == 4
+
+
+def test_a_second_run_is_refused_for_the_same_agency_and_welcome_for_another(govharvest):
+    with stalling_site() as (site, release), start_until_stalled(govharvest, site) as first:
+        assert "Another run is working on" in govharvest.error(*govharvest.run_arguments(site.url), status=6)
+        with serving({"/other.pdf": REPORTS["/r7.pdf"]}) as other:
+            assert govharvest.run(f"{other.url}/other.pdf", agency="Lighthouse Board")["publications"] == 1
+        assert set(govharvest.export()) == {"other.pdf"}
+        release.set()
+        first.communicate()
+    assert first.returncode == 0
+    assert len(govharvest.export()) == len(REPORTS) + 1
+    assert query(govharvest, "PRAGMA integrity_check") == "ok"

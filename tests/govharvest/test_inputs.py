@@ -1,0 +1,103 @@
+import csv
+import io
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.metadata.model import Metadata
+from govharvest.errors import BadInput
+from govharvest.pipeline.inputs import read_list
+
+CITATION = Metadata("Señales, boyas", authors=("Ada Example", "Ben Sample"), year=2021, report_numbers=("HSB-1",))
+CSV = 'id,title,authors,year,report_numbers\nc1,"Señales, boyas",Ada Example; Ben Sample,2021,HSB-1\n'
+ROW = {
+    "id": "c1",
+    "title": "Señales, boyas",
+    "authors": ["Ada Example", "Ben Sample"],
+    "year": 2021,
+    "report_numbers": ["HSB-1"],
+}
+
+
+def read(tmp_path, content):
+    (tmp_path / "list").write_bytes(content.encode() if isinstance(content, str) else content)
+    return read_list(tmp_path / "list")
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CSV,
+        CSV.encode("utf-8-sig"),
+        CSV.encode("cp1252"),
+        CSV.replace("\n", "\r"),
+        "Wanted titles,,\n\n" + CSV + ",,,,\n\n",
+        'sep=;\nID;Title ;Author(s);Date;Report Number\nc1;Señales, boyas;"Ada Example; Ben Sample";3/1/2021;HSB-1',
+        "id\ttitle\tauthors\tyear\treport_numbers\r\nc1\tSeñales, boyas\tAda Example|Ben Sample\t2,021\tHSB-1".encode(
+            "utf-16"
+        ),
+        CSV.replace("2021", "March 2021"),
+        json.dumps(ROW) + "\r\n\r\n",
+        json.dumps([ROW], indent=2),
+        json.dumps({key.upper(): value for key, value in ROW.items()} | {"YEAR": "2021", "subtitle": None}),
+    ],
+    ids=range(11),
+)
+def test_a_list_as_people_save_it(tmp_path, saved):
+    (only,) = read(tmp_path, saved)
+    assert (only.name, only.citation) == ({"id": "c1"}, CITATION)
+
+
+def test_a_faulty_line_costs_only_itself(tmp_path):
+    lines = [
+        '{"file": "a.pdf"}',
+        '{"file": ',
+        '{"id": 7, "title": "Ice", "year": "21"}',
+        '{"agency": "HSB"}',
+        '{"file": "b"}',
+    ]
+    assert [each.error for each in read(tmp_path, "\n".join(lines))] == [
+        None,
+        "line 2 of the list is not a JSON object",
+        'line 3 of the list has the year "21"; write it with four digits',
+        "line 4 of the list has neither a file nor a title",
+        None,
+    ]
+
+
+def test_an_unquoted_separator_is_not_silently_misread(tmp_path):
+    (only,) = read(tmp_path, "id,title\nc1,Ice, Fog and Silt\n")
+    assert "more cells than the header" in only.error
+
+
+@pytest.mark.parametrize(
+    ("content", "complaint"),
+    [
+        ("", "neither JSON"),
+        ("a.pdf\nb.pdf\n", "neither JSON"),
+        ("file,url\n", "names no files"),
+        (b"PK\x03\x04", "save it as CSV"),
+    ],
+)
+def test_an_unusable_list_is_refused(tmp_path, content, complaint):
+    with pytest.raises(BadInput, match=complaint):
+        read(tmp_path, content)
+
+
+def test_a_file_may_be_named_from_the_lists_own_folder(tmp_path):
+    (tmp_path / "beside.pdf").touch()
+    (only,) = read(tmp_path, "file\nbeside.pdf\n")
+    assert (only.name, only.path) == ({"file": "beside.pdf"}, tmp_path / "beside.pdf")
+
+
+TITLES = st.text('ab ñ,;"\t|\n', min_size=1, max_size=12).map(str.strip).filter(bool)
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(st.lists(TITLES, min_size=1, max_size=4), st.sampled_from(",;\t|"))
+def test_whatever_a_spreadsheet_writes_is_read_back(tmp_path_factory, titles, separator):
+    out = io.StringIO()
+    csv.writer(out, delimiter=separator).writerows([("id", "title"), *enumerate(titles)])
+    assert [each.citation.title for each in read(tmp_path_factory.mktemp("list"), out.getvalue())] == titles

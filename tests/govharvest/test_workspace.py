@@ -1,0 +1,116 @@
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy.exc import IntegrityError
+
+from crawler.model import Capture, Link, Location, Payload, Queued
+from engine.context import Mention
+from govharvest.errors import WorkspaceUnusable
+from govharvest.workspace import agencies, files, harvests, schema
+from govharvest.workspace.database import FORMAT_VERSION
+from govharvest.workspace.folder import open_workspace
+from govharvest.workspace.ledger import DatabaseLedger
+from govharvest.workspace.links import Links
+from govharvest.workspace.settings import AgencySettings
+
+NOW = datetime(2025, 3, 1, tzinfo=UTC)
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    with open_workspace(tmp_path / "odd ?#% name", create=True) as opened:
+        yield opened
+
+
+def begin(workspace):
+    with workspace.database.writing() as connection:
+        return harvests.begin(connection, agencies.enrol(connection, AgencySettings("HSB"), "").id, ["seed"])
+
+
+def fetched(key, content="1", links=(), when=NOW):
+    place = Location("one.warc.gz", 0, 10)
+    return Capture(key, key, when, 200, record=place, payload=Payload(content, 1, place, key, when), links=links)
+
+
+def test_the_migrations_build_the_schema_and_end_at_the_format_version(workspace):
+    with workspace.database.reading() as connection:
+        context = MigrationContext.configure(connection)
+        assert compare_metadata(context, schema.tables) == []
+        assert context.get_current_revision() == str(FORMAT_VERSION)
+
+
+def test_a_newer_workspace_is_refused_and_left_as_it_is(tmp_path):
+    with open_workspace(tmp_path, create=True) as opened:
+        path = opened.database.path
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute("UPDATE workspace SET format_version = format_version + 1")
+    (tmp_path / "govharvest.toml").write_text("[a_section_from_the_future]")
+    before = path.read_bytes()
+    with pytest.raises(WorkspaceUnusable, match="newer version"), open_workspace(tmp_path, create=True):
+        pass
+    assert path.read_bytes() == before
+
+
+def test_several_runs_can_create_one_workspace_at_once(tmp_path):
+    def create(name):
+        with open_workspace(tmp_path, create=True) as opened:
+            opened.remember(AgencySettings(name))
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(create, "ABCA"))
+    with open_workspace(tmp_path) as opened:
+        assert sorted(each.name for each in opened.settings.agencies) == ["A", "B", "C"]
+
+
+def test_the_frontier_hands_out_again_only_what_was_in_flight(workspace):
+    harvest = begin(workspace)
+    ledger = DatabaseLedger(workspace.database, harvest)
+    ledger.commit([], [Queued(key, key) for key in "aba"])
+    assert [each.key for each in ledger.take(10)] == ["a", "b"]
+    ledger.commit([fetched("a")], [Queued("a", "a"), Queued("c", "c", 1, 2, 3)])
+    assert ledger.take(10) == [Queued("c", "c", 1, 2, 3)]
+    assert [each.key for each in DatabaseLedger(workspace.database, harvest).take(10)] == ["b", "c"]
+    assert ledger.stored("1") == fetched("a").payload
+
+
+def test_a_commit_is_all_or_nothing(workspace):
+    ledger = DatabaseLedger(workspace.database, begin(workspace))
+    with pytest.raises(IntegrityError):
+        ledger.commit([replace(fetched("a"), title=None)], [Queued("b", "b")])
+    assert (ledger.take(10), ledger.stored("1")) == ([], None)
+
+
+@pytest.mark.parametrize(
+    ("later", "still_there"),
+    [
+        (Capture("a", "a", NOW, 503, problem="the server is down"), True),
+        (Capture("a", "a", NOW, problem="robots.txt forbids it"), True),
+        (Capture("a", "a", NOW - timedelta(days=1), 404, problem="an older archive lacks it"), True),
+        (Capture("a", "a", NOW, 404, problem="it is not found"), False),
+        (Capture("a", "a", NOW, 301, redirect=Link("b", "b")), False),
+    ],
+)
+def test_only_the_sites_own_word_removes_a_file(workspace, later, still_there):
+    for taken in (fetched("a"), later):
+        harvest = begin(workspace)
+        DatabaseLedger(workspace.database, harvest).commit([taken], [])
+    with workspace.database.reading() as connection:
+        assert bool(files.last_sight(connection, harvest.agency_id, "a")) == still_there
+
+
+def test_links_are_seen_through_redirects_and_replaced_with_their_page(workspace):
+    harvest = begin(workspace)
+    ledger = DatabaseLedger(workspace.database, harvest)
+    links = Link("old", "old", "Silt report", "Read the Silt report"), Link("new", "new", "Menu", navigation=True)
+    ledger.commit([fetched("page", "1", [Link("new", "new", "Stale words")])], [])
+    ledger.commit([fetched("page", "2", links), Capture("old", "old", NOW, 301, redirect=Link("new", "new"))], [])
+    with workspace.database.reading() as connection:
+        seen = Links(connection, harvest.agency_id)
+        assert seen.mentions(connection, "new") == (Mention("Silt report", "Read the Silt report"),)
+        assert [each.key for each in seen.references(connection, "page")] == ["new", "new"]

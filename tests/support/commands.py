@@ -1,0 +1,77 @@
+"""The real command, in a process of its own."""
+
+import json
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+AGENCY = "Harbor Survey Bureau"
+
+
+@dataclass
+class Govharvest:
+    folder: Path
+
+    @property
+    def workspace(self):
+        return self.folder / "workspace"
+
+    def start(self, *arguments):
+        command = [sys.executable, "-m", "govharvest", *map(str, arguments)]
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        return subprocess.Popen(command, cwd=self.folder, encoding="utf-8", **pipes)
+
+    def __call__(self, *arguments, status=0):
+        with self.start(*arguments) as process:
+            out, errors = process.communicate()
+        assert process.returncode == status, errors
+        assert "Traceback" not in errors
+        return subprocess.CompletedProcess(arguments, status, out, errors)
+
+    def lines(self, *arguments, status=0):
+        return [json.loads(line) for line in self(*arguments, status=status).stdout.splitlines()]
+
+    def error(self, *arguments, status):
+        """The one sentence that a failed command ends with."""
+        return self(*arguments, status=status).stderr.splitlines()[-1]
+
+    def run_arguments(self, *arguments, agency=AGENCY):
+        named = ("--agency", agency) if agency else ()
+        return "run", "--workspace", self.workspace, *named, "--delay", "0", "--workers", "1", *arguments
+
+    def run(self, *arguments, agency=AGENCY, status=0):
+        (summary,) = self.lines(*self.run_arguments(*arguments, "--json", agency=agency), status=status)
+        return summary
+
+    def export(self, *options):
+        """Every publication, by the last part of its head's address."""
+        lines = self.lines("export", "--workspace", self.workspace, "--format", "jsonl", "--status", "all", *options)
+        by_name = {line["head"].rpartition("/")[2]: line for line in lines}
+        assert len(by_name) == len(lines)
+        return by_name
+
+    def files(self):
+        lines = self.lines("files", "--workspace", self.workspace, "--json")
+        return {line["url"].rpartition("/")[2]: line for line in lines}
+
+    def configure(self, text):
+        self.workspace.mkdir(exist_ok=True)
+        (self.workspace / "govharvest.toml").write_text(text, encoding="utf-8")
+
+
+def write_files(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return folder
+
+
+def eventually(condition):
+    """The deadline is only there so that a failure ends."""
+    deadline = time.monotonic() + 60
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+    return result
