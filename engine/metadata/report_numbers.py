@@ -86,8 +86,11 @@ def _tagged(layout: Layout) -> Iterator[Candidate[str]]:
 
 
 def _printed(layout: Layout, title: str) -> Iterator[Candidate[str]]:
+    numbered = Counter(_pagination(spot) for sheet in layout.sheets for spot in sheet.spots)
     for sheet in layout.sheets:
         for spot in sheet.spots:
+            if (pagination := _pagination(spot)) and numbered[pagination] > 1:
+                continue
             if spot.in_prose or not (place := _place(layout, sheet, spot)):
                 continue
             text = without_dates(spot.text)
@@ -104,6 +107,14 @@ def _printed(layout: Layout, title: str) -> Iterator[Candidate[str]]:
                     spots = [spot, *_revision_under(sheet, spot)] if not rest else [spot]
                     number = " ".join([_tidy(match[0]), *(each.text for each in spots[1:])])
                     yield Candidate(number, score, layout.evidence(spots))
+
+
+def _pagination(spot: Spot) -> tuple[str, int] | None:
+    """The same on each page for a running head such as "Pilot Manual 37", whose number counts the pages."""
+    found = re.fullmatch(r"(\D*) (\d{1,4})|(\d{1,4}) (\D*)", spot.text)
+    if found is None or not spot.line.box or 0.13 < spot.depth < 0.85:
+        return None
+    return found[1] or found[4], int(found[2] or found[3]) - spot.page.number
 
 
 def _revision_under(sheet: Sheet, spot: Spot) -> list[Spot]:

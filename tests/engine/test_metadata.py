@@ -257,3 +257,10 @@ def test_any_document_is_described_with_evidence_for_each_field(document, contex
     assert set(found.evidence) == {name for name in names if getattr(found, name)}
     assert not found.trusted or (found.title and found.year)
     assert repr(extract(document, context)) == repr(found)
+
+
+def test_a_page_number_in_a_running_head_is_no_report_number(describe):
+    paginated = [[f"Pilot Manual {n}", "", TITLE if n == 37 else "", *PROSE] for n in (37, 38, 39)]
+    assert describe(make_pdf(*paginated)).report_numbers == ()
+    numbered = [["Pilot Manual 37", *page[1:]] for page in paginated]
+    assert describe(make_pdf(*numbered)).report_numbers == ("Pilot Manual 37",)
