@@ -48,6 +48,7 @@ class Candidate:
     format: str  # of the head file: pdf, html or text
     links: tuple[Access, ...]
     viewed: date
+    vanished: bool = False  # its addresses now lead nowhere, or to another work
 
 
 def draft_record(candidate: Candidate, organization_code: str | None, today: date) -> Record:
@@ -61,7 +62,7 @@ def draft_record(candidate: Candidate, organization_code: str | None, today: dat
         *_description(candidate),
         *_notes(candidate, links),
         *_other_versions(candidate.verdict),
-        *_locations(links),
+        *_locations([] if candidate.vanished else links),
     ]
     return fitted(Record(fields=sorted(fields, key=lambda field: field.tag), leader=_LEADER))
 
@@ -178,6 +179,8 @@ def _notes(candidate: Candidate, links: list[Access]) -> Iterator[Field]:
     if verdict.verdict == "possible":
         compare = f"compare with {in_a_list(list(verdict.near))}" if verdict.near else "search the catalog for it"
         yield _field("500", "  ", ("a", f"May already be cataloged; {compare}."))
+    if candidate.vanished and links:
+        yield _field("500", "  ", ("a", f"No longer online; formerly at {links[0].url}"))
     if abstract := shortened(clean(metadata.abstract), _ABSTRACT_BYTES):
         yield _field("520", "3 ", ("a", with_period(bare(abstract))))
     yield _field("588", "  ", ("a", _source_of_description(candidate, links)))

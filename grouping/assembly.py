@@ -36,7 +36,7 @@ def assemble(members: Iterable[Member], references: References) -> list[Group]:
     works = Works(copies)
     # The longest lists go first: a page that cites two chapters knows less than the contents page.
     listed.sort(key=lambda join: -len(join.divisions))
-    for join in (*listed, *books.joins(), *neighbours.joins(copies)):
+    for join in (*contents_pages.without_shared_files(listed), *books.joins(), *neighbours.joins(copies)):
         works.join(join)
     works.settle_heads()
     for page, files in namesakes.items():

@@ -1,10 +1,13 @@
 """A page that lists a work's divisions: "Cover", "Chapter 1", "Chapter 2", "Appendix A"."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from grouping.divisions import Division, in_address, in_link
 from grouping.model import Join, Member, Target
+from grouping.traits import folded
+
+_ACCESSORIES = ("front", "appendix", "attachment", "back")
 
 
 @dataclass
@@ -13,12 +16,15 @@ class _Run:
 
     lead: Member | None = None  # a publication that is linked just before its divisions
     divisions: dict[Member, Division | None] = field(default_factory=dict)
+    title: str = ""  # of the work, where the links give it
 
     @property
     def named(self) -> list[Division]:
         return [division for division in self.divisions.values() if division]
 
-    def starts_again_at(self, division: Division) -> bool:
+    def starts_again_at(self, title: str, division: Division) -> bool:
+        if title and self.title and title != self.title:
+            return True
         if division.kind in ("cover", "contents") and any(each.number for each in self.named):
             return True
         return any(each.label == division.label or each.kind == division.kind == "whole" for each in self.named)
@@ -34,16 +40,17 @@ def joins(page: Member, targets: Sequence[Target]) -> Iterator[Join]:
 
 
 def _runs(targets: Sequence[Target]) -> Iterator[_Run]:
-    labels: dict[Member, Division | None] = {}
+    labels: dict[Member, tuple[str, Division | None]] = {}
     for target in targets:
-        labels[target.member] = labels.get(target.member) or in_link(target.link.text)
+        if not labels.get(target.member, ("", None))[1]:
+            labels[target.member] = in_link(target.link.text)
     run = _Run()
-    for member, division in labels.items():
+    for member, (title, division) in labels.items():
         if division is not None:
-            if run.starts_again_at(division):
+            if run.starts_again_at(folded(title), division):
                 yield run
                 run = _Run()
-            run.divisions[member] = division
+            run.divisions[member], run.title = division, run.title or folded(title)
         elif member.scope == "in" and not _repeats_running_head(member, run):
             yield run
             run = _Run(lead=member)
@@ -83,7 +90,38 @@ def _leads(lead: Member, run: _Run) -> bool:
     """The publication linked before a list may just be the one above it on an index page."""
     if lead.is_web_page or any(each.kind in ("whole", "cover") for each in run.named):
         return False
-    return in_address(lead.key).folder == in_address(next(iter(run.divisions)).key).folder
+    first = next(iter(run.divisions))
+    if in_address(lead.key).folder != in_address(first.key).folder:
+        return False
+    # An appendix needs a report to belong to. Chapters and volumes can be a whole work between them.
+    dependent = not run.title and all(each.kind in _ACCESSORIES for each in run.named)
+    return (dependent and all(each.scope != "in" for each in run.divisions)) or _is_named_in(lead, first, run.title)
+
+
+def _is_named_in(lead: Member, piece: Member, link_title: str) -> bool:
+    stem = in_address(lead.key).stem
+    named = f"{in_address(piece.key).stem} ".startswith(f"{stem} ")
+    return named or bool(lead.names & {link_title, *piece.names, *piece.traits.running_heads})
+
+
+def without_shared_files(joins: Sequence[Join]) -> list[Join]:
+    """A glossary that the pages of several reports link to belongs to none of them, and must not make them one."""
+    first_with: dict[Member, Join] = {}
+    shared = set()
+    for join in joins:
+        for member, division in join.divisions.items():
+            if member is not join.head and (division is None or division.kind in _ACCESSORIES):
+                other = first_with.setdefault(member, join)
+                if other is not join and not (_backbone(other) & _backbone(join)):
+                    shared.add(member)
+    kept = ({member: each for member, each in join.divisions.items() if member not in shared} for join in joins)
+    return [replace(join, divisions=divisions) for join, divisions in zip(joins, kept, strict=True)]
+
+
+def _backbone(join: Join) -> set[Member]:
+    divisions = join.divisions.items()
+    own = {member for member, each in divisions if member is join.head or (each and each.kind not in _ACCESSORIES)}
+    return own or set(join.divisions)
 
 
 def _are_separate_works(run: _Run) -> bool:

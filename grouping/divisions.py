@@ -80,10 +80,14 @@ def in_heading(text: str) -> Division | None:
     return None if _ISSUE.search(text) else _division(_NUMBERED_TEXT.match(text))
 
 
-def in_link(text: str) -> Division | None:
-    """Links often put the work's title first: "Harbor Plan, Chapter 2"."""
-    tails = re.split(r"[,:;(–—]| - ", text[:300])
-    return None if _ISSUE.search(text.lower()) else next(filter(None, (in_heading(t.strip()) for t in tails)), None)
+def in_link(text: str) -> tuple[str, Division | None]:
+    """The division, and the work's title where the link puts that first: "Harbor Plan, Chapter 2"."""
+    text = text[:300]
+    if not _ISSUE.search(text.lower()):
+        for piece in re.finditer(r"(?:(?! - )[^,:;(–—])+", text):
+            if division := in_heading(piece[0].strip(" -")):
+                return text[: piece.start()], division
+    return "", None
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from grouping.divisions import Division
-from grouping.traits import Traits
+from grouping.traits import Traits, folded
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -23,6 +23,10 @@ class Member:
     def content(self) -> str:
         """Equal for files that say the same."""
         return self.traits.text_digest or self.sha256
+
+    @property
+    def names(self) -> set[str]:
+        return {folded(name) for name in (self.title, *self.report_numbers) if name}
 
     @property
     def accepted(self) -> bool:

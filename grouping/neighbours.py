@@ -74,18 +74,14 @@ def _by_mark(pieces: dict[Member, Division | None], wholes: list[Member]) -> Ite
             by_mark[mark][member] = division
     bearers = defaultdict(list)
     for member in wholes:
-        for mark in {*member.traits.running_heads, *_names(member)}:
+        for mark in {*member.traits.running_heads, *member.names}:
             bearers[mark].append(member)
     for mark, found in by_mark.items():
         # A mark on several whole publications is the agency's or the series', and one on a publication that it does
         # not name may be.
         others = bearers.get(mark, [])
-        if not others or (len(others) == 1 and mark in _names(others[0])):
+        if not others or (len(others) == 1 and mark in others[0].names):
             yield from _proposal(found, next(iter(others), None), f'they lie in one folder and all bear "{mark}"')
-
-
-def _names(member: Member) -> set[str]:
-    return {folded(name) for name in (member.title or "", *member.report_numbers)}
 
 
 def _proposal(found: dict[Member, Division | None], head: Member | None, reason: str) -> Iterator[Join]:

@@ -87,9 +87,13 @@ class Works:
 
 
 def _has_twins(members: dict[Member, Division | None]) -> bool:
-    """Two first chapters in one format mean two works, or two editions."""
-    numbered = [(member.format, each.label) for member, each in members.items() if each and each.number is not None]
-    return len(set(numbered)) < len(numbered)
+    """Two first chapters, covers or wholes in one format mean two works, or two editions."""
+    unique = [
+        (member.format, each.kind if each.opens_the_work else each.label)
+        for member, each in members.items()
+        if each and (each.opens_the_work or each.number is not None)
+    ]
+    return len(set(unique)) < len(unique)
 
 
 def _titled(work: Work) -> Member | None:

@@ -11,8 +11,6 @@ from engine.metadata.model import Metadata
 from engine.reading.document import Document, Page
 from scope_rules.language.conditions import Condition, Facts
 
-# Raise it when a field gives another value for the same file: every file is then judged again.
-FIELDS_VERSION = 1
 MOST_CHARACTERS = 60_000
 _FRONT_PAGES, _END_PAGES = 5, 2
 _OPENING_WORDS, _TOP_WORDS, _WORDS_A_PAGE = 250, 40, 400

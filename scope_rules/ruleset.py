@@ -9,7 +9,7 @@ from engine.errors import TryAgain
 from engine.metadata.model import Metadata
 from engine.reading.document import Document
 from scope_rules.decision import Decision, Reason
-from scope_rules.fields import FIELDS_VERSION, Subject, facts_of
+from scope_rules.fields import Subject, facts_of
 from scope_rules.language.conditions import AllOf, Condition, Facts, NoneOf
 
 SIGNS = ("publication", "part", "special")
@@ -56,7 +56,7 @@ class RuleSet:
     @property
     def fingerprint(self) -> str:
         """The same for two rule sets that differ only in comments, layout, or rules that are switched off."""
-        return hashlib.sha256(ascii((FIELDS_VERSION, self)).encode()).hexdigest()[:20]
+        return hashlib.sha256(ascii(self).encode()).hexdigest()[:20]
 
     def decide(self, document: Document, metadata: Metadata, context: Context) -> Decision:
         """Raises TryAgain when a pattern runs out of time."""

@@ -111,7 +111,7 @@ def _printed(layout: Layout, title: str) -> Iterator[Candidate[str]]:
 
 def _pagination(spot: Spot) -> tuple[str, int] | None:
     """The same on each page for a running head such as "Pilot Manual 37", whose number counts the pages."""
-    found = re.fullmatch(r"(\D*) (\d{1,4})|(\d{1,4}) (\D*)", spot.text)
+    found = re.fullmatch(r"(.+) (\d{1,4})|(\d{1,4}) (.+)", spot.text)
     if found is None or not spot.line.box or 0.13 < spot.depth < 0.85:
         return None
     return found[1] or found[4], int(found[2] or found[3]) - spot.page.number

@@ -31,7 +31,7 @@ def load(
         report = load_catalog(opened, files, Bars())
     if as_json:
         counts = {"loaded": report.loaded, "unreadable": report.unreadable, "deleted": report.deleted}
-        print_json({**counts, "total": report.total, "problems": report.problems})
+        print_json({**counts, "total": report.total, "damage": report.problems})
     else:
         say(f"{counted(report.loaded, 'record')} loaded, {report.unreadable:,} unreadable, {report.deleted:,} deleted.")
         say(f"The catalog holds {counted(report.total, 'record')}.")

@@ -85,7 +85,8 @@ def files(
                     continue
                 say(f"{each.outcome:12} {each.url}")
                 rules = (
-                    f"{rule['text']} ({rule['weight']:+g})" for rule in (line["decision"] or {}).get("reasons", [])[:3]
+                    f"{rule['text']} ({rule['weight']:+g})"
+                    for rule in (line["scope_decision"] or {}).get("reasons", [])[:3]
                 )
                 if why := each.problem or "; ".join(rules):
                     say(f"{'':12} {why}")

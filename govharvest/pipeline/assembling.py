@@ -41,19 +41,19 @@ def _current(connection: Connection, agency: StoredAgency, earlier: Mapping[str,
     members = {member.key: member for member in assessments.members(connection, agency.id)}
     links = Links(connection, agency.id)
     groups = assemble(members.values(), lambda page: links.references(connection, page.key))
-    found = [_publication(connection, agency.id, group) for group in groups]
+    found = [_publication(connection, agency.id, group, links) for group in groups]
     current = carry_over(found, list(earlier.values()), agency.name, partial(publications.is_taken, connection))
     continued = {each.id for each in current}
     left = (each for each in earlier.values() if each.listed and each.id not in continued)
     return current + [_not_found_again(connection, agency.id, each, members) for each in left]
 
 
-def _publication(connection: Connection, agency_id: int, group: Group) -> Publication:
+def _publication(connection: Connection, agency_id: int, group: Group, links: Links) -> Publication:
     head = assessments.assessment_of(connection, agency_id, group.head.key)
     has_parts = any(each.role == "part" for each in group.files)
     sight = files.last_sight(connection, agency_id, group.head.key)
     assert sight is not None
-    seen_at, seen_in = sight
+    seen_at, tried_in = sight
     return Publication(
         id="",
         files=tuple(
@@ -64,14 +64,17 @@ def _publication(connection: Connection, agency_id: int, group: Group) -> Public
         ),
         format=head.format,
         metadata=replace(head.metadata, page_count=None) if has_parts else head.metadata,
-        decision=head.decision,
-        grouping=Grouping(group.reasons, group.landing_page.url if group.landing_page else None),
+        sketch=head.sketch,
+        scope_decision=head.decision,
+        grouping=Grouping(
+            group.reasons, group.landing_page.url if group.landing_page else None, links.former_keys(group.head.key)
+        ),
         verdict=Verdict("unchecked"),
         matched_under="",
         change="new",
         first_seen=seen_at,
         last_seen=seen_at,
-        last_seen_in=seen_in,
+        last_tried_in=tried_in,
     )
 
 
@@ -79,8 +82,10 @@ def _not_found_again(
     connection: Connection, agency_id: int, before: Publication, members: Mapping[str, Member]
 ) -> Publication:
     now = members.get(before.head.key)
-    if now is not None and now.content == before.head.content:
+    if now is not None and {now.sha256, now.content} & {*before.head.marks}:
         return replace(before, listed=False)  # it is still there, and is no longer held to be a publication
-    if now is None and files.last_sight(connection, agency_id, before.head.key):
-        return before  # something is there that could not be read, which proves nothing
+    if now is None and (sight := files.last_sight(connection, agency_id, before.head.key)):
+        # Something is there that could not be read, which proves nothing.
+        is_news = before.change == "vanished" or sight[1] == before.last_tried_in
+        return replace(before, change=before.change if is_news else "same", last_tried_in=sight[1])
     return replace(before, change="vanished")

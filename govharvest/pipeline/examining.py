@@ -22,6 +22,7 @@ from engine.runner import Limits, Workers
 from govharvest.pipeline.names import FORMAT_PHRASES, mislabelled
 from govharvest.workspace import settings
 from govharvest.workspace.results import Assessment, Content, Reading
+from grouping.sketches import sketch_of
 from grouping.traits import traits_of
 from scope_rules.decision import Decision
 from scope_rules.ruleset import RuleSet
@@ -75,7 +76,7 @@ def read_content(equipment: Equipment, content: Content) -> Reading:
 def assess_stored(equipment: Equipment, task: StoredDocument) -> Assessment:
     document = from_plain(Document, json.loads(zlib.decompress(task.packed)))
     metadata, decision = _judge(equipment, document, task.context, task.promises_pdf)
-    return Assessment(document.format, metadata, decision, traits_of(document))
+    return Assessment(document.format, metadata, decision, traits_of(document), sketch_of(document))
 
 
 def examine_file(equipment: Equipment, task: LocalFile) -> Examined:

@@ -69,10 +69,16 @@ class Harvester:
         fault = self._collect(f"Importing {path.name}", harvest, collect)
         with self.workspace.database.writing() as connection:
             captured = harvests.count_captured(connection, harvest)
+            passed_over = files.count_passed_over(connection, harvest)
             if not captured:
                 fault = fault or f"{path} holds no files."
             if not fault:
                 files.forget_missing(connection, harvest, canonical(path.as_uri()))
+        if passed_over:
+            self.progress.note(
+                f"{passed_over:,} of the files in {path.name} are older than the workspace's copies, "
+                "and are not assessed; to assess them, import it into a workspace of its own."
+            )
         return Harvested(harvest, captured, 0, {str(path): fault} if fault else {}, fruitless=not captured)
 
     def _crawl(self, plan: Plan, budget: int | None) -> Harvested:

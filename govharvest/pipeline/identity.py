@@ -1,13 +1,15 @@
 """Lasting ids: which of the publications found now continues which of those found before."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 
-from engine.metadata.model import Metadata
-from govharvest.workspace.publications import Publication
+from govharvest.workspace.publications import Publication, PublicationFile
+from grouping.sketches import resemblance
 from grouping.traits import folded
+
+_LEAST_RESEMBLANCE = 0.5
 
 
 def carry_over(
@@ -26,50 +28,68 @@ def carry_over(
 
 
 def _predecessors(found: Sequence[Publication], earlier: Sequence[Publication]) -> dict[int, list[Publication]]:
-    holding = {file.content: position for position, now in enumerate(found) for file in now.files}
+    holding = {mark: position for position, now in enumerate(found) for file in now.files for mark in file.marks}
     predecessors: dict[int, list[Publication]] = {}
+    headless = []
     for before in earlier:
-        if before.head.content in holding:
-            predecessors.setdefault(holding[before.head.content], []).append(before)
+        if (position := _look_up([before.head], holding)) is not None:
+            predecessors.setdefault(position, []).append(before)
+        elif not before.merged_into:
+            headless.append(before)
     at_address = {now.head.key: position for position, now in enumerate(found)}
-    headed_by = {now.head.content: position for position, now in enumerate(found)}
-    headless = [each for each in earlier if each.head.content not in holding and not each.merged_into]
+    headed_by = {mark: position for position, now in enumerate(found) for mark in now.head.marks}
     for before in sorted(headless, key=lambda each: each.last_seen, reverse=True):
         if (position := at_address.get(before.head.key)) is None:
-            # It has lost its head, and one of its other files has taken that place.
-            position = next((headed_by[file.content] for file in before.files if file.content in headed_by), None)
-        elif _edition(found[position].metadata) != _edition(before.metadata):
+            position = _look_up(before.files, headed_by)  # one of its other files has become a head
+        elif not _is_same_edition(before, found[position]):
             continue  # or "already catalogued" would hide next year's report.pdf
         if position is not None:
             predecessors.setdefault(position, [before])
     return predecessors
 
 
-def _edition(metadata: Metadata) -> tuple[object, ...]:
-    statements = metadata.title, metadata.subtitle, metadata.date, metadata.edition, *sorted(metadata.report_numbers)
-    return metadata.year, *(folded(each or "") for each in statements)
+def _look_up(files: Iterable[PublicationFile], positions: dict[str, int]) -> int | None:
+    return next((positions[mark] for file in files for mark in file.marks if mark in positions), None)
+
+
+def _is_same_edition(before: Publication, now: Publication) -> bool:
+    return _statements(before) == _statements(now) and resemblance(before.sketch, now.sketch) >= _LEAST_RESEMBLANCE
+
+
+def _statements(publication: Publication) -> list[str]:
+    """What it says of itself. A web page's date is often just that of its last edit."""
+    said = publication.metadata
+    dates = () if publication.format == "html" else (str(said.year), said.date)
+    return [
+        folded(each or "") for each in (said.title, said.subtitle, said.edition, *dates, *sorted(said.report_numbers))
+    ]
 
 
 def _claim(before: Publication, now: Publication) -> tuple[object, ...]:
     """Of several that have become one, the one that sorts first keeps its id."""
-    return not before.listed, before.head.content != now.head.content, before.first_seen, before.id
+    return not before.listed, not _are_among([before.head], [now.head]), before.first_seen, before.id
 
 
 def _continued(before: Publication, now: Publication) -> Publication:
-    kept = {"id": before.id, "first_seen": before.first_seen, "verdict": before.verdict}
-    return replace(now, **kept, matched_under=before.matched_under, change=_change(before, now))  # type: ignore[arg-type]
+    cached = replace(now, verdict=before.verdict, matched_under=before.matched_under)
+    return replace(cached, id=before.id, first_seen=before.first_seen, change=_change(before, now))
 
 
 def _change(before: Publication, now: Publication) -> str:
     # Until the next harvest, what was new stays new, also when more of its chapters come in.
-    same_harvest = before.last_seen_in == now.last_seen_in and before.change != "vanished"
+    same_harvest = before.last_tried_in == now.last_tried_in and before.change != "vanished"
     if not before.listed or (same_harvest and before.change == "new"):
         return "new"
-    if {file.content for file in before.files} != {file.content for file in now.files}:
+    if not (_are_among(before.files, now.files) and _are_among(now.files, before.files)):
         return "revised"
     if before.head.key not in {file.key for file in now.files}:
         return "moved"
     return before.change if same_harvest else "same"
+
+
+def _are_among(files: Iterable[PublicationFile], others: Iterable[PublicationFile]) -> bool:
+    marks = {mark for other in others for mark in other.marks}
+    return all(marks.intersection(file.marks) for file in files)
 
 
 def _ids(agency: str, new: Publication) -> Iterator[str]:

@@ -11,10 +11,12 @@ from typing import Any
 
 from engine.decoding import decode
 from engine.metadata.model import Metadata
+from engine.reading.cleaning import clean
 from govharvest.errors import BadInput
 
 MOST_BYTES = 200_000_000
 _MOST_TITLE_ROWS = 20
+_REMARK = re.compile(r"(?m)^(?:```\w*|(?:#|//) [^,;\t|\r\n]*)(?=\r?$)")  # a comment, or a fence around pasted text
 _SEPARATORS = ",;\t|"
 _SYNONYMS = {
     "path": "file",
@@ -53,6 +55,7 @@ def read_list(path: Path) -> list[Input]:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise BadInput(f"The list {path} is a spreadsheet or an archive; save it as CSV.")
     text = decode(data).replace("\ufeff", "").rstrip("\x1a\x00")
+    text = _REMARK.sub("", text)
     rows = _json_rows(text) if re.match(r"\s*(\[\s*)?\{", text) else _csv_rows(text, path)
     inputs = [_input(row, place, path.parent) for place, row in rows]
     if not inputs:
@@ -67,7 +70,7 @@ def _json_rows(text: str) -> Iterator[tuple[str, object]]:
         yield from ((f"item {number}", item) for number, item in enumerate(items, 1))
     else:
         lines = enumerate(re.split(r"\r\n?|\n", text), 1)
-        yield from ((f"line {number}", _json(line)) for number, line in lines if line.strip())
+        yield from ((f"line {number}", _json(line.rstrip(", "))) for number, line in lines if line.strip())
 
 
 def _json(text: str) -> object:
@@ -116,11 +119,10 @@ def _input(row: object, place: str, folder: Path) -> Input:
             {"file": None}, error=f"{place} of the list {row if isinstance(row, str) else 'is not a JSON object'}"
         )
     values = {_column(key): value for key, value in row.items() if value is not None and str(value).strip()}
-    name: dict[str, object] = (
-        {"file": _text(values, "file")} if "file" in values else {"id": _trimmed(values.get("id", place))}
-    )
+    file = str(values.get("file", "")).strip()
+    name: dict[str, object] = {"file": file} if file else {"id": _trimmed(values.get("id", place))}
     url, agency = _text(values, "url"), _text(values, "agency")
-    if file := _text(values, "file"):
+    if file:
         return Input(name, _locate(file, folder), url=url, agency=agency)
     try:
         return Input(name, citation=_citation(values), url=url, agency=agency)
@@ -151,18 +153,18 @@ def _trimmed(value: object) -> object:
 
 
 def _text(values: dict[str, Any], key: str) -> str | None:
-    return str(values[key]).strip() if key in values else None
+    return clean(str(values[key])) if key in values else None
 
 
 def _several(value: object) -> tuple[str, ...]:
     items = value if isinstance(value, list) else re.split(r"[;|\n]", str(value or ""))
-    return tuple(text for item in items if item and (text := str(item).strip()))
+    return tuple(text for item in items if item and (text := clean(str(item))))
 
 
 def _year(text: str | None) -> int | None:
     if text is None or re.fullmatch(r"(?i)\[?(n\.? ?d\.?|n/?a|none|null|unknown|undated|-+|\?)\]?", text):
         return None
-    ungrouped = re.sub(r"^([12])[,. '\xa0\u202f](\d{3})\b", r"\1\2", text)  # a spreadsheet's thousands separator
+    ungrouped = re.sub(r"^([12])[,. '](\d{3})\b", r"\1\2", text)  # a spreadsheet's thousands separator
     if found := re.search(r"(?<!\d)(1[5-9]|20)\d\d(?!\d)", ungrouped):
         return int(found[0])
     raise ValueError(f'has the year "{text}"; write it with four digits')

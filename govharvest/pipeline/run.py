@@ -12,7 +12,7 @@ from govharvest.pipeline.examining import Equipment, start_workers
 from govharvest.pipeline.harvesting import Harvested, Harvester
 from govharvest.pipeline.loading import load_catalog
 from govharvest.pipeline.progress import Progress
-from govharvest.pipeline.sources import Sources, checked_seed, host_of
+from govharvest.pipeline.sources import Sources, checked_seed
 from govharvest.pipeline.verdicts import open_catalog
 from govharvest.workspace import agencies, harvests
 from govharvest.workspace.agencies import StoredAgency
@@ -49,7 +49,9 @@ def run(workspace: Workspace, request: Request, progress: Progress) -> RunResult
         raise WrongCall(f"{workspace.root} cannot be both a source and the workspace; name another workspace.")
     equipment = _prepare(workspace, request.catalog_files, progress)
     with workspace.database.writing() as connection:
-        agency = agencies.enrol(connection, chosen, sources.stand_in_name)
+        agency = agencies.enrol(connection, chosen, sources.origins)
+    if chosen is None and agency.named:
+        chosen = workspace.settings.agency(agency.name)
     with workspace.working_on(agency.id, agency.name):
         harvester = Harvester(workspace, agency.id, progress)
         harvested = list(harvester.harvest(sources, chosen.hosts if chosen else (), request.max_pages))
@@ -111,8 +113,7 @@ def _choose_agency(workspace: Workspace, request: Request) -> AgencySettings | N
         return workspace.settings.agency(request.agency) or AgencySettings(request.agency)
     fitting = workspace.settings.agencies
     if request.sources:
-        hosts = set(map(host_of, request.sources.seeds))
-        fitting = tuple(each for each in fitting if hosts & set(map(host_of, map(checked_seed, each.seeds))))
+        fitting = tuple(each for each in fitting if request.sources.origins & _seeds_of(each).origins)
     return fitting[0] if len(fitting) == 1 else None
 
 
@@ -121,4 +122,8 @@ def _configured_seeds(workspace: Workspace, agency: AgencySettings | None) -> So
         raise WrongCall("Name a start address, folder or archive, or choose a configured agency with --agency.")
     if not agency.seeds:
         raise WrongCall(f"{workspace.settings_path} has no seeds for {agency.name}; name a start address or add some.")
+    return _seeds_of(agency)
+
+
+def _seeds_of(agency: AgencySettings) -> Sources:
     return Sources(tuple(dict.fromkeys(map(checked_seed, agency.seeds))))

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from crawler.archives import is_archive
 from govharvest.errors import SourceFailed, WrongCall
+from govharvest.workspace.agencies import origin_of
 
 
 @dataclass(frozen=True)
@@ -20,13 +21,8 @@ class Sources:
         return bool(self.seeds or self.folders or self.archives)
 
     @property
-    def stand_in_name(self) -> str:
-        """What results are kept under when no agency is named."""
-        return host_of(self.seeds[0]) if self.seeds else (*self.folders, *self.archives)[0].name
-
-
-def host_of(seed: str) -> str:
-    return urlsplit(seed).netloc.lower().removeprefix("www.")
+    def origins(self) -> set[str]:
+        return {origin_of(each) for each in (*self.seeds, *(path.as_uri() for path in (*self.folders, *self.archives)))}
 
 
 def parse_sources(given: Sequence[str]) -> Sources:

@@ -24,7 +24,11 @@ def open_catalog(workspace: Workspace) -> Iterator[Catalog | None]:
 def with_verdict(publication: Publication, catalog: Catalog | None, agency: str | None) -> Publication:
     # A record of one chapter is no record of the whole, so the addresses of parts are left out.
     whole = [each for each in publication.files if each.content == publication.head.content or each.role == "format"]
-    addresses = [*(each.url for each in whole), publication.grouping.landing_page]
+    addresses = [
+        *(each.url for each in whole),
+        *publication.grouping.former_addresses,
+        publication.grouping.landing_page,
+    ]
     urls = [url for url in addresses if url and not url.startswith("file:")]
     under = digest(source_digest("catalog_match"), catalog and catalog.generation, publication.metadata, urls, agency)
     if under == publication.matched_under:

@@ -18,7 +18,7 @@ CANDIDATE_VERDICTS = VERDICTS[:4]
 class Entry:
     publication: Publication
     agency: str | None
-    aliases: Sequence[str]
+    former_ids: Sequence[str]
     copies: Sequence[Location]  # of each of its files
 
 
@@ -26,11 +26,11 @@ def entries(workspace: Workspace, agencies: Sequence[StoredAgency], verdicts: Co
     """A verdict is made afresh if the catalog has changed since the run. Nothing is written, so a run may be going."""
     with open_catalog(workspace) as catalog, workspace.database.reading() as connection:
         for agency in agencies:
-            aliases = publications.aliases(connection, agency.id)
+            former_ids = publications.former_ids(connection, agency.id)
             for stored in publications.of_agency(connection, agency.id):
                 if (
                     stored.listed
                     and (each := with_verdict(stored, catalog, agency.real_name)).verdict.verdict in verdicts
                 ):
                     copies = [publications.copy_of(connection, file.sha256) for file in each.files]
-                    yield Entry(each, agency.real_name, aliases.get(each.id, []), copies)
+                    yield Entry(each, agency.real_name, former_ids.get(each.id, []), copies)

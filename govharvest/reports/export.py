@@ -40,14 +40,14 @@ def _line(entry: Entry) -> values.Json:
     ]
     return {
         "id": publication.id,
-        "aliases": list(entry.aliases),
+        "former_ids": list(entry.former_ids),
         "agency": entry.agency,
         **values.described(publication.metadata),
         "head": publication.head.url,
         "files": files,
         "landing_page": publication.grouping.landing_page,
-        "grouping": list(publication.grouping.reasons),
-        "decision": values.decided(publication.decision),
+        "grouping": {"reasons": list(publication.grouping.reasons)},
+        "scope_decision": values.decided(publication.scope_decision),
         **values.matched(publication.verdict),
         "change": publication.change,
         "first_seen": publication.first_seen.date().isoformat(),
@@ -61,7 +61,7 @@ def _write_csv(entries: Iterable[Entry], out: BinaryIO) -> None:
     writer.writerow(_COLUMNS)
     for entry in entries:
         line = _line(entry)
-        line |= {"files": [file["url"] for file in line["files"]], "sure": line["decision"]["sure"]}
+        line |= {"files": [file["url"] for file in line["files"]], "sure": entry.publication.scope_decision.sure}
         writer.writerow(_cell(line[column]) for column in _COLUMNS)
 
 
@@ -87,4 +87,5 @@ def _candidate(entry: Entry) -> Candidate:
         format=publication.format,
         links=tuple(links),
         viewed=publication.last_seen.date(),
+        vanished=publication.change == "vanished",
     )

@@ -51,5 +51,5 @@ def file_line(file: FileOutcome, agency: str | None) -> values.Json:
         "outcome": file.outcome,
         "reason": file.problem,
         "title": file.assessment and file.assessment.metadata.title,
-        "decision": file.assessment and values.decided(file.assessment.decision),
+        "scope_decision": file.assessment and values.decided(file.assessment.decision),
     }

@@ -1,10 +1,13 @@
 """The agencies that the database holds results for."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 from sqlalchemy import Connection, insert, select, update
 
-from govharvest.workspace.schema import agency
+from govharvest.errors import WrongCall
+from govharvest.workspace.schema import agency, harvest
 from govharvest.workspace.settings import AgencySettings
 
 
@@ -12,28 +15,44 @@ from govharvest.workspace.settings import AgencySettings
 class StoredAgency:
     id: int
     name: str
-    named: bool  # false when `name` is only the host or folder that stands in for one
+    named: bool  # false when `name` is only the host or path that stands in for one
 
     @property
     def real_name(self) -> str | None:
         return self.name if self.named else None
 
 
+def origin_of(source: str) -> str:
+    """What stays the same from one run of a source to the next: a site's host, or a folder's or archive's address."""
+    return source if source.startswith("file:") else urlsplit(source).netloc.lower().removeprefix("www.")
+
+
 def all_agencies(connection: Connection) -> list[StoredAgency]:
     return [StoredAgency(*row) for row in connection.execute(select(agency).order_by(agency.c.name))]
 
 
-def enrol(connection: Connection, wanted: AgencySettings | None, stand_in: str) -> StoredAgency:
-    """Find or add the agency. Results kept under one of its aliases, or under the stand-in name, become its own."""
+def enrol(connection: Connection, wanted: AgencySettings | None, origins: Collection[str]) -> StoredAgency:
+    """Find or add the agency for a run. With none wanted, it is the one that these sources were harvested for."""
     stored = all_agencies(connection)
-    name, named = (wanted.name, True) if wanted else (stand_in, False)
+    ids = {row.agency_id for row in connection.execute(select(harvest)) if {*map(origin_of, row.sources)} & {*origins}}
+    earlier = [each for each in stored if each.id in ids or (not each.named and each.name in origins)]
+    if wanted is None:
+        if len(earlier) > 1:
+            raise WrongCall(
+                f"This source is harvested for {' and '.join(each.name for each in earlier)}; use --agency."
+            )
+        return earlier[0] if earlier else _add(connection, min(origins), named=False)
     found = [
-        *(each for each in stored if each.name == name),
-        *(each for each in stored if wanted and wanted.answers_to(each.name)),
-        *(each for each in stored if each.name == stand_in and not each.named),
+        *(each for each in stored if each.name == wanted.name),
+        *(each for each in stored if wanted.answers_to(each.name)),
+        *(each for each in earlier if not each.named),
     ]
     if not found:
-        added = connection.execute(insert(agency).values(name=name, named=named).returning(agency.c.id))
-        return StoredAgency(added.scalar_one(), name, named)
-    connection.execute(update(agency).where(agency.c.id == found[0].id).values(name=name, named=named))
-    return StoredAgency(found[0].id, name, named)
+        return _add(connection, wanted.name, named=True)
+    connection.execute(update(agency).where(agency.c.id == found[0].id).values(name=wanted.name, named=True))
+    return StoredAgency(found[0].id, wanted.name, True)
+
+
+def _add(connection: Connection, name: str, *, named: bool) -> StoredAgency:
+    added = connection.execute(insert(agency).values(name=name, named=named).returning(agency.c.id))
+    return StoredAgency(added.scalar_one(), name, named)

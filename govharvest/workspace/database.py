@@ -55,15 +55,21 @@ class Database:
         from alembic import command
         from alembic.config import Config
 
-        with self._engine.connect() as connection:  # not through SQLAlchemy, which would begin a transaction
-            connection.connection.cursor().execute("PRAGMA journal_mode = WAL").close()
         config = Config()
         config.set_main_option("script_location", "govharvest.workspace:migrations")
-        with self.writing() as connection:
-            config.attributes["connection"] = connection
-            command.upgrade(config, "head")
-            connection.execute(delete(schema.workspace))
-            connection.execute(insert(schema.workspace).values(format_version=FORMAT_VERSION))
+        with self._writer.connect() as connection:
+            # SQLite alters a table by rebuilding it, which foreign keys forbid; they are checked afterwards. Neither
+            # pragma works in a transaction, which SQLAlchemy would begin.
+            connection.connection.cursor().execute("PRAGMA journal_mode = WAL").close()
+            connection.connection.cursor().execute("PRAGMA foreign_keys = OFF").close()
+            connection.detach()
+            with connection.begin():
+                config.attributes["connection"] = connection
+                command.upgrade(config, "head")
+                if connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+                    raise WorkspaceUnusable(f"{self.path} is damaged, so it was left in its earlier format.")
+                connection.execute(delete(schema.workspace))
+                connection.execute(insert(schema.workspace).values(format_version=FORMAT_VERSION))
 
 
 def _prepare(connection: sqlite3.Connection, _record: Any) -> None:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from sqlalchemy import Connection, bindparam, false, select, update
-from sqlalchemy.dialects.sqlite import insert
 
 from crawler.model import Capture, Location, Payload, Queued
 from engine.plain import to_plain
@@ -12,9 +11,13 @@ from govharvest.workspace import files
 from govharvest.workspace.database import Database
 from govharvest.workspace.harvests import Harvest
 from govharvest.workspace.schema import archive, capture, frontier, payload
+from govharvest.workspace.upserts import insert_if_new, upsert
 
 _ROBOTS = re.compile(r"https?://[^/]+/robots\.txt")  # archived like any response, but not one of the agency's files
 _PAYLOAD = select(payload).where(payload.c.sha256 == bindparam("sha256"))
+_EXTEND_ARCHIVE = upsert(archive, lambda new: new.committed_end > archive.c.committed_end)
+_KEEP_CAPTURE = upsert(capture, lambda new: new.captured_at >= capture.c.captured_at)
+_KEEP_PAYLOAD = upsert(payload)
 
 
 class DatabaseLedger:
@@ -60,31 +63,19 @@ class DatabaseLedger:
 
     def queue(self, connection: Connection, found: Sequence[Queued]) -> None:
         if found:
-            new = insert(frontier).values(harvest_id=self._harvest.id, done=False)
-            connection.execute(new.on_conflict_do_nothing(), to_plain(list(found)))
+            new = insert_if_new(frontier).values(harvest_id=self._harvest.id, done=False)
+            connection.execute(new, to_plain(list(found)))
 
     def _keep(self, connection: Connection, captures: Sequence[Capture]) -> None:
         payloads = [each.payload for each in captures if each.payload]
-        _extend_archives(connection, [*(each.location for each in payloads), *(each.record for each in captures)])
-        if payloads:
-            # Known bytes come with a new record only when their WARC file has been lost.
-            copy = insert(payload)
-            copy = copy.on_conflict_do_update([payload.c.sha256], set_=dict(copy.excluded))
-            connection.execute(copy, [_payload_row(each) for each in payloads])
-        new = insert(capture).values(harvest_id=self._harvest.id)
-        later = new.excluded.captured_at >= capture.c.captured_at
-        replacing = new.on_conflict_do_update(list(capture.primary_key), set_=dict(new.excluded), where=later)
-        connection.execute(replacing, [_capture_row(each) for each in captures])
+        records = [*(each.location for each in payloads), *(each.record for each in captures if each.record)]
+        if records:
+            connection.execute(_EXTEND_ARCHIVE, [{"name": each.file, "committed_end": each.end} for each in records])
+        if payloads:  # known bytes come with a new record only when their WARC file has been lost
+            connection.execute(_KEEP_PAYLOAD, [_payload_row(each) for each in payloads])
+        connection.execute(_KEEP_CAPTURE, [{"harvest_id": self._harvest.id, **_capture_row(each)} for each in captures])
         done = update(frontier).where(frontier.c.harvest_id == self._harvest.id, frontier.c.key == bindparam("taken"))
         connection.execute(done.values(done=True), [{"taken": each.key} for each in captures])
-
-
-def _extend_archives(connection: Connection, records: Sequence[Location | None]) -> None:
-    ends = {record.file: record.end for record in sorted(filter(None, records), key=lambda record: record.end)}
-    for name, end in ends.items():
-        new = insert(archive).values(name=name, committed_end=end)
-        longer = archive.c.committed_end < end
-        connection.execute(new.on_conflict_do_update([archive.c.name], set_={"committed_end": end}, where=longer))
 
 
 def _payload_row(body: Payload) -> dict[str, object]:

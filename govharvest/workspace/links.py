@@ -14,6 +14,7 @@ _TO = (
     .join(file)
     .where(link.c.key == bindparam("key"), link.c.navigation == false())
     .where(file.c.agency_id + 0 == bindparam("agency_id"), file.c.key != link.c.key)  # "+ 0": start from the links
+    .order_by(file.c.key, link.c.position)
     .limit(_MOST_LINKS_LOOKED_AT)
 )
 _FROM = (
@@ -34,11 +35,15 @@ class Links:
         for key, destination in sorted(self._destination.items()):
             self._former_keys.setdefault(destination, []).append(key)
 
+    def former_keys(self, key: str) -> tuple[str, ...]:
+        """A few of the addresses that redirect to a file."""
+        return tuple(self._former_keys.get(key, ())[:_MOST_MENTIONS])
+
     def mentions(self, connection: Connection, key: str) -> tuple[Mention, ...]:
         """A few of the links to a file, menus aside, the most telling first."""
         found = {
             Mention(*row)
-            for each in (key, *self._former_keys.get(key, ())[:_MOST_MENTIONS])
+            for each in (key, *self.former_keys(key))
             for row in connection.execute(_TO, {"agency_id": self._agency_id, "key": each})
         }
         ranked = sorted(found, key=lambda each: (-len(each.text), each.text, each.around, each.page_title))

@@ -7,13 +7,13 @@ from itertools import groupby
 from typing import Any
 
 from sqlalchemy import Connection, Row, delete, insert, select, update
-from sqlalchemy.dialects import sqlite
 
 from catalog_match.verdict import Verdict
 from crawler.model import Location
 from engine.metadata.model import Metadata
 from engine.plain import from_plain, to_plain
 from govharvest.workspace.schema import payload, publication, publication_file
+from govharvest.workspace.upserts import upsert
 from scope_rules.decision import Decision
 
 
@@ -26,11 +26,17 @@ class PublicationFile:
     role: str
     label: str | None
 
+    @property
+    def marks(self) -> tuple[str, str]:
+        """Two files that share either are the same. `content` alone would not do: it changes with our reader."""
+        return self.sha256, self.content
+
 
 @dataclass(frozen=True, slots=True)
 class Grouping:
     reasons: tuple[str, ...] = ()
     landing_page: str | None = None
+    former_addresses: tuple[str, ...] = ()  # those that redirect to the head
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,15 +44,16 @@ class Publication:
     id: str
     files: tuple[PublicationFile, ...]  # the head first
     format: str
+    sketch: str  # of the head's text
     metadata: Metadata
-    decision: Decision
+    scope_decision: Decision
     grouping: Grouping
     verdict: Verdict
     matched_under: str  # a digest of all that the verdict depends on
     change: str
     first_seen: datetime
     last_seen: datetime
-    last_seen_in: int  # the harvest
+    last_tried_in: int  # the harvest
     listed: bool = True
     merged_into: str | None = None
 
@@ -55,8 +62,25 @@ class Publication:
         return self.files[0]
 
 
-_PLAIN = ("id", "format", "matched_under", "change", "first_seen", "last_seen", "last_seen_in", "listed", "merged_into")
-_JSON: dict[str, type[Any]] = {"metadata": Metadata, "decision": Decision, "grouping": Grouping, "verdict": Verdict}
+_PLAIN = (
+    "id",
+    "format",
+    "sketch",
+    "matched_under",
+    "change",
+    "first_seen",
+    "last_seen",
+    "last_tried_in",
+    "listed",
+    "merged_into",
+)
+_JSON: dict[str, type[Any]] = {
+    "metadata": Metadata,
+    "scope_decision": Decision,
+    "grouping": Grouping,
+    "verdict": Verdict,
+}
+_SAVE = upsert(publication)
 _FILE = ("key", "url", "sha256", "content", "role", "label")
 
 
@@ -73,8 +97,7 @@ def of_agency(connection: Connection, agency_id: int) -> Iterator[Publication]:
 def save(connection: Connection, agency_id: int, changed: Sequence[Publication]) -> None:
     for each in sorted(changed, key=lambda each: each.merged_into is not None):  # an alias needs its target
         row = {name: getattr(each, name) for name in _PLAIN} | {name: to_plain(getattr(each, name)) for name in _JSON}
-        new = sqlite.insert(publication).values(agency_id=agency_id)
-        connection.execute(new.on_conflict_do_update([publication.c.id], set_=dict(new.excluded)), row)
+        connection.execute(_SAVE, {"agency_id": agency_id, **row})
         connection.execute(delete(publication_file).where(publication_file.c.publication_id == each.id))
         files = [{"publication_id": each.id, "position": n, **to_plain(one)} for n, one in enumerate(each.files)]
         connection.execute(insert(publication_file), files)
@@ -87,7 +110,7 @@ def is_taken(connection: Connection, publication_id: str) -> bool:
     return connection.execute(select(publication.c.id).where(publication.c.id == publication_id)).first() is not None
 
 
-def aliases(connection: Connection, agency_id: int) -> dict[str, list[str]]:
+def former_ids(connection: Connection, agency_id: int) -> dict[str, list[str]]:
     """For each publication that others were merged into, their ids."""
     query = select(publication.c.merged_into, publication.c.id).where(publication.c.agency_id == agency_id)
     found: dict[str, list[str]] = {}

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, Connection, and_, delete, insert, or_, select, true, tuple_
+from sqlalchemy import ColumnElement, Connection, and_, or_, select, true
 
 from crawler.model import Location
 from engine.plain import to_plain
 from engine.reading import READER_VERSION
 from govharvest.workspace.results import Content, Reading
 from govharvest.workspace.schema import file, payload, reading
+from govharvest.workspace.upserts import upsert
 
 OF_FILE = and_(reading.c.sha256 == file.c.sha256, reading.c.charset == file.c.charset)
 
@@ -26,8 +27,6 @@ def unread(connection: Connection, agency_id: int, ocr_setup: str | None) -> lis
 
 
 def store(connection: Connection, results: Sequence[tuple[Content, Reading]]) -> None:
-    keys = [(content.sha256, content.charset) for content, _ in results]
-    connection.execute(delete(reading).where(tuple_(reading.c.sha256, reading.c.charset).in_(keys)))
     rows = [
         {
             "sha256": content.sha256,
@@ -41,7 +40,7 @@ def store(connection: Connection, results: Sequence[tuple[Content, Reading]]) ->
         }
         for content, result in results
     ]
-    connection.execute(insert(reading), rows)
+    connection.execute(upsert(reading), rows)
 
 
 def document(connection: Connection, sha256: str, charset: str) -> bytes:

@@ -37,3 +37,4 @@ class Assessment:
     metadata: Metadata
     decision: Decision
     traits: Traits
+    sketch: str

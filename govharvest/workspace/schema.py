@@ -52,7 +52,7 @@ agency = Table(
     tables,
     Column("id", Integer, primary_key=True),
     Column("name", Text, nullable=False, unique=True),
-    Column("named", Boolean, nullable=False),  # false when `name` is only the host or folder that stands in for one
+    Column("named", Boolean, nullable=False),  # false when `name` is only the host or path that stands in for one
 )
 
 # One crawl of a set of start addresses, or one import of a folder or an archive.
@@ -112,7 +112,7 @@ capture = Table(
     Column("status", Integer),
     Column("archive", ForeignKey("archive.name")),
     Column("record_start", BigInteger),
-    Column("sha256", ForeignKey("payload.sha256")),
+    Column("sha256", ForeignKey("payload.sha256"), index=True),
     Column("redirect_key", Text),
     Column("problem", Text),
 )
@@ -126,8 +126,8 @@ file = Table(
     Column("key", Text, nullable=False),
     Column("url", Text, nullable=False),
     Column("seen_at", Moment, nullable=False),
-    Column("seen_in", ForeignKey("harvest.id"), nullable=False),
-    Column("sha256", ForeignKey("payload.sha256")),  # null once it is gone, or redirects
+    Column("tried_in", ForeignKey("harvest.id"), nullable=False),
+    Column("sha256", ForeignKey("payload.sha256"), index=True),  # null once it is gone, or redirects
     Column("media_type", Text),
     Column("charset", Text, nullable=False),
     Column("page_title", Text, nullable=False),
@@ -176,14 +176,15 @@ publication = Table(
     Column("id", Text, primary_key=True),
     Column("agency_id", ForeignKey("agency.id"), nullable=False, index=True),
     Column("listed", Boolean, nullable=False),  # false once merged or out of scope; the row stays so that the id does
-    Column("merged_into", ForeignKey("publication.id")),
+    Column("merged_into", ForeignKey("publication.id"), index=True),
     Column("first_seen", Moment, nullable=False),
     Column("last_seen", Moment, nullable=False),
-    Column("last_seen_in", ForeignKey("harvest.id"), nullable=False),
+    Column("last_tried_in", ForeignKey("harvest.id"), nullable=False),
     Column("change", Text, nullable=False),
     Column("format", Text, nullable=False),
+    Column("sketch", Text, nullable=False),  # of the head's text
     Column("metadata", JSON, nullable=False),
-    Column("decision", JSON, nullable=False),
+    Column("scope_decision", JSON, nullable=False),
     Column("grouping", JSON, nullable=False),
     Column("verdict", JSON, nullable=False),
     Column("matched_under", Text, nullable=False),
@@ -196,7 +197,7 @@ publication_file = Table(
     Column("position", Integer, primary_key=True),  # 0 is the head
     Column("key", Text, nullable=False),
     Column("url", Text, nullable=False),
-    Column("sha256", ForeignKey("payload.sha256"), nullable=False),
+    Column("sha256", ForeignKey("payload.sha256"), nullable=False, index=True),
     Column("content", Text, nullable=False),  # a digest that a new footer or token on a web page leaves unchanged
     Column("role", Text, nullable=False),
     Column("label", Text),

@@ -3,6 +3,7 @@
 import dataclasses
 import difflib
 import math
+import re
 from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
@@ -131,7 +132,7 @@ def _parse(path: Path) -> tomlkit.TOMLDocument:
     if path.stat().st_size > _MOST_BYTES:
         raise BadInput(f"{path} is larger than the limit of {_MOST_BYTES // 1_000_000} MB.")
     try:
-        return tomlkit.parse(decode(path.read_bytes()).replace("\r\n", "\n").replace("\r", "\n"))
+        return tomlkit.parse(re.sub(r"\r\n?", "\n", decode(path.read_bytes())).replace("\xa0", " "))
     except (TOMLKitError, RecursionError) as error:
         hint = "text needs straight quotes, and a Windows path single ones"
         raise BadInput(f"{path} is not valid TOML: {error} ({hint}).") from error

@@ -134,7 +134,8 @@ def test_files_says_why_a_file_is_held(crawled):
     assert "fuel-piers.pdf" in shown
     assert "silt.pdf" not in shown
     assert any(
-        "OFFICIAL USE" in each["found"].upper() for each in govharvest.files()["fuel-piers.pdf"]["decision"]["reasons"]
+        "OFFICIAL USE" in each["found"].upper()
+        for each in govharvest.files()["fuel-piers.pdf"]["scope_decision"]["reasons"]
     )
 
 

@@ -8,12 +8,12 @@ from govharvest.pipeline.identity import carry_over
 from govharvest.workspace.publications import Grouping, Publication, PublicationFile
 
 
-def found(files, harvest, year=2024):
+def found(files, harvest, year=2024, form="pdf", sketch="0000000a"):
     """`files` maps addresses to contents, the head first."""
     when = datetime(2025, 1, harvest, tzinfo=UTC)
     listed = tuple(PublicationFile(key, key, content, content, "part", None) for key, content in files.items())
     described = Metadata("Annual Report", year=year), None, Grouping(), Verdict("unchecked"), ""
-    return Publication("", listed, "pdf", *described, "new", when, when, harvest)
+    return Publication("", listed, form, sketch, *described, "new", when, when, harvest)
 
 
 def after(earlier, *now):
@@ -74,3 +74,24 @@ def test_an_id_is_never_given_twice():
     (revised,) = after(earlier, found({"a": "2"}, 2))
     moved, returned = after([revised], found({"b": "2"}, 3), found({"a": "1"}, 3))
     assert moved.id == revised.id != returned.id
+
+
+def test_the_same_bytes_keep_their_id_when_a_new_reader_sees_other_text_in_them():
+    (first,) = after([], found({"page": "1"}, 1, form="html"))
+    reread = replace(
+        found({}, 2, form="html", sketch=""), files=(replace(first.head, content="new"),), metadata=Metadata()
+    )
+    (now,) = after([first], reread)
+    assert (now.id, now.change) == (first.id, "same")
+
+
+def test_a_new_date_makes_a_new_edition_of_a_pdf_but_not_of_a_web_page():
+    for form, keeps_its_id in (("html", True), ("pdf", False)):
+        (first,) = after([], found({"a": "1"}, 1, form=form))
+        (now,) = after([first], found({"a": "2"}, 2, year=2025, form=form))
+        assert (now.id == first.id) == keeps_its_id
+
+
+def test_another_text_under_the_same_title_and_date_is_another_publication():
+    (first,) = after([], found({"weekly": "1"}, 1))
+    assert after([first], found({"weekly": "2"}, 2, sketch="0000000b"))[0].id != first.id

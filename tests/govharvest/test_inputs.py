@@ -41,9 +41,11 @@ def read(tmp_path, content):
         CSV.replace("2021", "March 2021"),
         json.dumps(ROW) + "\r\n\r\n",
         json.dumps([ROW], indent=2),
+        f"```json\n# wanted\n{json.dumps(ROW)},\n```",
+        CSV.replace(", boyas", ",\xa0boyas"),
         json.dumps({key.upper(): value for key, value in ROW.items()} | {"YEAR": "2021", "subtitle": None}),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_a_list_as_people_save_it(tmp_path, saved):
     (only,) = read(tmp_path, saved)
@@ -100,4 +102,5 @@ TITLES = st.text('ab ñ,;"\t|\n', min_size=1, max_size=12).map(str.strip).filter
 def test_whatever_a_spreadsheet_writes_is_read_back(tmp_path_factory, titles, separator):
     out = io.StringIO()
     csv.writer(out, delimiter=separator).writerows([("id", "title"), *enumerate(titles)])
+    titles = [" ".join(title.split()) for title in titles]
     assert [each.citation.title for each in read(tmp_path_factory.mktemp("list"), out.getvalue())] == titles

@@ -29,6 +29,7 @@ def test_the_template_shows_the_true_defaults(path):
     [
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
+        CLEAN.replace(" ", "\xa0").encode(),
         CLEAN.replace("\n", "\r\n").encode("cp1252"),
         CLEAN.replace("[crawl]", "[Crawl]").replace("name =", "Name =").encode(),
         CLEAN.replace('["https://senales.example/"]', '" https://senales.example/"').encode(),

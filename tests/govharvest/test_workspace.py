@@ -11,13 +11,14 @@ from sqlalchemy.exc import IntegrityError
 
 from crawler.model import Capture, Link, Location, Payload, Queued
 from engine.context import Mention
-from govharvest.errors import WorkspaceUnusable
+from govharvest.errors import WorkspaceUnusable, WrongCall
 from govharvest.workspace import agencies, files, harvests, schema
 from govharvest.workspace.database import FORMAT_VERSION
 from govharvest.workspace.folder import open_workspace
 from govharvest.workspace.ledger import DatabaseLedger
 from govharvest.workspace.links import Links
 from govharvest.workspace.settings import AgencySettings
+from govharvest.workspace.upserts import upsert
 
 NOW = datetime(2025, 3, 1, tzinfo=UTC)
 
@@ -30,7 +31,7 @@ def workspace(tmp_path):
 
 def begin(workspace):
     with workspace.database.writing() as connection:
-        return harvests.begin(connection, agencies.enrol(connection, AgencySettings("HSB"), "").id, ["seed"])
+        return harvests.begin(connection, agencies.enrol(connection, AgencySettings("HSB"), []).id, ["seed"])
 
 
 def fetched(key, content="1", links=(), when=NOW):
@@ -93,6 +94,7 @@ def test_a_commit_is_all_or_nothing(workspace):
         (Capture("a", "a", NOW, problem="robots.txt forbids it"), True),
         (Capture("a", "a", NOW - timedelta(days=1), 404, problem="an older archive lacks it"), True),
         (Capture("a", "a", NOW, 404, problem="it is not found"), False),
+        (Capture("a", "a", NOW, 302, redirect=Link("maintenance", "maintenance")), True),
         (Capture("a", "a", NOW, 301, redirect=Link("b", "b")), False),
     ],
 )
@@ -100,6 +102,8 @@ def test_only_the_sites_own_word_removes_a_file(workspace, later, still_there):
     for taken in (fetched("a"), later):
         harvest = begin(workspace)
         DatabaseLedger(workspace.database, harvest).commit([taken], [])
+        with workspace.database.writing() as connection:
+            connection.execute(schema.file.update().values(outcome="in"))
     with workspace.database.reading() as connection:
         assert bool(files.last_sight(connection, harvest.agency_id, "a")) == still_there
 
@@ -114,3 +118,53 @@ def test_links_are_seen_through_redirects_and_replaced_with_their_page(workspace
         seen = Links(connection, harvest.agency_id)
         assert seen.mentions(connection, "new") == (Mention("Silt report", "Read the Silt report"),)
         assert [each.key for each in seen.references(connection, "page")] == ["new", "new"]
+
+
+def test_an_older_archive_supplies_what_the_site_has_lost_and_displaces_nothing(workspace):
+    lost = Capture("lost", "lost", NOW, 404, problem="it is not found")
+    DatabaseLedger(workspace.database, begin(workspace)).commit([fetched("kept"), lost], [])
+    harvest, then = begin(workspace), NOW - timedelta(days=400)
+    DatabaseLedger(workspace.database, harvest).commit([fetched(key, "old", when=then) for key in ("kept", "lost")], [])
+    with workspace.database.reading() as connection:
+        assert [files.last_sight(connection, harvest.agency_id, key)[0] for key in ("kept", "lost")] == [NOW, then]
+        assert files.count_passed_over(connection, harvest) == 1
+
+
+def test_only_files_that_a_folder_was_seen_to_lack_are_forgotten(workspace):
+    keys = ["file:///r/gone", "file:///r/locked/a", "file:///R/other", "file:///r2/other"]
+    DatabaseLedger(workspace.database, begin(workspace)).commit(list(map(fetched, keys)), [])
+    harvest = begin(workspace)
+    locked = Capture("file:///r/locked", "file:///r/locked", NOW, problem="it cannot be read")
+    DatabaseLedger(workspace.database, harvest).commit([locked], [])
+    with workspace.database.writing() as connection:
+        files.forget_missing(connection, harvest, "file:///r")
+        assert [key for key in keys if not files.last_sight(connection, harvest.agency_id, key)] == ["file:///r/gone"]
+
+
+def test_a_source_with_no_agency_goes_to_the_one_it_was_harvested_for(workspace):
+    def enrol(name, source):
+        with workspace.database.writing() as connection:
+            agency = agencies.enrol(connection, name and AgencySettings(name), [source])
+            harvests.begin(connection, agency.id, [source])
+            return agency
+
+    hsb, unnamed = enrol("HSB", "file:///HSB"), enrol(None, "file:///x/pdfs")
+    assert enrol(None, "file:///HSB") == hsb
+    assert enrol("Other", "file:///y/pdfs").id != unnamed.id
+    assert enrol("Named at last", "file:///x/pdfs").id == unnamed.id
+    enrol("Other", "file:///HSB")
+    with pytest.raises(WrongCall, match="HSB and Other"):
+        enrol(None, "file:///HSB")
+
+
+@pytest.mark.parametrize("table", [schema.payload, schema.publication, schema.reading, schema.archive])
+def test_replacing_a_row_searches_no_other_table(workspace, table):
+    with workspace.database.reading() as connection:
+        statement = upsert(table).compile(connection)
+        plan = connection.exec_driver_sql(f"EXPLAIN QUERY PLAN {statement}", (None,) * len(table.columns))
+        assert [step.detail for step in plan if "SCAN" in step.detail] == []
+
+
+def test_foreign_keys_hold_again_after_a_migration(workspace):
+    with pytest.raises(IntegrityError), workspace.database.writing() as connection:
+        harvests.begin(connection, 99, [])

@@ -175,3 +175,33 @@ def test_no_file_is_listed_twice_or_lost_and_their_order_makes_no_difference(mem
     assert all(group.files[0].role == "head" for group in groups(members, links))
     if all(each.scope != "special" for each in members):
         assert {each.key.removeprefix(SITE) for each in members if each.accepted} <= set(listed)
+
+
+def test_a_glossary_that_several_reports_share_does_not_make_them_one():
+    members = [file("glossary.pdf", "part")]
+    links = {}
+    for year in (2015, 2018):
+        members += [file(f"{year}", "out"), file(f"r{year}.pdf"), file(f"x{year}.pdf", "part")]
+        links[f"{year}"] = {
+            f"r{year}.pdf": "Full Report (PDF)",
+            f"x{year}.pdf": "Appendix A",
+            "glossary.pdf": "Glossary",
+        }
+    assert names(members, links) == [["glossary.pdf"], ["r2015.pdf", "x2015.pdf"], ["r2018.pdf", "x2018.pdf"]]
+
+
+def test_volumes_do_not_belong_to_the_report_that_is_listed_above_them():
+    listed = {
+        "silt.pdf": "Silt in the Basin",
+        "a.pdf": "Dredging Manual, Volume 1",
+        "b.pdf": "Dredging Manual, Volume 2",
+    }
+    members = [file("index", "out"), file("a.pdf"), file("b.pdf")]
+    assert names([*members, file("silt.pdf", title="Silt")], {"index": listed}) == [["a.pdf", "b.pdf"], ["silt.pdf"]]
+    whole = file("silt.pdf", title="Dredging manual")
+    assert names([*members, whole], {"index": listed}) == [["silt.pdf", "a.pdf", "b.pdf"]]
+
+
+def test_parts_of_different_works_stay_apart():
+    listed = {"a.pdf": "Salmon Habitat, Part 1", "b.pdf": "Bridge Corrosion - Part 2"}
+    assert names([file("index", "out"), file("a.pdf"), file("b.pdf")], {"index": listed}) == [["a.pdf"], ["b.pdf"]]

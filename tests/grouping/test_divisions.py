@@ -1,9 +1,13 @@
+import zlib
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.reading import read
+from engine.reading.document import Document, Line, Page
 from grouping.divisions import in_address, in_heading, in_link
+from grouping.sketches import resemblance, sketch_of
 from grouping.traits import traits_of
 from tests.support.pdfs import PROSE, make_pdf
 from tests.support.sites import page
@@ -23,7 +27,7 @@ from tests.support.sites import page
     ],
 )
 def test_divisions_in_link_text(text, label, number):
-    division = in_link(text)
+    _, division = in_link(text)
     assert (division.label, division.number) == (label, number)
 
 
@@ -31,7 +35,7 @@ def test_divisions_in_link_text(text, label, number):
     "text", ["Volume 4, Number 2", "Section 508 compliance", "Introduction to Tides", "Index of Harbors", "Parts list"]
 )
 def test_what_only_looks_like_a_division(text):
-    assert in_link(text) is None
+    assert in_link(text) == ("", None)
 
 
 @pytest.mark.parametrize(
@@ -55,7 +59,11 @@ def test_divisions_in_file_names(name, stem, label):
 @settings(derandomize=True, deadline=None, max_examples=300)
 @given(st.sampled_from(["chapter ", "appendix ", "app", "part ", "vol. ", ""]), st.text("ivxlab129İ٣² .-", max_size=6))
 def test_any_numbering_has_a_place_in_the_order(word, number):
-    found = in_heading(word + number), in_link(word + number), in_address(f"http://h.example/{word}{number}").division
+    found = (
+        in_heading(word + number),
+        in_link(word + number)[1],
+        in_address(f"http://h.example/{word}{number}").division,
+    )
     assert all(division.order >= (0, 0) and division.label for division in found if division)
 
 
@@ -81,3 +89,16 @@ def test_a_new_footer_leaves_a_web_page_the_same(tmp_path):
 
     text = " ".join(PROSE)
     assert digest(text, "Visitor 1") == digest(text, "Visitor 2") != digest(text + " More.", "Visitor 1")
+
+
+def test_sketches_estimate_how_much_text_is_shared():
+    def sketch(numbers):
+        return sketch_of(Document("text", (Page(1, (Line(" ".join(f"w{n}" for n in numbers)),)),)))
+
+    original = sketch(range(2000))
+    assert resemblance(original, original) == 1
+    assert resemblance(original, sketch(range(100, 2100))) > 0.75
+    assert resemblance(original, sketch(range(1500, 3500))) < 0.3
+    assert resemblance(sketch([]), sketch([])) == 0
+    # Stored sketches are compared with new ones, so the recipe must never change.
+    assert sketch(range(1)) == f"{zlib.crc32(b'w0'):08x}"

@@ -62,6 +62,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["sha256"], ["payload.sha256"], name=op.f("fk_capture_sha256")),
         sa.PrimaryKeyConstraint("harvest_id", "key", name=op.f("pk_capture")),
     )
+    op.create_index(op.f("ix_capture_sha256"), "capture", ["sha256"], unique=False)
     op.create_table(
         "file",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -69,7 +70,7 @@ def upgrade() -> None:
         sa.Column("key", sa.Text(), nullable=False),
         sa.Column("url", sa.Text(), nullable=False),
         sa.Column("seen_at", sa.DateTime(), nullable=False),
-        sa.Column("seen_in", sa.Integer(), nullable=False),
+        sa.Column("tried_in", sa.Integer(), nullable=False),
         sa.Column("sha256", sa.Text(), nullable=True),
         sa.Column("media_type", sa.Text(), nullable=True),
         sa.Column("charset", sa.Text(), nullable=False),
@@ -81,13 +82,14 @@ def upgrade() -> None:
         sa.Column("problem", sa.Text(), nullable=True),
         sa.Column("assessment", sa.JSON(none_as_null=True), nullable=True),
         sa.ForeignKeyConstraint(["agency_id"], ["agency.id"], name=op.f("fk_file_agency_id")),
-        sa.ForeignKeyConstraint(["seen_in"], ["harvest.id"], name=op.f("fk_file_seen_in")),
         sa.ForeignKeyConstraint(["sha256"], ["payload.sha256"], name=op.f("fk_file_sha256")),
+        sa.ForeignKeyConstraint(["tried_in"], ["harvest.id"], name=op.f("fk_file_tried_in")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_file")),
         sa.UniqueConstraint("agency_id", "key", name=op.f("uq_file_agency_id_key")),
     )
     op.create_index(op.f("ix_file_agency_id_id"), "file", ["agency_id", "id"], unique=False)
     op.create_index(op.f("ix_file_agency_id_redirect_key"), "file", ["agency_id", "redirect_key"], unique=False)
+    op.create_index(op.f("ix_file_sha256"), "file", ["sha256"], unique=False)
     op.create_table(
         "frontier",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -111,20 +113,22 @@ def upgrade() -> None:
         sa.Column("merged_into", sa.Text(), nullable=True),
         sa.Column("first_seen", sa.DateTime(), nullable=False),
         sa.Column("last_seen", sa.DateTime(), nullable=False),
-        sa.Column("last_seen_in", sa.Integer(), nullable=False),
+        sa.Column("last_tried_in", sa.Integer(), nullable=False),
         sa.Column("change", sa.Text(), nullable=False),
         sa.Column("format", sa.Text(), nullable=False),
+        sa.Column("sketch", sa.Text(), nullable=False),
         sa.Column("metadata", sa.JSON(), nullable=False),
-        sa.Column("decision", sa.JSON(), nullable=False),
+        sa.Column("scope_decision", sa.JSON(), nullable=False),
         sa.Column("grouping", sa.JSON(), nullable=False),
         sa.Column("verdict", sa.JSON(), nullable=False),
         sa.Column("matched_under", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(["agency_id"], ["agency.id"], name=op.f("fk_publication_agency_id")),
-        sa.ForeignKeyConstraint(["last_seen_in"], ["harvest.id"], name=op.f("fk_publication_last_seen_in")),
+        sa.ForeignKeyConstraint(["last_tried_in"], ["harvest.id"], name=op.f("fk_publication_last_tried_in")),
         sa.ForeignKeyConstraint(["merged_into"], ["publication.id"], name=op.f("fk_publication_merged_into")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_publication")),
     )
     op.create_index(op.f("ix_publication_agency_id"), "publication", ["agency_id"], unique=False)
+    op.create_index(op.f("ix_publication_merged_into"), "publication", ["merged_into"], unique=False)
     op.create_table(
         "reading",
         sa.Column("sha256", sa.Text(), nullable=False),
@@ -168,3 +172,4 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["sha256"], ["payload.sha256"], name=op.f("fk_publication_file_sha256")),
         sa.PrimaryKeyConstraint("publication_id", "position", name=op.f("pk_publication_file")),
     )
+    op.create_index(op.f("ix_publication_file_sha256"), "publication_file", ["sha256"], unique=False)

@@ -1,0 +1,27 @@
+"""A small digest of a text, from which its likeness to another can be estimated."""
+
+import heapq
+import zlib
+
+from engine.reading.document import Document
+from grouping.traits import folded
+
+# Sketches are stored with publications, so those of earlier versions must stay comparable with new ones.
+_HASHES = 64
+_WORDS_A_SHINGLE = 3
+
+
+def sketch_of(document: Document) -> str:
+    """The smallest hashes of its runs of words (a bottom-k MinHash), in hexadecimal."""
+    words = folded(document.text).split()
+    shingles = {" ".join(words[start : start + _WORDS_A_SHINGLE]) for start in range(len(words))}
+    return "".join(
+        f"{value:08x}" for value in heapq.nsmallest(_HASHES, {zlib.crc32(each.encode()) for each in shingles})
+    )
+
+
+def resemblance(one: str, other: str) -> float:
+    """About the share of their runs of words that two texts have in common."""
+    ours, theirs = ({sketch[start : start + 8] for start in range(0, len(sketch), 8)} for sketch in (one, other))
+    sample = sorted(ours | theirs)[:_HASHES]
+    return sum(each in ours and each in theirs for each in sample) / len(sample) if sample else 0.0
