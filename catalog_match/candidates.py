@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from pymarc import Field, Indicators, Record, Subfield
 
@@ -28,7 +28,7 @@ _ABSTRACT_BYTES = _URL_BYTES = 9000
 _LABEL_BYTES = 500
 _MAX_NAMES_IN_245 = 10
 _OUTSIDE_THE_PUBLICATION = ("file properties", "link", "agency")
-_ABBREVIATION = re.compile(r" \([A-Z][A-Za-z]?[A-Z]{1,8}\)$")  # a heading names the body once
+_NOT_IN_A_HEADING = re.compile(r"^(?:The|THE) | \([A-Z][A-Za-z]?[A-Z]{1,8}\)$")  # an article, an abbreviation
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 
 
@@ -49,6 +49,7 @@ class Candidate:
     links: tuple[Access, ...]
     viewed: date
     vanished: bool = False  # its addresses now lead nowhere, or to another work
+    fragment: bool = False  # it reads as a chapter or the like, and no other part was found
 
 
 def draft_record(candidate: Candidate, organization_code: str | None, today: date) -> Record:
@@ -106,7 +107,7 @@ def _headings(candidate: Candidate, names: list[str]) -> Iterator[Field]:
         kind, parts = name_heading(name)
         yield _field("700" if position else "100", f"{kind} ", *parts)
     if issuer := _phrase(candidate.metadata.publisher) or _phrase(candidate.agency):
-        yield _field("710", "2 ", ("a", f"{_ABBREVIATION.sub('', issuer)},"), ("e", "issuing body."))
+        yield _field("710", "2 ", ("a", f"{_NOT_IN_A_HEADING.sub('', issuer)},"), ("e", "issuing body."))
 
 
 def _title(metadata: Metadata, names: list[str]) -> Field:
@@ -179,11 +180,21 @@ def _notes(candidate: Candidate, links: list[Access]) -> Iterator[Field]:
     if verdict.verdict == "possible":
         compare = f"compare with {in_a_list(list(verdict.near))}" if verdict.near else "search the catalog for it"
         yield _field("500", "  ", ("a", f"May already be cataloged; {compare}."))
+    if candidate.fragment:
+        yield _field("500", "  ", ("a", "May be only a part of a larger publication."))
+    if not links and (name := _file_name(candidate.links)):
+        yield _field("500", "  ", ("a", f'File name: "{name}".'))
     if candidate.vanished and links:
         yield _field("500", "  ", ("a", f"No longer online; formerly at {links[0].url}"))
     if abstract := shortened(clean(metadata.abstract), _ABSTRACT_BYTES):
         yield _field("520", "3 ", ("a", with_period(bare(abstract))))
     yield _field("588", "  ", ("a", _source_of_description(candidate, links)))
+
+
+def _file_name(links: tuple[Access, ...]) -> str:
+    """All that is said of a local file: its folder is no one else's business."""
+    local = next((link.url for link in links if link.url.startswith("file:")), "")
+    return shortened(clean(unquote(local.rpartition("/")[2])), _LABEL_BYTES)
 
 
 def _source_of_description(candidate: Candidate, links: list[Access]) -> str:

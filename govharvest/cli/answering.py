@@ -28,6 +28,9 @@ def prepare(
 ) -> Batch:
     if not files and listing is None:
         raise WrongCall("Name at least one file, or a list of them with --list.")
+    for name in files or []:
+        if name.lower().endswith((".csv", ".tsv", ".jsonl")):
+            warn(f"{name} is read as a document; if it is a list of inputs, put --list before it.")
     inputs = [*map(file_input, files or []), *(read_list(listing) if listing else [])]
     settings, rule_files = Settings(), []
     if workspace:

@@ -27,7 +27,9 @@ _TROUBLES = ("failed", "unsupported", "unfetched")
 _OCR_EXAMPLES = 10
 
 
-def print_summary(summary: Json, workspace: Path) -> None:
+def print_summary(summary: Json, workspace: Path, *narrowing: str) -> None:
+    """`narrowing` are the options that keep a suggested command to this agency."""
+    place = "--workspace", str(workspace), *narrowing
     say()
     harvested = f"{counted(summary['addresses'], 'address', 'addresses')} harvested, " if summary["addresses"] else ""
     say(f"{summary['agency'] or 'No agency named'}: {harvested}{counted(summary['documents_read'], 'document')} read.")
@@ -38,9 +40,9 @@ def print_summary(summary: Json, workspace: Path) -> None:
     if summary["publications"]:
         say("  Changes: " + ", ".join(f"{count:,} {name}" for name, count in summary["changes"].items() if count))
     for outcome in _TROUBLES:
-        _print_problems(summary, outcome, workspace)
+        _print_problems(summary, outcome, place)
     _print_needing_ocr(summary["needs_ocr"])
-    _print_next(summary, workspace)
+    _print_next(summary, place)
 
 
 def _print_counts(heading: str, counts: dict[str, int], meanings: dict[str, str]) -> None:
@@ -51,7 +53,7 @@ def _print_counts(heading: str, counts: dict[str, int], meanings: dict[str, str]
             say(f"  {counts[name]:7,}  {name:12} {meaning}")
 
 
-def _print_problems(summary: Json, outcome: str, workspace: Path) -> None:
+def _print_problems(summary: Json, outcome: str, place: tuple[str, ...]) -> None:
     examples = [each for each in summary["problems"] if each["outcome"] == outcome]
     if examples:
         say()
@@ -59,7 +61,7 @@ def _print_problems(summary: Json, outcome: str, workspace: Path) -> None:
     for each in examples:
         say(f"  {each['url']}: {each['reason']}")
     if (more := summary["files"][outcome] - len(examples)) > 0:
-        say(f"  and {more:,} more: {command('files', '--workspace', workspace, '--outcome', outcome)}")
+        say(f"  and {more:,} more: {command('files', *place, '--outcome', outcome)}")
 
 
 def _print_needing_ocr(urls: list[str]) -> None:
@@ -74,13 +76,12 @@ def _print_needing_ocr(urls: list[str]) -> None:
     say(f"  {TESSERACT_REMEDY}")
 
 
-def _print_next(summary: Json, workspace: Path) -> None:
-    place = "--workspace", workspace
+def _print_next(summary: Json, place: tuple[str, ...]) -> None:
     steps = {}
     if summary["queued"]:
         steps[f"The crawl is paused with {summary['queued']:,} queued. To go on"] = "the same command again"
     if not summary["catalog_records"]:
-        steps["To check against a catalog"] = command("catalog", "load", "FILE", *place)
+        steps["To check against a catalog"] = command("catalog", "load", "FILE", *place[:2])
     if summary["files"]["special"]:
         steps["To see what is held for a person"] = command("files", *place, "--outcome", "special")
     if summary["candidates"]:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from govharvest.cli.options import JsonOption, WorkersOption, WorkspaceOption, agency_option
+from govharvest.cli.printing import warn
 
 Files = Annotated[list[str] | None, typer.Argument(metavar="[FILE]...", help="PDF, HTML or plain text files.")]
 ListOption = Annotated[
@@ -68,7 +69,7 @@ def match(
     from govharvest.cli import answering
     from govharvest.pipeline.inputs import Input
     from govharvest.pipeline.verdicts import open_catalog
-    from govharvest.reports import values
+    from govharvest.reports import cautions, values
     from govharvest.workspace.folder import open_workspace
 
     def verdict(metadata: Metadata, given: Input) -> values.Json:
@@ -76,4 +77,5 @@ def match(
 
     batch = answering.prepare(files, listing, agency, workspace, workers)
     with open_workspace(workspace) as opened, open_catalog(opened) as catalog:
+        warn(*cautions.missing_catalog(opened))
         answering.answer(batch, lambda examined, given: verdict(examined.metadata, given), verdict, as_json=as_json)

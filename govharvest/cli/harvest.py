@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from govharvest.cli.options import JsonOption, WorkersOption, WorkspaceOption, agency_option
-from govharvest.cli.printing import command, print_json, say
+from govharvest.cli.printing import command, print_json, say, warn
 from govharvest.errors import SourceFailed, WrongCall
 
 
@@ -40,6 +40,7 @@ def run(
     from govharvest.cli.closing_words import print_summary
     from govharvest.pipeline import run as pipeline
     from govharvest.pipeline.sources import parse_sources
+    from govharvest.reports import cautions
     from govharvest.reports.summary import summarise
     from govharvest.workspace.folder import open_workspace
 
@@ -54,9 +55,13 @@ def run(
             ]
         else:
             results = [pipeline.run(opened, request, Bars())]
+        several = len(opened.agencies()) > 1
         for result in results:
             summary = summarise(opened, result)
-            print_json(summary) if as_json else print_summary(summary, workspace)
+            print_json(summary) if as_json else print_summary(
+                summary, workspace, *(["--agency", result.agency.name] if several else [])
+            )
+        warn(*cautions.missing_catalog(opened), *cautions.missing_archives(opened))
     if not results:
         raise WrongCall(f"Nothing has been harvested into {workspace} yet, so --no-fetch has nothing to assess.")
     if faults := results[0].faults:

@@ -27,8 +27,9 @@ def say(line: str = "") -> None:
     print(printable(line))
 
 
-def warn(message: str) -> None:
-    print(printable(message), file=sys.stderr)
+def warn(*messages: str) -> None:
+    for message in messages:
+        print(printable(message), file=sys.stderr)
 
 
 def counted(number: int, one: str, many: str | None = None) -> str:

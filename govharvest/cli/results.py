@@ -40,11 +40,16 @@ def export(
     ] = None,
 ) -> None:
     """Write the candidates: the publications that are unreported, tangible, possible or unchecked."""
+    from govharvest.reports import cautions
     from govharvest.reports.entries import CANDIDATE_VERDICTS, VERDICTS, Entry, entries
     from govharvest.reports.export import write
     from govharvest.workspace.folder import open_workspace
     from govharvest.workspace.saving import replacing
 
+    if output and output.is_dir():
+        raise WrongCall(f"{output} is a folder; name a file in it.")
+    if output and not output.parent.is_dir():
+        raise WrongCall(f"{output} cannot be written, since there is no folder {output.parent}.")
     written = 0
 
     def counting(found: Iterator[Entry]) -> Iterator[Entry]:
@@ -53,9 +58,12 @@ def export(
             yield entry
 
     with open_workspace(workspace) as opened:
-        if output and (output.is_dir() or not output.parent.is_dir() or opened.owns(output)):
-            raise WrongCall(f"{output} cannot be written: it is a folder, lies in none, or belongs to the workspace.")
-        found = entries(opened, opened.agencies(agency), VERDICTS if status is Status.all else CANDIDATE_VERDICTS)
+        if output and opened.owns(output):
+            raise WrongCall(f"{output} belongs to the workspace; name another file.")
+        agencies = opened.agencies(agency)
+        warn(*cautions.unfinished_crawls(opened, agencies))
+        warn(*cautions.missing_catalog(opened), *cautions.missing_archives(opened))
+        found = entries(opened, agencies, VERDICTS if status is Status.all else CANDIDATE_VERDICTS)
         with replacing(output) if output else nullcontext(sys.stdout.buffer) as out:
             write(counting(found), form, out, opened.settings.records.organization_code)
     if output or not written:

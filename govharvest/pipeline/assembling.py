@@ -28,6 +28,7 @@ def update_publications(database: Database, agency: StoredAgency, catalog: Catal
         with database.reading() as connection:
             earlier = {each.id: each for each in publications.of_agency(connection, agency.id)}
             current = _current(connection, agency, earlier)
+        update(0, len(current))
         for start in range(0, len(current), _SAVED_AT_A_TIME):
             batch = current[start : start + _SAVED_AT_A_TIME]
             matched = (with_verdict(each, catalog, agency.real_name) if each.listed else each for each in batch)

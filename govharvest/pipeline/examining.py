@@ -80,6 +80,8 @@ def assess_stored(equipment: Equipment, task: StoredDocument) -> Assessment:
 
 
 def examine_file(equipment: Equipment, task: LocalFile) -> Examined:
+    if task.path.is_dir():
+        raise Unreadable("it is a folder, which only `run` takes")
     if not task.path.is_file():
         raise Unreadable("it is not an ordinary file" if task.path.exists() else "there is no such file")
     promises_pdf = task.path.suffix.lower() == ".pdf"

@@ -100,6 +100,8 @@ class Harvester:
         harvest = next((each for each, finished in earlier.items() if not finished), None)
         if harvest:
             self.progress.note("Resuming the crawl that was left unfinished.")
+            with self.workspace.database.writing() as connection:
+                harvests.queue_failures_again(connection, harvest)
         return harvest
 
     def _begin(self, plan: Plan) -> Harvest:

@@ -49,7 +49,7 @@ def run(workspace: Workspace, request: Request, progress: Progress) -> RunResult
         raise WrongCall(f"{workspace.root} cannot be both a source and the workspace; name another workspace.")
     equipment = _prepare(workspace, request.catalog_files, progress)
     with workspace.database.writing() as connection:
-        agency = agencies.enrol(connection, chosen, sources.origins)
+        agency = agencies.enrol(connection, chosen, sources.origins, workspace.settings)
     if chosen is None and agency.named:
         chosen = workspace.settings.agency(agency.name)
     with workspace.working_on(agency.id, agency.name):

@@ -52,6 +52,6 @@ def checked_seed(given: str) -> str:
 def _checked_path(given: str) -> Path:
     if given and Path(given).exists():
         return Path(given).resolve()
-    if re.match(r"([\w-]+\.)+(gov|mil|us|org|edu|com|net)(/|$)", given, re.IGNORECASE):
+    if re.match(r"(([\w-]+\.)+(gov|mil|us|org|edu|com|net)|[\w.-]+:\d+)(/|$)", given, re.IGNORECASE):
         raise WrongCall(f"There is no file or folder {given}; for a site, write https://{given}.")
     raise SourceFailed(f'There is no file or folder "{given}".')

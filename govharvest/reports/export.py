@@ -15,7 +15,19 @@ from govharvest.workspace.folder import ARCHIVES_NAME
 
 _COLUMNS = (
     *("id", "verdict", "change", "title", "subtitle", "authors", "year", "report_numbers", "publisher", "language"),
-    *("agency", "head", "files", "landing_page", "records", "near", "reasons", "trusted", "sure", "first_seen"),
+    *(
+        "agency",
+        "head",
+        "files",
+        "landing_page",
+        "records",
+        "near",
+        "reasons",
+        "trusted",
+        "scope",
+        "sure",
+        "first_seen",
+    ),
 )
 _MOST_IN_A_CELL = 32_000  # Excel's limit is 32,767, and it spills the rest into the next row
 
@@ -61,7 +73,8 @@ def _write_csv(entries: Iterable[Entry], out: BinaryIO) -> None:
     writer.writerow(_COLUMNS)
     for entry in entries:
         line = _line(entry)
-        line |= {"files": [file["url"] for file in line["files"]], "sure": entry.publication.scope_decision.sure}
+        line |= {key: line["scope_decision"][key] for key in ("scope", "sure")}
+        line["files"] = [file["url"] for file in line["files"]]
         writer.writerow(_cell(line[column]) for column in _COLUMNS)
 
 
@@ -88,4 +101,5 @@ def _candidate(entry: Entry) -> Candidate:
         links=tuple(links),
         viewed=publication.last_seen.date(),
         vanished=publication.change == "vanished",
+        fragment=publication.scope_decision.scope == "part" and all(file.role != "part" for file in publication.files),
     )

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Connection, delete, false, func, insert, select, update
 
-from govharvest.workspace.schema import archive, capture, frontier, harvest
+from govharvest.workspace.schema import archive, capture, frontier, harvest, payload
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +38,21 @@ def of_sources(connection: Connection, agency_id: int, sources: Sequence[str]) -
     return {Harvest(row.id, agency_id): row.finished_at is not None for row in rows if row.sources == sorted(sources)}
 
 
+def latest_is_finished(connection: Connection, agency_id: int) -> bool:
+    query = select(harvest.c.finished_at).where(harvest.c.agency_id == agency_id).order_by(harvest.c.id.desc())
+    return all(connection.execute(query.limit(1)).scalars())
+
+
+def queue_failures_again(connection: Connection, resumed: Harvest) -> None:
+    """What an outage may have cost. Once only and at the back of the queue, or they could take every run's budget."""
+    passing = capture.c.status.is_(None) | (capture.c.status >= 500) | capture.c.status.in_((200, 408, 429))
+    failed = select(capture.c.key).where(capture.c.harvest_id == resumed.id, capture.c.problem.is_not(None), passing)
+    again = frontier.c.harvest_id == resumed.id, ~frontier.c.second_try, frontier.c.key.in_(failed)
+    rows = connection.execute(delete(frontier).where(*again).returning(frontier)).mappings().all()
+    if queued := [{name: row[name] for name in row if name != "id"} for row in rows]:
+        connection.execute(insert(frontier), [row | {"done": False, "second_try": True} for row in queued])
+
+
 def finish(connection: Connection, ended: Harvest) -> None:
     connection.execute(update(harvest).where(harvest.c.id == ended.id).values(finished_at=datetime.now(UTC)))
     connection.execute(delete(frontier).where(frontier.c.harvest_id == ended.id))
@@ -56,6 +71,10 @@ def answer_to(connection: Connection, within: Harvest, key: str) -> Answer | Non
     query = select(capture.c.status, capture.c.redirect_key, capture.c.problem)
     row = connection.execute(query.where(capture.c.harvest_id == within.id, capture.c.key == key)).first()
     return Answer(*row) if row else None
+
+
+def archives_with_copies(connection: Connection) -> list[str]:
+    return list(connection.execute(select(payload.c.archive).distinct().order_by(payload.c.archive)).scalars())
 
 
 def committed_ends(connection: Connection) -> dict[str, int]:

@@ -63,7 +63,7 @@ class DatabaseLedger:
 
     def queue(self, connection: Connection, found: Sequence[Queued]) -> None:
         if found:
-            new = insert_if_new(frontier).values(harvest_id=self._harvest.id, done=False)
+            new = insert_if_new(frontier).values(harvest_id=self._harvest.id, done=False, second_try=False)
             connection.execute(new, to_plain(list(found)))
 
     def _keep(self, connection: Connection, captures: Sequence[Capture]) -> None:

@@ -77,6 +77,7 @@ frontier = Table(
     Column("redirects", Integer, nullable=False),
     Column("turns", Integer, nullable=False),
     Column("done", Boolean, nullable=False),
+    Column("second_try", Boolean, nullable=False),
     UniqueConstraint("harvest_id", "key"),
     Index(None, "harvest_id", "done", "id"),
 )

@@ -181,7 +181,7 @@ def test_any_text_survives_every_format(tmp_path_factory, text, year):
 
 
 def test_a_heading_leaves_out_the_bodys_abbreviation_but_not_its_qualifier():
-    assert lines(drafted(publisher="Marsh Agency (MA)"), "710") == [r"2\$aMarsh Agency,$eissuing body."]
+    assert lines(drafted(publisher="The Marsh Agency (MA)"), "710") == [r"2\$aMarsh Agency,$eissuing body."]
     assert lines(drafted(publisher="Marsh Agency (U.S.)"), "710") == [r"2\$aMarsh Agency (U.S.),$eissuing body."]
 
 
@@ -189,3 +189,11 @@ def test_a_vanished_publication_has_a_note_in_place_of_its_links():
     draft = drafted(replace(CANDIDATE, vanished=True))
     assert lines(draft, "856") == []
     assert r"\\$aNo longer online; formerly at https://marsh.example.gov/a%20b.pdf" in lines(draft, "500")
+
+
+def test_notes_name_a_local_file_and_warn_of_a_fragment():
+    local = replace(CANDIDATE, links=(Access("file:///home/me/se%C3%B1al.pdf"),), fragment=True)
+    assert lines(drafted(local), "500")[-2:] == [
+        r"\\$aMay be only a part of a larger publication.",
+        r'\\$aFile name: "señal.pdf".',
+    ]

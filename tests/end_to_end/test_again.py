@@ -1,5 +1,7 @@
 """Running again: on an unchanged site, on a changed one, with other rules or another catalog."""
 
+import shutil
+
 import pytest
 
 from govharvest.demo import catalog
@@ -131,3 +133,14 @@ def test_a_paused_crawl_goes_on_and_fetches_nothing_twice(govharvest, site):
     assert (paused["queued"], paused["publications"]) == (2, 2)
     assert govharvest.run(site.url)["changes"]["new"] == 4
     assert sorted(path for path in site.requests if path != "/robots.txt") == sorted(site.pages)
+
+
+def test_an_export_says_what_it_may_lack(govharvest, site):
+    govharvest.run(site.url, "--max-pages", 2)
+    govharvest.configure('[catalog]\npath = "mistyped.sqlite"\n')
+    shutil.rmtree(govharvest.workspace / "warc")
+    said = govharvest("export", "--workspace", govharvest.workspace, "--format", "csv").stderr
+    assert all(words in said for words in ("has not finished", "mistyped.sqlite", "lacks 1 of its WARC files"))
+    govharvest.run(site.url)
+    govharvest.run(site.url)
+    assert "WARC" not in govharvest("export", "--workspace", govharvest.workspace, "--format", "csv").stderr

@@ -17,7 +17,7 @@ from govharvest.workspace.database import FORMAT_VERSION
 from govharvest.workspace.folder import open_workspace
 from govharvest.workspace.ledger import DatabaseLedger
 from govharvest.workspace.links import Links
-from govharvest.workspace.settings import AgencySettings
+from govharvest.workspace.settings import AgencySettings, Settings
 from govharvest.workspace.upserts import upsert
 
 NOW = datetime(2025, 3, 1, tzinfo=UTC)
@@ -31,7 +31,9 @@ def workspace(tmp_path):
 
 def begin(workspace):
     with workspace.database.writing() as connection:
-        return harvests.begin(connection, agencies.enrol(connection, AgencySettings("HSB"), []).id, ["seed"])
+        return harvests.begin(
+            connection, agencies.enrol(connection, AgencySettings("HSB"), [], Settings()).id, ["seed"]
+        )
 
 
 def fetched(key, content="1", links=(), when=NOW):
@@ -144,7 +146,7 @@ def test_only_files_that_a_folder_was_seen_to_lack_are_forgotten(workspace):
 def test_a_source_with_no_agency_goes_to_the_one_it_was_harvested_for(workspace):
     def enrol(name, source):
         with workspace.database.writing() as connection:
-            agency = agencies.enrol(connection, name and AgencySettings(name), [source])
+            agency = agencies.enrol(connection, name and AgencySettings(name), [source], Settings())
             harvests.begin(connection, agency.id, [source])
             return agency
 
@@ -168,3 +170,38 @@ def test_replacing_a_row_searches_no_other_table(workspace, table):
 def test_foreign_keys_hold_again_after_a_migration(workspace):
     with pytest.raises(IntegrityError), workspace.database.writing() as connection:
         harvests.begin(connection, 99, [])
+
+
+@pytest.mark.parametrize(
+    ("name", "is_a_slip"),
+    [
+        ("Harbor Survey Buraeu", True),
+        ("HSB", True),
+        ("U.S. Harbor Survey Bureau", True),
+        ("Harbor Safety Bureau", False),
+    ],
+)
+def test_a_slip_in_an_agencys_name_does_not_double_its_publications(workspace, name, is_a_slip):
+    known, new = AgencySettings("Harbor Survey Bureau"), AgencySettings(name)
+    with workspace.database.writing() as connection:
+        first = agencies.enrol(connection, known, ["file:///a"], Settings())
+        harvests.begin(connection, first.id, ["file:///a"])
+        if is_a_slip:
+            with pytest.raises(WrongCall, match="listed twice"):
+                agencies.enrol(connection, new, ["file:///a"], Settings(agencies=(known,)))
+        respelled = agencies.enrol(connection, new, ["file:///a"], Settings(agencies=(new,)))
+    assert (respelled.id == first.id, respelled.name) == (is_a_slip, name)
+
+
+def test_a_resumed_crawl_tries_passing_failures_once_more_and_last(workspace):
+    harvest = begin(workspace)
+    failures = [Capture("refused", "refused", NOW, problem="refused"), Capture("dead", "dead", NOW, 404, problem="404")]
+    DatabaseLedger(workspace.database, harvest).commit(
+        failures, [Queued(key, key) for key in ("refused", "dead", "new")]
+    )
+    for expected in (["new", "refused"], ["new"]):
+        with workspace.database.writing() as connection:
+            harvests.queue_failures_again(connection, harvest)
+        ledger = DatabaseLedger(workspace.database, harvest)
+        assert [each.key for each in ledger.take(10)] == expected
+        ledger.commit(failures, [])

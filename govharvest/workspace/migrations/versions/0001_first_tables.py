@@ -100,6 +100,7 @@ def upgrade() -> None:
         sa.Column("redirects", sa.Integer(), nullable=False),
         sa.Column("turns", sa.Integer(), nullable=False),
         sa.Column("done", sa.Boolean(), nullable=False),
+        sa.Column("second_try", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["harvest_id"], ["harvest.id"], name=op.f("fk_frontier_harvest_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_frontier")),
         sa.UniqueConstraint("harvest_id", "key", name=op.f("uq_frontier_harvest_id_key")),
