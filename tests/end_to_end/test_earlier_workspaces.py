@@ -1,0 +1,40 @@
+"""A workspace written by any earlier version opens whole. Its site is long gone, so nothing here may crawl."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from govharvest.workspace.database import FORMAT_VERSION
+
+LASTING = ("id", "agency", "head", "files", "change", "first_seen", "verdict", "records")
+
+
+def holds(now, then):
+    """Keys may have been added."""
+    if isinstance(then, dict):
+        return all(key in now and holds(now[key], value) for key, value in then.items())
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(holds, now, then))
+    return now == then
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_it_opens_with_all_its_publications_and_they_keep_their_ids(govharvest, version):
+    shutil.unpack_archive(Path(__file__).parent / "workspaces" / f"format-{version}.zip", govharvest.workspace)
+    then = json.loads((govharvest.workspace / "exported.json").read_text())
+    lasting = {name: {key: line[key] for key in LASTING} for name, line in then.items()}
+    assert {line["change"] for line in then.values()} == {"same", "vanished"}
+
+    now = govharvest.export()
+    assert holds(now, lasting)
+    assert all(set(line) <= set(now[name]) and line["title"] == now[name]["title"] for name, line in then.items())
+    with closing(sqlite3.connect(govharvest.workspace / "workspace.sqlite")) as connection, connection:
+        assert connection.execute("SELECT count(*) FROM frontier WHERE NOT done").fetchone()[0] > 0
+        connection.execute("UPDATE reading SET reader_version = NULL")  # as after an upgrade of the reader
+
+    assert govharvest.run("--no-fetch")["documents_read"] > 10
+    assert holds(govharvest.export(), lasting)

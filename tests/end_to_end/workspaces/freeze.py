@@ -1,0 +1,32 @@
+"""Write a workspace of the current format that has rows in every table."""
+
+import json
+import shutil
+import tempfile
+from pathlib import Path
+
+from govharvest.demo import catalog, site
+from govharvest.workspace.database import FORMAT_VERSION
+from tests.support.commands import Govharvest
+from tests.support.sites import serving
+
+
+def freeze(govharvest):
+    (govharvest.folder / "catalog.mrc").write_bytes(catalog.records())
+    pages = {f"/{name}".removesuffix("index.html"): content for name, content in site.files().items()}
+    del pages["/reports/ice-1978.pdf"]  # large, and slow to read again
+    with serving(pages) as served:
+        govharvest.run(served.url, "--catalog", "catalog.mrc")
+        del pages["/reports/depths.pdf"]
+        govharvest.run(served.url)
+        govharvest.run(served.url, "--max-pages", 2)
+    (govharvest.workspace / "exported.json").write_text(json.dumps(govharvest.export()))
+
+
+if __name__ == "__main__":
+    target = Path(__file__).with_name(f"format-{FORMAT_VERSION}")
+    if target.with_suffix(".zip").exists():
+        raise SystemExit(f"{target}.zip is frozen already.")
+    with tempfile.TemporaryDirectory() as folder:
+        freeze(made := Govharvest(Path(folder)))
+        shutil.make_archive(target, "zip", made.workspace)
