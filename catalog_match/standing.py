@@ -1,4 +1,4 @@
-"""How much a comparison proves. A false match hides a publication for good, so it takes several keys."""
+"""How much a comparison proves. No one sees a wrongly matched publication again, so it takes several keys."""
 
 from enum import IntEnum
 

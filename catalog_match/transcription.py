@@ -23,7 +23,7 @@ _MAX_NAME_BYTES = 200
 
 
 def non_filing_characters(title: str, language: str | None) -> int:
-    """The length of a leading article, with its space and any opening marks. English unless stated."""
+    """How many characters a catalog skips when it files the title: an article, with the space and quotes by it."""
     articles = _ARTICLES.get(language or "eng")
     if not articles or _NO_ARTICLE.match(title):
         return 0

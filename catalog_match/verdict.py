@@ -15,7 +15,7 @@ class TangibleVersion:
 @dataclass(frozen=True, slots=True)
 class Verdict:
     verdict: str  # online, serial, tangible, possible, unreported or unchecked
-    records: tuple[str, ...] = ()  # 001 of each record of this very edition
+    records: tuple[str, ...] = ()  # control numbers of the records that describe this edition
     near: tuple[str, ...] = ()  # 001 of its neighbours, nearest first
     reasons: tuple[str, ...] = ()
     versions: tuple[TangibleVersion, ...] = ()  # for the verdict "tangible"

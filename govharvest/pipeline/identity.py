@@ -42,7 +42,7 @@ def _predecessors(found: Sequence[Publication], earlier: Sequence[Publication]) 
         if (position := at_address.get(before.head.key)) is None:
             position = _look_up(before.files, headed_by)  # one of its other files has become a head
         elif not _is_same_edition(before, found[position]):
-            continue  # or "already catalogued" would hide next year's report.pdf
+            continue  # agencies overwrite files, and what was settled for the old edition must not stick to the new
         if position is not None:
             predecessors.setdefault(position, [before])
     return predecessors
