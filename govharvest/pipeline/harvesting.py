@@ -1,34 +1,26 @@
-"""Bringing sources into the workspace. Each is harvested in a process of its own, since Scrapy runs once in each."""
+"""Bringing sources into the workspace: beginning or resuming each harvest, and judging how it went."""
 
-import multiprocessing
-import time
-from collections.abc import Callable, Iterator
-from contextlib import closing
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from multiprocessing.connection import Connection as Pipe
 from pathlib import Path
-
-from sqlalchemy.exc import DBAPIError
 
 from crawler.archives import import_archive
 from crawler.folder import import_folder
-from crawler.model import HarvestError, Ledger, Queued
+from crawler.model import Ledger, Queued
 from crawler.plan import Plan
 from crawler.urls import canonical
 from crawler.warc import cut_torn_tails
-from engine.confinement import confine
 from govharvest import __version__
 from govharvest.errors import GovharvestError
-from govharvest.pipeline.progress import Progress, Update
+from govharvest.pipeline.collecting import Collect, collect_in_child
+from govharvest.pipeline.progress import Progress
 from govharvest.pipeline.sources import Sources
 from govharvest.workspace import files, harvests
-from govharvest.workspace.database import Database
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.harvests import Harvest
 from govharvest.workspace.ledger import DatabaseLedger
 
-Collect = Callable[[Path, str, Ledger], None]  # given the folder of WARC files and the prefix of their names
 _MOST_REDIRECTS = 30
 
 
@@ -91,7 +83,11 @@ class Harvester:
         if fruitless:  # or a mistyped address would be among the agency's problems for good
             with self.workspace.database.writing() as connection:
                 files.forget_unfetched(connection, [harvest])
-        captured, waiting = self._counts(harvest)
+        with self.workspace.database.reading() as connection:
+            captured, waiting = (
+                harvests.count_captured(connection, harvest),
+                harvests.count_waiting(connection, harvest),
+            )
         return Harvested(harvest, captured, 0 if fruitless else waiting, faults, fruitless)
 
     def _resume(self, plan: Plan) -> Harvest | None:
@@ -126,61 +122,11 @@ class Harvester:
         return "it redirects in a loop"
 
     def _collect(self, name: str, harvest: Harvest, collect: Collect, budget: int | None = None) -> str | None:
-        """Returns a sentence if the source is at fault, and raises if this machine is."""
-        context = multiprocessing.get_context("spawn")
-        receiver, sender = context.Pipe(duplex=False)
-        arguments = collect, self.workspace.database.path, self.workspace.archives, harvest, budget, sender
-        child = context.Process(target=_collect_in_child, args=arguments)
-        with receiver, self.progress.stage(name) as update:
-            child.start()
-            sender.close()
-            try:
-                self._watch(harvest, receiver, update)
-                result: str | GovharvestError | None = receiver.recv()
-            except (EOFError, BrokenPipeError):
-                result = GovharvestError("The harvesting process was killed; the same command goes on from there.")
-            finally:
-                child.kill()
-                child.join()
-        if isinstance(result, GovharvestError):
-            raise result
-        return result
-
-    def _watch(self, harvest: Harvest, receiver: "Pipe[object, object]", update: Update) -> None:
-        pause, ended = 0.3, False
-        while not ended:
-            ended, began = receiver.poll(pause), time.monotonic()
-            captured, waiting = self._counts(harvest)
-            update(captured, captured + waiting if waiting or ended else None)
-            pause = max(0.3, 20 * (time.monotonic() - began))  # counting a large crawl takes a while
-
-    def _counts(self, harvest: Harvest) -> tuple[int, int]:
-        with self.workspace.database.reading() as connection:
-            return harvests.count_captured(connection, harvest), harvests.count_waiting(connection, harvest)
+        with self.progress.stage(name) as update:
+            return collect_in_child(self.workspace, harvest, collect, update, budget)
 
 
 def _crawl(plan: Plan, archives: Path, prefix: str, ledger: Ledger) -> None:
     from crawler.site import crawl
 
     crawl(plan, archives, prefix, ledger)
-
-
-def _collect_in_child(
-    collect: Collect,
-    database_path: Path,
-    archives: Path,
-    harvest: Harvest,
-    budget: int | None,
-    sender: "Pipe[object, object]",
-) -> None:
-    confine()
-    result: str | GovharvestError | None = None
-    try:
-        with closing(Database(database_path)) as database:
-            collect(archives, harvests.archive_prefix(harvest.agency_id), DatabaseLedger(database, harvest, budget))
-    except HarvestError as error:
-        result = str(error)
-    except Exception as error:
-        cause = error.orig if isinstance(error, DBAPIError) else error
-        result = GovharvestError(f"The harvest stopped ({type(cause).__name__}: {cause}); what it had fetched is kept.")
-    sender.send(result)
