@@ -51,10 +51,7 @@ def _watch(database: Database, harvest: Harvest, ends_within: Callable[[float], 
     while not ended:
         ended, began = ends_within(pause), time.monotonic()
         with database.reading() as connection:
-            captured, waiting = (
-                harvests.count_captured(connection, harvest),
-                harvests.count_waiting(connection, harvest),
-            )
+            captured, waiting = harvests.tally(connection, harvest)
         update(captured, captured + waiting if waiting or ended else None)
         pause = max(0.3, 20 * (time.monotonic() - began))  # counting a large crawl takes a while
 

@@ -60,7 +60,7 @@ class Harvester:
             harvest = harvests.begin(connection, self.agency_id, [path.as_uri()])
         fault = self._collect(f"Importing {path.name}", harvest, collect)
         with self.workspace.database.writing() as connection:
-            captured = harvests.count_captured(connection, harvest)
+            captured, _ = harvests.tally(connection, harvest)
             passed_over = files.count_passed_over(connection, harvest)
             if not captured:
                 fault = fault or f"{path} holds no files."
@@ -84,10 +84,7 @@ class Harvester:
             with self.workspace.database.writing() as connection:
                 files.forget_unfetched(connection, [harvest])
         with self.workspace.database.reading() as connection:
-            captured, waiting = (
-                harvests.count_captured(connection, harvest),
-                harvests.count_waiting(connection, harvest),
-            )
+            captured, waiting = harvests.tally(connection, harvest)
         return Harvested(harvest, captured, 0 if fruitless else waiting, faults, fruitless)
 
     def _resume(self, plan: Plan) -> Harvest | None:

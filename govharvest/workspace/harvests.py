@@ -58,13 +58,11 @@ def finish(connection: Connection, ended: Harvest) -> None:
     connection.execute(delete(frontier).where(frontier.c.harvest_id == ended.id))
 
 
-def count_captured(connection: Connection, of: Harvest) -> int:
-    return connection.execute(select(func.count()).where(capture.c.harvest_id == of.id)).scalar_one()
-
-
-def count_waiting(connection: Connection, of: Harvest) -> int:
-    query = select(func.count()).where(frontier.c.harvest_id == of.id, frontier.c.done == false())
-    return connection.execute(query).scalar_one()
+def tally(connection: Connection, of: Harvest) -> tuple[int, int]:
+    """How many addresses it has captured, and how many wait in its queue."""
+    captured = select(func.count()).where(capture.c.harvest_id == of.id)
+    waiting = select(func.count()).where(frontier.c.harvest_id == of.id, frontier.c.done == false())
+    return connection.execute(captured).scalar_one(), connection.execute(waiting).scalar_one()
 
 
 def answer_to(connection: Connection, within: Harvest, key: str) -> Answer | None:
