@@ -1,6 +1,7 @@
 """Text from bytes, as servers send it and as people save it."""
 
 import codecs
+import re
 
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF8, "utf-8-sig"),
@@ -21,6 +22,11 @@ def unicode_encoding(start: bytes) -> str | None:
         if len(zeros) >= 2 and zeros.count(0) > 0.8 * len(zeros) and 0 not in others:
             return encoding
     return None
+
+
+def decode_typed(data: bytes) -> str:
+    """A file that a person edits, with one kind of line end. Pasted text brings no-break spaces, which TOML refuses."""
+    return re.sub(r"\r\n?", "\n", decode(data)).replace("\xa0", " ")
 
 
 def decode(data: bytes, declared: str | None = None) -> str:

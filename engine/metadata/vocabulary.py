@@ -9,10 +9,10 @@ _MARKS = re.compile("[\u0300-\u036f]")
 _WORD = re.compile(r"[^\W_]+")
 
 
-def words(text: str) -> list[str]:
+def words(text: str, ampersand: str = "and") -> list[str]:
     """Without case, accents or punctuation."""
     plain = text if text.isascii() else _MARKS.sub("", unicodedata.normalize("NFKD", text))
-    return _WORD.findall(plain.casefold().replace("&", " and "))
+    return _WORD.findall(plain.casefold().replace("&", f" {ampersand} "))
 
 
 def folded(text: str) -> str:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from engine.errors import TryAgain
 from engine.reading.cleaning import clean
-from engine.reading.document import Line
+from engine.reading.document import Line, enclosing
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -88,10 +88,11 @@ def _lines(table: str, points_a_pixel: float) -> tuple[Line, ...]:
 
 
 def _line(words: list[_Word]) -> Line:
-    left, top = min(word.left for word in words), min(word.top for word in words)
-    right, bottom = max(word.left + word.width for word in words), max(word.top + word.height for word in words)
-    box = round(left, 1), round(top, 1), round(right, 1), round(bottom, 1)
-    return Line(" ".join(word.text for word in words), box, round(median(map(_font_size, words)), 1))
+    edges = enclosing((word.left, word.top, word.left + word.width, word.top + word.height) for word in words)
+    left, top, right, bottom = (round(edge, 1) for edge in edges)
+    return Line(
+        " ".join(word.text for word in words), (left, top, right, bottom), round(median(map(_font_size, words)), 1)
+    )
 
 
 def _font_size(word: _Word) -> float:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from govharvest.cli.printing import TESSERACT_REMEDY, command, counted, say
+from govharvest.reports.summary import PROBLEM_OUTCOMES
 from govharvest.reports.values import Json
 
 _OUTCOMES = {
@@ -23,7 +24,6 @@ _VERDICTS = {
     "online": "catalogued",
     "serial": "covered by a serial or integrating record",
 }
-_TROUBLES = ("failed", "unsupported", "unfetched")
 _OCR_EXAMPLES = 10
 
 
@@ -39,7 +39,7 @@ def print_summary(summary: Json, workspace: Path, *narrowing: str) -> None:
     _print_counts(f"Publications{against}", summary["verdicts"], _VERDICTS)
     if summary["publications"]:
         say("  Changes: " + ", ".join(f"{count:,} {name}" for name, count in summary["changes"].items() if count))
-    for outcome in _TROUBLES:
+    for outcome in PROBLEM_OUTCOMES:
         _print_problems(summary, outcome, place)
     _print_needing_ocr(summary["needs_ocr"])
     _print_next(summary, place)

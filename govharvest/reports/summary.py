@@ -11,7 +11,7 @@ from govharvest.workspace.assessments import FileOutcome
 from govharvest.workspace.folder import Workspace
 
 CHANGES = ("new", "same", "revised", "moved", "vanished")
-_PROBLEMS = ("failed", "unsupported", "unfetched")
+PROBLEM_OUTCOMES = ("failed", "unsupported", "unfetched")
 _EXAMPLES = 10
 
 
@@ -35,7 +35,7 @@ def summarise(workspace: Workspace, result: RunResult) -> values.Json:
             "catalog_records": result.catalog_size,
             "problems": [
                 {"url": each.url, "outcome": each.outcome, "reason": each.problem}
-                for outcome in _PROBLEMS
+                for outcome in PROBLEM_OUTCOMES
                 for each in islice(assessments.outcomes(connection, agency_id, [outcome]), _EXAMPLES)
             ],
             "needs_ocr": assessments.awaiting_ocr(connection, agency_id),

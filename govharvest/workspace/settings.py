@@ -3,7 +3,6 @@
 import dataclasses
 import difflib
 import math
-import re
 from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
@@ -13,7 +12,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from engine.context import Agency
-from engine.decoding import decode
+from engine.decoding import decode_typed
 from govharvest.errors import BadInput
 from govharvest.workspace.saving import replacing
 
@@ -132,7 +131,7 @@ def _parse(path: Path) -> tomlkit.TOMLDocument:
     if path.stat().st_size > _MOST_BYTES:
         raise BadInput(f"{path} is larger than the limit of {_MOST_BYTES // 1_000_000} MB.")
     try:
-        return tomlkit.parse(re.sub(r"\r\n?", "\n", decode(path.read_bytes())).replace("\xa0", " "))
+        return tomlkit.parse(decode_typed(path.read_bytes()))
     except (TOMLKitError, RecursionError) as error:
         hint = "text needs straight quotes, and a Windows path single ones"
         raise BadInput(f"{path} is not valid TOML: {error} ({hint}).") from error

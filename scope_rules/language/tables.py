@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn
 
-from engine.decoding import decode
+from engine.decoding import decode_typed
 from scope_rules.errors import RuleError
 
 MOST_BYTES = 1_000_000
@@ -102,9 +102,7 @@ def _read_text(path: Path) -> str:
         raise RuleError(f"{path}: the rule file cannot be read ({error.strerror}).") from error
     if len(data) > MOST_BYTES:
         raise RuleError(f"{path}: the rule file is larger than the limit of {MOST_BYTES // 1_000_000} MB.")
-    # Composed, as documents are. Pasted text brings no-break spaces, which TOML does not take for spaces.
-    text = unicodedata.normalize("NFC", decode(data)).replace("\xa0", " ")
-    return re.sub(r"\r\n?", "\n", text).rstrip("\x1a")
+    return unicodedata.normalize("NFC", decode_typed(data)).rstrip("\x1a")  # composed, as documents are
 
 
 def _syntax_fault(message: str, text: str) -> str:

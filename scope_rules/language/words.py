@@ -1,16 +1,10 @@
 """The form in which phrases are compared: whole words, with no case, accents or punctuation."""
 
-import re
-import unicodedata
-
-_ACCENTS = re.compile("[\u0300-\u036f]")
-_WORD = re.compile(r"[^\W_]+")
+from engine.metadata import vocabulary
 
 
 def fold(text: str) -> list[str]:
-    if not text.isascii():
-        text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
-    return _WORD.findall(text.casefold())
+    return vocabulary.words(text, ampersand="")
 
 
 class Words:
