@@ -1,7 +1,7 @@
 """A publication's own numbers, told by their shape and by standing apart from the running text."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from engine.metadata.candidates import Candidate
@@ -38,6 +38,7 @@ _OTHER_SHAPES = re.compile(
     r"|(?:[A-Z]+ )?(?:VERSION|VOLUME|VOL|PAGE|CHAPTER|PART|SECTION|APPENDIX|ISSUE|PHASE|REGION|FY|REVISION|NO) .*"
     r"|(?:[A-Z]|[IVX]{1,4}|ES)[.–-]\d\d?(?:\.\d)?|\d+(?:ST|ND|RD|TH|[A-Z]{4,})\b.*|.*X\.X.*"
 )
+_PAGINATED = re.compile(r"(.+) (\d{1,4})|(\d{1,4}) (.+)")
 _LEFT_OVER = re.compile(r"(?<![\w./])[^\W\d]{4,}(?![\w./])")
 
 
@@ -86,12 +87,10 @@ def _tagged(layout: Layout) -> Iterator[Candidate[str]]:
 
 
 def _printed(layout: Layout, title: str) -> Iterator[Candidate[str]]:
-    numbered = Counter(_pagination(spot) for sheet in layout.sheets for spot in sheet.spots)
+    page_numbers = _page_numbers(layout)
     for sheet in layout.sheets:
         for spot in sheet.spots:
-            if (pagination := _pagination(spot)) and numbered[pagination] > 1:
-                continue
-            if spot.in_prose or not (place := _place(layout, sheet, spot)):
+            if spot.in_prose or spot in page_numbers or not (place := _place(layout, sheet, spot)):
                 continue
             text = without_dates(spot.text)
             for match in find_numbers(text):
@@ -109,12 +108,17 @@ def _printed(layout: Layout, title: str) -> Iterator[Candidate[str]]:
                     yield Candidate(number, score, layout.evidence(spots))
 
 
-def _pagination(spot: Spot) -> tuple[str, int] | None:
-    """The same on each page for a running head such as "Pilot Manual 37", whose number counts the pages."""
-    found = re.fullmatch(r"(.+) (\d{1,4})|(\d{1,4}) (.+)", spot.text)
-    if found is None or not spot.line.box or 0.13 < spot.depth < 0.85:
-        return None
-    return found[1] or found[4], int(found[2] or found[3]) - spot.page.number
+def _page_numbers(layout: Layout) -> set[Spot]:
+    """Running heads such as "Pilot Manual 37", whose number counts the pages."""
+    alike = defaultdict(list)
+    for spot in filter(_in_margin, layout.spots()):
+        if found := _PAGINATED.fullmatch(spot.text):
+            alike[found[1] or found[4], int(found[2] or found[3]) - spot.page.number].append(spot)
+    return {spot for spots in alike.values() if len(spots) > 1 for spot in spots}
+
+
+def _in_margin(spot: Spot) -> bool:
+    return spot.line.box is not None and not 0.13 < spot.depth < 0.85
 
 
 def _revision_under(sheet: Sheet, spot: Spot) -> list[Spot]:
@@ -125,7 +129,7 @@ def _revision_under(sheet: Sheet, spot: Spot) -> list[Spot]:
 def _place(layout: Layout, sheet: Sheet, spot: Spot) -> float:
     if not spot.line.box:
         return 0.9 if spot.index < 8 else 0
-    in_margin = not 0.13 < spot.depth < 0.85
+    in_margin = _in_margin(spot)
     if sheet in layout.title_pages:
         return 0.95 if sheet.is_sparse or in_margin or spot.depth < 0.3 else 0.5
     if sheet is layout.sheets[-1]:

@@ -49,21 +49,15 @@ def run(
     request = pipeline.Request(parse_sources(sources or []), agency, catalog or (), max_pages)
     with open_workspace(workspace, create=bool(sources)) as opened:
         opened.settings = opened.settings.overridden(delay=delay, workers=workers)
-        if no_fetch:
-            results = [
-                pipeline.reassess(opened, each, request.catalog_files, Bars()) for each in opened.agencies(agency)
-            ]
-        else:
-            results = [pipeline.run(opened, request, Bars())]
+        results = pipeline.reassess(opened, request, Bars()) if no_fetch else [pipeline.run(opened, request, Bars())]
         several = len(opened.agencies()) > 1
         for result in results:
             summary = summarise(opened, result)
-            print_json(summary) if as_json else print_summary(
-                summary, workspace, *(["--agency", result.agency.name] if several else [])
-            )
+            if as_json:
+                print_json(summary)
+            else:
+                print_summary(summary, workspace, *(["--agency", result.agency.name] if several else []))
         warn(*cautions.missing_catalog(opened), *cautions.missing_archives(opened))
-    if not results:
-        raise WrongCall(f"Nothing has been harvested into {workspace} yet, so --no-fetch has nothing to assess.")
     if faults := results[0].faults:
         raise SourceFailed(" ".join(faults))
 

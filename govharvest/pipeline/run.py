@@ -66,13 +66,16 @@ def run(workspace: Workspace, request: Request, progress: Progress) -> RunResult
         return replace(result, harvested=harvested)
 
 
-def reassess(
-    workspace: Workspace, agency: StoredAgency, catalog_files: Sequence[Path], progress: Progress
-) -> RunResult:
-    """Every stage but the harvest, on what the workspace holds."""
-    equipment = _prepare(workspace, catalog_files, progress)
-    with workspace.working_on(agency.id, agency.name):
-        return _assess(workspace, agency, equipment, progress)
+def reassess(workspace: Workspace, request: Request, progress: Progress) -> list[RunResult]:
+    """Every stage but the harvest, on what the workspace holds for the agency that is named, or else for each."""
+    if not (stored := workspace.agencies(request.agency)):
+        raise WrongCall(f"Nothing has been harvested into {workspace.root} yet, so --no-fetch has nothing to assess.")
+    equipment = _prepare(workspace, request.catalog_files, progress)
+    results = []
+    for agency in stored:
+        with workspace.working_on(agency.id, agency.name):
+            results.append(_assess(workspace, agency, equipment, progress))
+    return results
 
 
 def _prepare(workspace: Workspace, catalog_files: Sequence[Path], progress: Progress) -> Equipment:
