@@ -54,7 +54,8 @@ def export(
 
     def counting(found: Iterator[Entry]) -> Iterator[Entry]:
         nonlocal written
-        for written, entry in enumerate(found, 1):  # noqa: B007
+        for entry in found:
+            written += 1
             yield entry
 
     with open_workspace(workspace) as opened:
@@ -87,14 +88,11 @@ def files(
     with open_workspace(workspace) as opened, opened.database.reading() as connection:
         for stored in opened.agencies(agency):
             for each in assessments.outcomes(connection, stored.id, outcome or list(Outcome)):
-                line = file_line(each, stored.real_name)
                 if as_json:
-                    print_json(line)
+                    print_json(file_line(each, stored.real_name))
                     continue
                 say(f"{each.outcome:12} {each.url}")
-                rules = (
-                    f"{rule['text']} ({rule['weight']:+g})"
-                    for rule in (line["scope_decision"] or {}).get("reasons", [])[:3]
-                )
+                reasons = each.assessment.decision.reasons[:3] if each.assessment else ()
+                rules = (f"{reason.text} ({reason.weight:+g})" for reason in reasons)
                 if why := each.problem or "; ".join(rules):
                     say(f"{'':12} {why}")

@@ -28,7 +28,7 @@ class Sources:
 def parse_sources(given: Sequence[str]) -> Sources:
     seeds = [checked_seed(each) for each in given if "://" in each]
     paths = [_checked_path(each) for each in given if "://" not in each]
-    archives = [path for path in paths if path.is_file() and is_archive(path)]
+    archives = [path for path in paths if is_archive(path)]
     folders = [path for path in paths if path not in archives]
     for path in folders:
         if path.is_file() and path.name.lower().endswith((".warc", ".warc.gz", ".wacz")):

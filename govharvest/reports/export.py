@@ -15,19 +15,8 @@ from govharvest.workspace.folder import ARCHIVES_NAME
 
 _COLUMNS = (
     *("id", "verdict", "change", "title", "subtitle", "authors", "year", "report_numbers", "publisher", "language"),
-    *(
-        "agency",
-        "head",
-        "files",
-        "landing_page",
-        "records",
-        "near",
-        "reasons",
-        "trusted",
-        "scope",
-        "sure",
-        "first_seen",
-    ),
+    *("agency", "head", "files", "landing_page", "records", "near", "reasons"),
+    *("trusted", "scope", "sure", "first_seen"),
 )
 _MOST_IN_A_CELL = 32_000  # Excel's limit is 32,767, and it spills the rest into the next row
 

@@ -17,7 +17,6 @@ class Harvest:
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    status: int | None
     redirect_key: str | None
     problem: str | None
 
@@ -66,7 +65,7 @@ def tally(connection: Connection, of: Harvest) -> tuple[int, int]:
 
 
 def answer_to(connection: Connection, within: Harvest, key: str) -> Answer | None:
-    query = select(capture.c.status, capture.c.redirect_key, capture.c.problem)
+    query = select(capture.c.redirect_key, capture.c.problem)
     row = connection.execute(query.where(capture.c.harvest_id == within.id, capture.c.key == key)).first()
     return Answer(*row) if row else None
 
