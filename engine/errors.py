@@ -15,3 +15,7 @@ class NotADocument(Unsupported):
 
 class TryAgain(Exception):
     """The fault may be in this machine or this moment (no Tesseract, a time limit), so the result is never cached."""
+
+
+class FaultyFile(Exception):
+    """Rules, a template, a list or a model cannot be used. One sentence names the file, the line and the cause."""

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from engine.tables import Table, nearest, read_table
 from scope_rules import fields
 from scope_rules.language.conditions import Condition
 from scope_rules.language.parsing import Vocabulary, check_named, parse_all, parse_conditions
-from scope_rules.language.tables import Table, nearest, read_table
 from scope_rules.ruleset import SIGNS, Rule, RuleSet, Thresholds
 
 FORMAT = 1
@@ -17,7 +17,7 @@ _NEEDED = ("means", "weight", "when")
 
 
 def load_rules(extra_files: Sequence[Path] = ()) -> RuleSet:
-    """The shipped rules, as each extra file in turn adds to them and changes them. Raises RuleError."""
+    """The shipped rules, as each extra file in turn adds to them and changes them. Raises FaultyFile."""
     rules: dict[str, Rule] = {}
     conditions: dict[str, Condition] = {}
     thresholds: dict[str, float] = {}

@@ -1,13 +1,26 @@
 """From a Document to its Metadata."""
 
+from functools import cache
+from typing import TYPE_CHECKING
+
 from engine.context import Context
 from engine.metadata.model import Metadata
 from engine.reading.document import Document
 
+if TYPE_CHECKING:
+    from engine.metadata.resources import Resources
 
-def extract(document: Document, context: Context) -> Metadata:
+
+def extract(document: Document, context: Context, resources: "Resources | None" = None) -> Metadata:
     """Describe a publication from its own pages, its embedded metadata and the links to it."""
     # Late, so that importing the model compiles no pattern and loads no library.
     from engine.metadata.description import describe
 
-    return describe(document, context)
+    return describe(document, context, resources or _shipped())
+
+
+@cache
+def _shipped() -> "Resources":
+    from engine.metadata.resources import load_resources
+
+    return load_resources()

@@ -18,6 +18,8 @@ class Evidence:
     text: str  # as printed
     page: int | None = None
     box: Box | None = None
+    method: str | None = None  # the proposer that won the field
+    confidence: float | None = None  # the chance that the value is right
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +36,23 @@ class Metadata:
     edition: str | None = None  # edition, revision or draft statement, as printed
     doi: str | None = None  # the publication's own, bare and in lower case
     page_count: int | None = None  # None for web pages and plain text
+    issued: str | None = None  # ISO 8601, as far as it is printed: "2023-09"
+    place: str | None = None  # of publication
+    responsibility: str | None = None  # the statement of responsibility, as printed
+    authority: str | None = None  # the publisher's heading in an authority list
+    distribution: str | None = None  # the distribution statement
+    series: str | None = None  # with its numbering, as in "Open-File Report ; 2021-1010"
+    isbns: tuple[str, ...] = ()
+    issn: str | None = None
+    contract_numbers: tuple[str, ...] = ()
+    keywords: tuple[str, ...] = ()
+    degree: str | None = None
+    program: str | None = None
+    institution: str | None = None
+    advisor: str | None = None
+    other: dict[str, str] = field(default_factory=dict)  # what a form or template gives beyond these fields
+    form: str | None = None  # the report documentation page that was found
+    template: str | None = None  # the template that fitted best
     method: str = "none"
     trusted: bool = False
     evidence: dict[str, Evidence] = field(default_factory=dict)  # by the name of the field

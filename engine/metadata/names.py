@@ -69,3 +69,8 @@ def _name(text: str) -> Name | None:
         return None  # an abbreviation among words
     has_initial = any("." in part for part in initials)
     return Name(" ".join(parts), has_initial or plain[0] in vocabulary("given_names"))
+
+
+def split_names(text: str) -> tuple[str, ...]:
+    """The persons in a text that is known to list some, each as "Given Family"."""
+    return tuple(name.text for line in re.split(r"[;\n]", text) for name in leading_names(uninverted(line.strip()))[0])

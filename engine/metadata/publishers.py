@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 
 from engine.context import Agency, Context
+from engine.metadata.authorities import Authorities
 from engine.metadata.bodies import federal_bodies, find_federal_body, is_body, is_federal_body
-from engine.metadata.candidates import Candidate, best
+from engine.metadata.candidates import Candidate
 from engine.metadata.layout import LONGEST_LINE, Layout, Sheet, Spot, is_below
 from engine.metadata.model import Evidence
+from engine.metadata.offers import Offer
 from engine.metadata.vocabulary import folded
 
 _MOST_LEVELS = 3
@@ -16,10 +18,14 @@ _CREDIT = re.compile(r"(?:prepared|published|issued|a report) by(?: the)?:?", re
 _PUBLISHER_TAGS = ("citation_technical_report_institution", "citation_publisher", "dc.publisher", "dcterms.publisher")
 
 
-def choose_publisher(layout: Layout, context: Context) -> Candidate[str] | None:
-    return best(
-        [*_imprints(layout, context), *_tagged(layout), *_named_in_passing(layout, context), *_owner(layout, context)]
-    )
+def offer_publishers(layout: Layout, context: Context, authorities: Authorities) -> Iterator[Offer]:
+    for each in (
+        *_imprints(layout, context),
+        *_tagged(layout),
+        *_named_in_passing(layout, context),
+        *_owner(layout, context),
+    ):
+        yield Offer("publisher", each.value, each.score, each.evidence, "statement")
 
 
 def _imprints(layout: Layout, context: Context) -> Iterator[Candidate[str]]:

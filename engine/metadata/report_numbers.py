@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from engine.metadata.candidates import Candidate
 from engine.metadata.dates import YEAR, without_dates
 from engine.metadata.layout import LONGEST_LINE, Layout, Sheet, Spot, is_below
+from engine.metadata.offers import Offer
 from engine.metadata.vocabulary import squeezed
 
 _MOST = 3
@@ -64,7 +65,7 @@ def is_just_a_number(text: str) -> bool:
     return any(len(match[0]) >= len(text.strip()) - 3 for match in find_numbers(text))
 
 
-def choose_numbers(layout: Layout, title: str) -> list[Candidate[str]]:
+def offer_numbers(layout: Layout, title: str) -> Iterator[Offer]:
     found = [*_tagged(layout), *_printed(layout, squeezed(title))]
     pages = Counter(key for key, _ in {(_key(each.value), each.evidence.page) for each in found})
     scored = [(each.score + 0.3 * (pages[_key(each.value)] > 1), each) for each in found]
@@ -73,7 +74,8 @@ def choose_numbers(layout: Layout, title: str) -> list[Candidate[str]]:
     for score, each in sorted(scored, key=lambda pair: -pair[0]):
         if score >= least:
             chosen.setdefault(_key(each.value), each)
-    return list(chosen.values())[:_MOST]
+    if kept := list(chosen.values())[:_MOST]:
+        yield Offer("report_numbers", tuple(each.value for each in kept), kept[0].score, kept[0].evidence, "statement")
 
 
 def _key(number: str) -> str:

@@ -8,13 +8,13 @@ from engine.reading.document import Document
 from engine.reading.ocr import Tesseract
 
 # Raise it when a reader gives another Document for the same bytes: every file is then read again.
-READER_VERSION = 1
+READER_VERSION = 2
 
 
-def read(path: Path, tesseract: Tesseract | None, *, charset: str | None = None) -> Document:
+def read(path: Path, tesseract: Tesseract | None, *, charset: str | None = None, whole: bool = False) -> Document:
     """Read a file in whatever format its bytes are. They are untrusted, so call this in a capped worker.
 
-    Raises Unreadable or TryAgain.
+    Only the first and last five pages are read, unless `whole`. Raises Unreadable or TryAgain.
     """
     with path.open("rb") as file:
         start = file.read(formats.SIGNATURE_BYTES)
@@ -25,7 +25,7 @@ def read(path: Path, tesseract: Tesseract | None, *, charset: str | None = None)
     if found == "pdf":
         from engine.reading.pdf import read_pdf
 
-        return read_pdf(path, tesseract)
+        return read_pdf(path, tesseract, whole=whole)
     if found == "html":
         from engine.reading.html import read_html
 

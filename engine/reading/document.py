@@ -2,13 +2,31 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom: points from the page's top left corner
+
+PAGES_AT_EACH_END = 5
+
+
+def pages_to_read(count: int, *, whole: bool) -> list[int]:
+    """Indexes from 0. Title pages come first, and documentation pages and colophons first or last."""
+    every = range(count)
+    return list(every) if whole else sorted({*every[:PAGES_AT_EACH_END], *every[-PAGES_AT_EACH_END:]})
 
 
 def enclosing(boxes: Iterable[Box]) -> Box:
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
     return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    text: str
+    box: Box | None = None
+    size: float = 0.0
+    bold: bool = False
+    confidence: float = 1.0  # less only where it was read by OCR
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,16 +39,56 @@ class Line:
     bold: bool = False
     heading: int = 0  # 1 to 6 where the markup says that this is a heading
     turned: bool = False  # not level on the page as displayed: a watermark, a spine, a stamp in the margin
+    italic: bool = False
+    region: int = 0  # the lines of one paragraph or block share a number, and follow one another
+    measured: tuple[Word, ...] = ()  # its words, where the reader placed them one by one
+
+    @property
+    def words(self) -> tuple[Word, ...]:
+        """Where they were not measured, each has its share of the line's width and the line's type."""
+        if self.measured:
+            return self.measured
+        words, start = [], 0
+        for text in self.text.split(" "):
+            words.append(Word(text, self._span(start, start + len(text)), self.size, self.bold))
+            start += len(text) + 1
+        return tuple(words)
+
+    def _span(self, start: int, end: int) -> Box | None:
+        if self.box is None:
+            return None
+        left, top, right, bottom = self.box
+        pitch = (right - left) / max(len(self.text), 1)
+        return round(left + start * pitch, 1), top, round(left + end * pitch, 1), bottom
+
+
+@dataclass(frozen=True, slots=True)
+class Region:
+    """A paragraph, or a block of display type."""
+
+    lines: tuple[Line, ...]
+
+    @property
+    def box(self) -> Box | None:
+        boxes = [line.box for line in self.lines if line.box]
+        return enclosing(boxes) if boxes else None
 
 
 @dataclass(frozen=True, slots=True)
 class Page:
     number: int  # from 1
-    lines: tuple[Line, ...]
+    lines: tuple[Line, ...]  # in reading order
     width: float = 0.0
     height: float = 0.0
     ocr: bool = False
     unread: bool = False  # it needs OCR, and Tesseract is missing
+    # Degrees clockwise by which the page as displayed was turned to be read. Sizes and boxes are of the turned page.
+    turn: float = 0.0
+    pictures: tuple[Box, ...] = ()
+
+    @property
+    def regions(self) -> tuple[Region, ...]:
+        return tuple(Region(tuple(lines)) for _, lines in groupby(self.lines, lambda line: line.region))
 
     @property
     def text(self) -> str:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from engine.errors import TryAgain
 from engine.reading.cleaning import clean
-from engine.reading.document import Line, enclosing
+from engine.reading.document import Line, Page, enclosing
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -32,7 +32,7 @@ class Tesseract:
         """All that its results depend on."""
         return f"{self.version} {self.languages}"
 
-    def read(self, image: "Image", dpi: float) -> tuple[Line, ...]:
+    def read(self, image: "Image", dpi: float, number: int) -> Page:
         import pytesseract
 
         # Its own threads make it several times slower when every core already has a worker.
@@ -43,7 +43,8 @@ class Tesseract:
             table = pytesseract.image_to_data(image, self.languages, f"--dpi {round(dpi)}", timeout=_SECONDS_A_PAGE)
         except (RuntimeError, OSError) as error:
             raise TryAgain(f"Tesseract failed: {clean(str(error))}") from error
-        return _lines(table, 72 / dpi)
+        width, height = (round(side * 72 / dpi, 1) for side in image.size)
+        return Page(number, _lines(table, 72 / dpi), width, height, ocr=True)
 
 
 def find_tesseract(program: str = "tesseract") -> Tesseract | None:

@@ -12,10 +12,9 @@ from pypdfium2 import raw
 from engine.errors import TryAgain, Unreadable
 from engine.reading import ocr
 from engine.reading.cleaning import clean
-from engine.reading.document import Document, Line, Page
+from engine.reading.document import Document, Line, Page, pages_to_read
 from engine.reading.pdf_text import read_layer
 
-PAGES_AT_EACH_END = 5
 _OCR_DPI = 300
 _MOST_OCR_PIXELS = 25_000_000
 _FEWEST_LETTERS = 40
@@ -23,14 +22,13 @@ _TITLE_PAGES = 3
 _MOST_UNMAPPED = 0.025
 
 
-def read_pdf(path: Path, tesseract: ocr.Tesseract | None) -> Document:
+def read_pdf(path: Path, tesseract: ocr.Tesseract | None, *, whole: bool) -> Document:
     _refuse_if_truncated(path)
     try:
         with closing(pdfium.PdfDocument(path)) as pdf:
             count = len(pdf)
-            ends = sorted({*range(count)[:PAGES_AT_EACH_END], *range(count)[-PAGES_AT_EACH_END:]})
             pages, form_fields = [], 0
-            for index in ends:
+            for index in pages_to_read(count, whole=whole):
                 with closing(pdf[index]) as page:
                     pages.append(_read_page(page, index + 1, tesseract))
                     form_fields += _count_form_fields(page)
@@ -74,9 +72,9 @@ def _read_page(page: pdfium.PdfPage, number: int, tesseract: ocr.Tesseract | Non
     if tesseract is None:
         return Page(number, () if garbled else lines, width, height, unread=True)
     scale = min(_OCR_DPI / 72, math.sqrt(_MOST_OCR_PIXELS / max(width * height, 1)))
-    seen = tesseract.read(page.render(scale=scale, grayscale=True).to_pil(), scale * 72)
-    if garbled or _letters(seen) > (0.8 if holed else 1.5) * _letters(lines):
-        return Page(number, seen, width, height, ocr=True)
+    seen = tesseract.read(page.render(scale=scale, grayscale=True).to_pil(), scale * 72, number)
+    if garbled or _letters(seen.lines) > (0.8 if holed else 1.5) * _letters(lines):
+        return seen
     return Page(number, lines, width, height)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from engine.metadata.model import Metadata
+from engine.metadata.resources import Resources, load_resources
 from engine.reading import ocr
 from engine.runner import Failure
 from govharvest.cli.printing import TESSERACT_REMEDY, print_json, say, warn
@@ -21,6 +22,7 @@ class Batch:
     inputs: list[Input]
     settings: Settings
     rule_files: list[Path]
+    resources: Resources
 
 
 def prepare(
@@ -32,14 +34,14 @@ def prepare(
         if name.lower().endswith((".csv", ".tsv", ".jsonl")):
             warn(f"{name} is read as a document; if it is a list of inputs, put --list before it.")
     inputs = [*map(file_input, files or []), *(read_list(listing) if listing else [])]
-    settings, rule_files = Settings(), []
+    settings, rule_files, folder = Settings(), [], None
     if workspace:
         from govharvest.workspace.folder import open_workspace
 
         with open_workspace(workspace) as opened:
-            settings, rule_files = opened.settings, opened.rule_files
+            settings, rule_files, folder = opened.settings, opened.rule_files, opened.resources
     inputs = [replace(each, agency=each.agency or agency) for each in inputs]
-    return Batch(inputs, settings.overridden(workers=workers), rule_files)
+    return Batch(inputs, settings.overridden(workers=workers), rule_files, load_resources(folder))
 
 
 def answer(
@@ -50,7 +52,7 @@ def answer(
     as_json: bool,
 ) -> None:
     needing_ocr = False
-    for given, result in examine(batch.inputs, batch.settings, batch.rule_files):
+    for given, result in examine(batch.inputs, batch.settings, batch.rule_files, batch.resources):
         if isinstance(result, Failure):
             line = {"error": result.reason}
             needing_ocr |= result.reason == ocr.MISSING

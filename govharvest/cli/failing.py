@@ -41,14 +41,14 @@ def _translated(error: Exception) -> GovharvestError:
 
     from catalog_match.errors import CatalogError
     from crawler.model import HarvestError
+    from engine.errors import FaultyFile
     from engine.runner import WorkersFailed
-    from scope_rules.errors import RuleError
 
     if isinstance(error, GovharvestError):
         return error
     if isinstance(error, typer.TyperException):
         return WrongCall(f"{error.format_message().rstrip('.')} (see --help).")
-    if isinstance(error, CatalogError | RuleError):
+    if isinstance(error, CatalogError | FaultyFile):
         return BadInput(str(error))
     if isinstance(error, HarvestError | WorkersFailed):
         return GovharvestError(str(error))

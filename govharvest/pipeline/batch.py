@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from engine.context import Context
+from engine.metadata.resources import Resources
 from engine.reading.ocr import find_tesseract
 from engine.runner import Failure
 from govharvest.pipeline.examining import Equipment, Examined, LocalFile, examine_file, start_workers
@@ -14,11 +15,11 @@ from scope_rules.loading import load_rules
 
 
 def examine(
-    inputs: Sequence[Input], settings: Settings, rule_files: Sequence[Path]
+    inputs: Sequence[Input], settings: Settings, rule_files: Sequence[Path], resources: Resources
 ) -> Iterator[tuple[Input, Examined | Failure | None]]:
     """One answer for each input, in order. A citation has no file to examine, and gets None."""
     tasks = [_task(position, each, each.path, settings) for position, each in enumerate(inputs) if each.path]
-    equipment = Equipment(find_tesseract(settings.reading.tesseract), load_rules(rule_files))
+    equipment = Equipment(find_tesseract(settings.reading.tesseract), resources, load_rules(rule_files))
     chosen = replace(settings.reading, workers=1) if len(tasks) == 1 else settings.reading
     with start_workers(equipment, chosen) as workers:
         results = workers.map(examine_file, tasks)

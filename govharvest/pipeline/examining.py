@@ -14,6 +14,7 @@ from engine.context import Context
 from engine.errors import TryAgain, Unreadable, Unsupported
 from engine.metadata import extract
 from engine.metadata.model import Metadata
+from engine.metadata.resources import Resources
 from engine.plain import from_plain, to_plain
 from engine.reading import read
 from engine.reading.document import Document
@@ -31,6 +32,7 @@ from scope_rules.ruleset import RuleSet
 @dataclass(frozen=True)
 class Equipment:
     tesseract: Tesseract | None
+    resources: Resources
     rules: RuleSet
     archives: Path = Path()
 
@@ -97,7 +99,7 @@ def examine_file(equipment: Equipment, task: LocalFile) -> Examined:
 def _judge(equipment: Equipment, document: Document, context: Context, promises_pdf: bool) -> tuple[Metadata, Decision]:
     if promises_pdf and document.format != "pdf":
         raise Unreadable(mislabelled(f"it is {FORMAT_PHRASES[document.format]}"))
-    metadata = extract(document, context)
+    metadata = extract(document, context, equipment.resources)
     return metadata, equipment.rules.decide(document, metadata, context)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from engine.metadata.resources import load_resources
 from engine.reading.ocr import find_tesseract
 from govharvest.errors import SourceFailed, WrongCall
 from govharvest.pipeline.assembling import update_publications
@@ -81,10 +82,11 @@ def reassess(workspace: Workspace, request: Request, progress: Progress) -> list
 def _prepare(workspace: Workspace, catalog_files: Sequence[Path], progress: Progress) -> Equipment:
     """A faulty rule or catalog file is found out now, not after a crawl of days."""
     rules = load_rules(workspace.rule_files)
+    resources = load_resources(workspace.resources)
     if catalog_files:
         load_catalog(workspace, catalog_files, progress)
     with open_catalog(workspace):
-        return Equipment(find_tesseract(workspace.settings.reading.tesseract), rules, workspace.archives)
+        return Equipment(find_tesseract(workspace.settings.reading.tesseract), resources, rules, workspace.archives)
 
 
 def _assess(workspace: Workspace, agency: StoredAgency, equipment: Equipment, progress: Progress) -> RunResult:

@@ -7,8 +7,6 @@ from engine.metadata.model import Metadata
 from scope_rules.decision import Decision
 
 Json = dict[str, Any]
-# Theses are not yet told from other documents, and the contract gives a missing value as null.
-_THESIS_KEYS = ("degree", "program", "institution", "advisor")
 
 
 def described(metadata: Metadata) -> Json:
@@ -24,7 +22,23 @@ def described(metadata: Metadata) -> Json:
         "edition": metadata.edition,
         "doi": metadata.doi,
         "page_count": metadata.page_count,
-        **dict.fromkeys(_THESIS_KEYS),
+        "issued": metadata.issued,
+        "place": metadata.place,
+        "responsibility": metadata.responsibility,
+        "authority": metadata.authority,
+        "distribution": metadata.distribution,
+        "series": metadata.series,
+        "isbns": list(metadata.isbns),
+        "issn": metadata.issn,
+        "contract_numbers": list(metadata.contract_numbers),
+        "keywords": list(metadata.keywords),
+        "degree": metadata.degree,
+        "program": metadata.program,
+        "institution": metadata.institution,
+        "advisor": metadata.advisor,
+        "other": metadata.other,
+        "form": metadata.form,
+        "template": metadata.template,
         "method": metadata.method,
         "trusted": metadata.trusted,
         "evidence": {

@@ -15,6 +15,7 @@ from govharvest.workspace.settings import AgencySettings, Settings
 
 DATABASE_NAME = "workspace.sqlite"
 ARCHIVES_NAME = "warc"
+RESOURCES_NAME = "metadata"
 
 
 @dataclass
@@ -30,6 +31,11 @@ class Workspace:
     @property
     def archives(self) -> Path:
         return self.root / ARCHIVES_NAME
+
+    @property
+    def resources(self) -> Path:
+        """Its own templates, forms, authority lists and models."""
+        return self.root / RESOURCES_NAME
 
     @property
     def catalog_path(self) -> Path:

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import regex
 
+from engine.tables import Table
 from scope_rules.language.conditions import VARIABLE, AllOf, AnyOf, Bounds, Condition, Named, NoneOf, Pattern, Phrases
-from scope_rules.language.tables import Table
 from scope_rules.language.words import fold
 
 DEEPEST = 10

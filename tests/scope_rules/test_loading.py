@@ -10,12 +10,12 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from engine.context import Context
+from engine.errors import FaultyFile
 from engine.metadata.model import Metadata
 from engine.plain import from_plain, to_plain
 from engine.reading.document import Document, Line, Page
 from scope_rules import fields
 from scope_rules.decision import Decision
-from scope_rules.errors import RuleError
 from scope_rules.loading import load_rules
 
 HERE = Path(__file__).parent
@@ -129,13 +129,13 @@ def test_a_file_as_people_save_it(with_file, saved):
     ],
 )
 def test_a_fault_is_named(with_file, content, cause):
-    with pytest.raises(RuleError, match=f"mine.toml.*{re.escape(cause)}") as raised:
+    with pytest.raises(FaultyFile, match=f"mine.toml.*{re.escape(cause)}") as raised:
         with_file(content)
     assert "\n" not in str(raised.value)
 
 
 def test_a_missing_file_is_named(tmp_path):
-    with pytest.raises(RuleError, match=r"absent\.toml: the rule file cannot be read"):
+    with pytest.raises(FaultyFile, match=r"absent\.toml: the file cannot be read"):
         load_rules([tmp_path / "absent.toml"])
 
 
@@ -153,7 +153,7 @@ VALUES = st.recursive(
 @settings(derandomize=True, deadline=None, max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(VALUES)
 def test_any_condition_is_refused_or_works(with_file, when):
-    with contextlib.suppress(RuleError):
+    with contextlib.suppress(FaultyFile):
         assert decide(with_file(NEW + when)).scope == "out"
 
 

@@ -1,4 +1,4 @@
-"""Reading a rule file, and checking each value in it, with errors that say where the fault is."""
+"""Reading a TOML file that a person typed, and checking each value in it, with errors that say where the fault is."""
 
 import difflib
 import math
@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from engine.decoding import decode_typed
-from scope_rules.errors import RuleError
+from engine.errors import FaultyFile
 
 MOST_BYTES = 1_000_000
 LARGEST_NUMBER = 1_000_000_000
@@ -21,10 +21,10 @@ _CURLY_QUOTES = re.compile("=[ \t\\[]*[“”‘’]")
 @dataclass(frozen=True, slots=True)
 class Table:
     values: dict[str, Any]
-    place: str  # the file, and the rule within it
+    place: str  # the file, and the part of it
 
     def refuse(self, cause: str) -> NoReturn:
-        raise RuleError(f"{self.place}: {cause}.")
+        raise FaultyFile(f"{self.place}: {cause}.")
 
     def known(self, what: str, name: str, names: Collection[str]) -> str:
         if name not in names:
@@ -89,9 +89,9 @@ def read_table(path: Path) -> Table:
     try:
         return Table(tomllib.loads(text), str(path))
     except ValueError as error:
-        raise RuleError(f"{path}: {_syntax_fault(str(error), text)}.") from error
+        raise FaultyFile(f"{path}: {_syntax_fault(str(error), text)}.") from error
     except RecursionError as error:
-        raise RuleError(f"{path}: its brackets are nested too deeply.") from error
+        raise FaultyFile(f"{path}: its brackets are nested too deeply.") from error
 
 
 def _read_text(path: Path) -> str:
@@ -99,9 +99,9 @@ def _read_text(path: Path) -> str:
         with path.open("rb") as file:
             data = file.read(MOST_BYTES + 1)
     except OSError as error:
-        raise RuleError(f"{path}: the rule file cannot be read ({error.strerror}).") from error
+        raise FaultyFile(f"{path}: the file cannot be read ({error.strerror}).") from error
     if len(data) > MOST_BYTES:
-        raise RuleError(f"{path}: the rule file is larger than the limit of {MOST_BYTES // 1_000_000} MB.")
+        raise FaultyFile(f"{path}: the file is larger than the limit of {MOST_BYTES // 1_000_000} MB.")
     return unicodedata.normalize("NFC", decode_typed(data)).rstrip("\x1a")  # composed, as documents are
 
 

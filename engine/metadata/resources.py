@@ -1,0 +1,26 @@
+"""The data that extraction works with: what is shipped, and what a workspace adds or replaces."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.metadata.authorities import Authorities, load_authorities
+from engine.metadata.forms import Form, load_forms
+from engine.metadata.templates import Template, load_templates
+
+
+@dataclass(frozen=True)
+class Resources:
+    templates: tuple[Template, ...]
+    forms: tuple[Form, ...]
+    authorities: Authorities
+
+
+def load_resources(folder: Path | None = None) -> Resources:
+    """Raises FaultyFile."""
+
+    def within(name: str) -> Path | None:
+        return folder / name if folder and (folder / name).exists() else None
+
+    return Resources(
+        load_templates(within("templates")), load_forms(within("forms")), load_authorities(within("authorities"))
+    )
