@@ -16,7 +16,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from engine.reading.cleaning import clean
-from engine.reading.document import Box, Line, enclosing
+from engine.reading.document import Box, Line, Word, enclosing
 
 # PDFium joins a word that is hyphenated across two lines, and marks the place with U+FFFE.
 _LINE = re.compile(r"\S(?:[^\r\n\ufffe]*[^\s])?")
@@ -26,6 +26,9 @@ _UNMAPPED = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffd]")
 # TeX sets an accent as a character of its own, which PDFium puts before its letter, or after it with a space.
 _ACCENTS = {"´": "\u0301", "¨": "\u0308", "˜": "\u0303", "ˆ": "\u0302", "ˇ": "\u030c"}
 _ACCENTED = re.compile(f"([aeiouncz])([{''.join(_ACCENTS)}]) (?=[a-z])|([{''.join(_ACCENTS)}])([aeiouncz])", re.I)
+_FORM_WORDING = re.compile(
+    r"(?:performing|sponsoring)\s+(?:org|agency)|documentation\s+page|bibliographic\s+data|security\s+class"
+)
 _COLUMN_GAP = 3  # in font sizes
 
 
@@ -52,7 +55,8 @@ def read_layer(page: pdfium.PdfPage) -> TextLayer:
     with closing(page.get_textpage()) as layer:
         characters = _Characters(page, layer)
         text = characters.text
-        lines = (_line(text, row) for row in _rows(characters.pieces()))
+        exact = bool(_FORM_WORDING.search(text.lower()))
+        lines = (_line(text, row, exact) for row in _rows(characters.pieces(exact)))
         return TextLayer(tuple(line for line in lines if line.text), len(_UNMAPPED.findall(text)) / max(len(text), 1))
 
 
@@ -63,12 +67,12 @@ class _Characters:
         self._aligned = len(self.text) == layer.count_chars()
         self._frame, self._rotation, self._page_size = page.get_bbox(), page.get_rotation(), page.get_size()
 
-    def pieces(self) -> Iterator[_Piece]:
+    def pieces(self, exact: bool) -> Iterator[_Piece]:
         width, height = self._page_size
         for match in _LINE.finditer(self.text):
             whole = self._piece(*match.span())
             words = (self._piece(*word.span()) for word in _WORD.finditer(self.text, *match.span()))
-            for piece in [whole] if whole.even or whole.turned else words:
+            for piece in [whole] if (whole.even or whole.turned) and not exact else words:
                 left, top, right, bottom = piece.box
                 shown = right >= 0 and left <= width and bottom >= 0 and top <= height  # else it is cropped away
                 if shown and math.isfinite(sum(piece.box)):
@@ -136,7 +140,7 @@ def _follows(last: _Piece, piece: _Piece) -> bool:
     return not (last.turned or piece.turned) and overlap > 0.5 * small and -large / 2 < gap < _COLUMN_GAP * large
 
 
-def _line(text: str, row: list[_Piece]) -> Line:
+def _line(text: str, row: list[_Piece], exact: bool) -> Line:
     typical = max(row, key=lambda piece: piece.end - piece.start)
     words = text[row[0].start : row[0].end]
     for last, piece in pairwise(row):
@@ -146,4 +150,13 @@ def _line(text: str, row: list[_Piece]) -> Line:
         lambda match: (match[1] or match[4]) + _ACCENTS[match[2] or match[3]], words.replace("\ufffe", "-")
     )
     left, top, right, bottom = (round(side, 1) for side in enclosing(piece.box for piece in row))
-    return Line(clean(words), (left, top, right, bottom), typical.size, typical.bold, turned=typical.turned)
+    measured = tuple(word for piece in row if (word := _word(text, piece)).text) if exact else ()
+    box = (left, top, right, bottom)
+    return Line(clean(words), box, typical.size, typical.bold, turned=typical.turned, measured=measured)
+
+
+def _word(text: str, piece: _Piece) -> Word:
+    left, top, right, bottom = (round(side, 1) for side in piece.box)
+    return Word(
+        clean(text[piece.start : piece.end].replace("\ufffe", "-")), (left, top, right, bottom), piece.size, piece.bold
+    )
