@@ -2,19 +2,17 @@
 
 import graphlib
 import math
-import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 import regex
 
+from engine.patterns import MOST_REPEATS, compile_pattern
 from engine.tables import Table
 from scope_rules.language.conditions import VARIABLE, AllOf, AnyOf, Bounds, Condition, Named, NoneOf, Pattern, Phrases
 from scope_rules.language.words import fold
 
 DEEPEST = 10
-LONGEST_PATTERN = 2000
-MOST_REPEATS = 10_000
 # The key that tells which sort of condition a table is, and the keys that may stand beside it.
 _SORTS = {
     "phrases": ("field", "at_least"),
@@ -143,23 +141,6 @@ def _phrases(table: Table, vocabulary: Vocabulary) -> tuple[str, ...]:
 
 
 def _pattern(table: Table, vocabulary: Vocabulary) -> regex.Pattern[str]:
-    source = table.text("pattern")
-    if len(source) > LONGEST_PATTERN:
-        table.refuse(f"a pattern is longer than the limit of {LONGEST_PATTERN} characters")
-    if "\b" in source:
-        table.refuse("\\b between double quotation marks is a backspace; put a pattern between single ones (')")
-    if any(name in vocabulary.variables for name in VARIABLE.findall(source)):
-        table.refuse("a variable can stand only in a phrase, not in a pattern")
-    if _repeats(source) > MOST_REPEATS:
-        table.refuse(f"the counts in a pattern multiply to more than the limit of {MOST_REPEATS}")
-    try:
-        return regex.compile(source, regex.IGNORECASE | regex.MULTILINE)
-    except (regex.error, RecursionError, ValueError, KeyError) as error:  # the last two for flags that clash
-        table.refuse(f"the pattern {source[:60]!r} is faulty: {error}")
-
-
-def _repeats(source: str) -> int:
-    """An upper bound on the copies of one item: `regex` writes out each least count as it compiles, with no timeout."""
-    counts = re.findall(r"(\))?\s*\{\s*(\d+)", source)
-    groups = math.prod(max(1, int(count)) for group, count in counts if group)
-    return groups * max((max(1, int(count)) for group, count in counts if not group), default=1)
+    if any(name in vocabulary.variables for name in VARIABLE.findall(table.text("pattern"))):
+        table.refuse("a variable can stand only in a phrase, not in a pattern", "pattern")
+    return compile_pattern(table, "pattern", regex.IGNORECASE | regex.MULTILINE)
