@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from engine.metadata.dates import find_dates
+from engine.metadata.dates import read_date
 from engine.metadata.model import Evidence
 from engine.metadata.names import split_names
 from engine.metadata.offers import Offer, Value
@@ -21,7 +21,7 @@ def interpret(
         return Offer(field, value, strength, evidence, method, name, companions)
 
     if field in ("date", "year"):
-        date = next(find_dates(_one_line(text)), None)
+        date = read_date(text)
         return offer("year", date.year, offer("date", date.text)) if date else None
     reader: Callable[[str], Value | None] = split_names if field == "authors" else READERS.get(field, _one_line)
     value = reader(text)
