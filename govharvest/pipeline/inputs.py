@@ -45,6 +45,11 @@ def file_input(given: str) -> Input:
 
 def read_list(path: Path) -> list[Input]:
     """A faulty line becomes an input with an error, so that the rest are still answered."""
+    return [row_input(row, place, path.parent) for place, row in read_rows(path)]
+
+
+def read_rows(path: Path) -> list[tuple[str, object]]:
+    """Each with its place in the list. A sound row is a dictionary whose keys are spelled as ours are."""
     try:
         with path.open("rb") as file:
             data = file.read(MOST_BYTES + 1)
@@ -56,11 +61,19 @@ def read_list(path: Path) -> list[Input]:
         raise BadInput(f"The list {path} is a spreadsheet or an archive; save it as CSV.")
     text = decode(data).replace("\ufeff", "").rstrip("\x1a\x00")
     text = _REMARK.sub("", text)
-    rows = _json_rows(text) if re.match(r"\s*(\[\s*)?\{", text) else _csv_rows(text, path)
-    inputs = [_input(row, place, path.parent) for place, row in rows]
-    if not inputs:
+    rows = list(_json_rows(text) if re.match(r"\s*(\[\s*)?\{", text) else _csv_rows(text, path))
+    if not rows:
         raise BadInput(f"The list {path} names no files.")
-    return inputs
+    return [(place, _respelled(row) if isinstance(row, dict) else row) for place, row in rows]
+
+
+def _respelled(row: dict[str, object]) -> dict[str, object]:
+    """Of two keys that mean the same, one with a value counts."""
+    return {_column(key): value for key, value in sorted(row.items(), key=lambda item: _is_given(item[1]))}
+
+
+def _is_given(value: object) -> bool:
+    return value is not None and bool(str(value).strip())
 
 
 def _json_rows(text: str) -> Iterator[tuple[str, object]]:
@@ -113,12 +126,12 @@ def _column(name: str) -> str:
     return _SYNONYMS.get(plain, plain)
 
 
-def _input(row: object, place: str, folder: Path) -> Input:
+def row_input(row: object, place: str, folder: Path) -> Input:
     if not isinstance(row, dict):
         return Input(
             {"file": None}, error=f"{place} of the list {row if isinstance(row, str) else 'is not a JSON object'}"
         )
-    values = {_column(key): value for key, value in row.items() if value is not None and str(value).strip()}
+    values = {key: value for key, value in row.items() if _is_given(value)}
     file = str(values.get("file", "")).strip()
     name: dict[str, object] = {"file": file} if file else {"id": _trimmed(values.get("id", place))}
     url, agency = _text(values, "url"), _text(values, "agency")
@@ -144,8 +157,8 @@ def _citation(values: dict[str, Any]) -> Metadata:
     texts: dict[str, Any] = {
         key: _text(values, key) for key in ("title", "subtitle", "publisher", "language", "edition", "doi")
     }
-    authors, numbers = _several(values.get("authors")), _several(values.get("report_numbers"))
-    return Metadata(**texts, authors=authors, report_numbers=numbers, year=_year(_text(values, "year")))
+    authors, numbers = several(values.get("authors")), several(values.get("report_numbers"))
+    return Metadata(**texts, authors=authors, report_numbers=numbers, year=read_year(_text(values, "year")))
 
 
 def _trimmed(value: object) -> object:
@@ -156,12 +169,12 @@ def _text(values: dict[str, Any], key: str) -> str | None:
     return clean(str(values[key])) if key in values else None
 
 
-def _several(value: object) -> tuple[str, ...]:
+def several(value: object) -> tuple[str, ...]:
     items = value if isinstance(value, list) else re.split(r"[;|\n]", str(value or ""))
     return tuple(text for item in items if item and (text := clean(str(item))))
 
 
-def _year(text: str | None) -> int | None:
+def read_year(text: str | None) -> int | None:
     if text is None or re.fullmatch(r"(?i)\[?(n\.? ?d\.?|n/?a|none|null|unknown|undated|-+|\?)\]?", text):
         return None
     ungrouped = re.sub(r"^([12])[,. '](\d{3})\b", r"\1\2", text)  # a spreadsheet's thousands separator

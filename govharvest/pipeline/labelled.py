@@ -1,0 +1,63 @@
+"""A list of files with the metadata that each should give: JSON Lines, or CSV."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from engine.metadata.model import Metadata
+from engine.metadata.offers import LIST_FIELDS, TEXT_FIELDS
+from engine.reading.cleaning import clean
+from govharvest.errors import BadInput
+from govharvest.pipeline.inputs import Input, read_rows, read_year, row_input, several
+
+_FIELDS = ("year", *LIST_FIELDS, *TEXT_FIELDS)
+_NOTHING = re.compile(r"none|-+", re.IGNORECASE)
+NO_TEMPLATE = "none"
+
+
+@dataclass(frozen=True, slots=True)
+class Labelled:
+    input: Input  # it has a path
+    expected: Metadata
+    keys: frozenset[str]  # the fields that were labelled, if only as absent
+    template: str | None = None  # the id of the template that should win it, or NO_TEMPLATE
+    source: str | None = None  # documents from one source are alike, so a test keeps them together
+
+
+def read_labelled(path: Path) -> list[Labelled]:
+    """An empty cell is not labelled; null, an empty list and "none" say that the document has no such value."""
+    labelled = []
+    for place, row in read_rows(path):
+        try:
+            labelled.append(_labelled(row, place, path.parent))
+        except ValueError as error:
+            raise BadInput(f"{place.capitalize()} of the list {path} {error}.") from error
+    return labelled
+
+
+def _labelled(row: object, place: str, folder: Path) -> Labelled:
+    if not isinstance(row, dict):
+        raise ValueError(row if isinstance(row, str) else "is not a JSON object")
+    given = row_input(row, place, folder)
+    if given.path is None:
+        raise ValueError("names no file")
+    labels = {key: value for key, value in row.items() if str(value).strip()}
+    if "abstract_start" in labels:
+        labels.setdefault("abstract", labels["abstract_start"])
+    values: dict[str, Any] = {field: _value(field, labels[field]) for field in _FIELDS if field in labels}
+    template = _text(labels["template"]) or NO_TEMPLATE if "template" in labels else None
+    source = labels.get("source")
+    group = _text(source.get("repo") if isinstance(source, dict) else source)
+    return Labelled(given, Metadata(**values), frozenset(values), template, group)
+
+
+def _value(field: str, label: object) -> object:
+    if field in LIST_FIELDS:
+        return several(label) if _text(label) else ()
+    return read_year(_text(label)) if field == "year" else _text(label)
+
+
+def _text(label: object) -> str | None:
+    text = "" if label is None else clean(str(label)).strip()
+    return text if text and not _NOTHING.fullmatch(text) else None
