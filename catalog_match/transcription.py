@@ -2,9 +2,8 @@
 
 import re
 
-import nameparser
-
 from catalog_match.fitting import clean, shortened
+from engine.metadata.names import heading_parts
 
 _ARTICLES = {
     "eng": "the|an|a",
@@ -18,7 +17,6 @@ _OPENING_MARKS = r"""["'“‘«¿¡(\[]{0,2}"""
 _NO_ARTICLE = re.compile(
     r"A (?:to Z|& |and [A-Z]\b|is for|- )|(?:El|La|Los|Las) (?:Paso|Salvador|Angeles|Alamos|Vegas)"
 )
-_GENERATIONS = re.compile(r"\b(?:Jr|Sr)\b\.?|\b(?:II|III|IV)\b")
 _MAX_NAME_BYTES = 200
 
 
@@ -53,9 +51,8 @@ def personal_names(authors: tuple[str, ...]) -> list[str]:
 
 def name_heading(name: str) -> tuple[str, list[tuple[str, str]]]:
     """The first indicator and the subfields of a 100 or 700. Degrees and honorifics are no part of a heading."""
-    parsed = nameparser.parse(name)
-    forenames = f"{parsed.given} {parsed.middle}".strip()
-    if not (parsed.family and forenames):
+    family, given, generation = heading_parts(name)
+    if not given:
         return "0", [("a", f"{name},"), ("e", "author.")]
-    generation = [("c", f"{found[0]},")] if (found := _GENERATIONS.search(parsed.suffix)) else []
-    return "1", [("a", f"{parsed.family}, {forenames},"), *generation, ("e", "author.")]
+    after = [("c", f"{generation},")] if generation else []
+    return "1", [("a", f"{family}, {given},"), *after, ("e", "author.")]
