@@ -2,14 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
-from engine.metadata.candidates import Candidate, best
 from engine.metadata.layout import LONGEST_LINE, Layout, Sheet, Spot, is_below
 from engine.metadata.names import BYLINE, Name, leading_names, uninverted
+from engine.metadata.offers import Offer
 from engine.metadata.vocabulary import squeezed, vocabulary, words
-
-Authors = Candidate[tuple[str, ...]]
 
 _HEADING = re.compile(
     r"(?:\d\d?\. )?(?:about the |principal |contributing )?authors?(?:\(s\))?(?: information)?:?|autor(?:es|a)?:?"
@@ -20,16 +17,22 @@ _END_OF_BYLINE = re.compile(
     r"(?:\W|\d){0,4}(?:abstract|summary|introduction|contents|resumen|acknowledg)", re.IGNORECASE
 )
 _AFFILIATION = re.compile(r"universit|\w@\w", re.IGNORECASE)
+_AUTHOR_TAGS = ("citation_author", "dc.creator", "dcterms.creator", "ld.author", "author")
 _SENDER = re.compile(r"from: ?", re.IGNORECASE)
 
 
-def choose_authors(layout: Layout, title: str) -> Authors | None:
-    proposed = [*_tagged(layout), *_bylines(layout, squeezed(title)), *_senders(layout), *_credited(layout)]
-    embedded = set(words(layout.document.embedded("author") or ""))
-    return best(
-        replace(each, score=each.score + 0.2 * any(words(name)[-1] in embedded for name in each.value))
-        for each in proposed
-    )
+def offer_authors(layout: Layout, title: str) -> list[Offer]:
+    printed = [*_bylines(layout, squeezed(title)), *_senders(layout), *_credited(layout)]
+    return [*printed, *_tagged(layout), *_confirmed(layout, printed)]
+
+
+def _confirmed(layout: Layout, printed: list[Offer]) -> Iterator[Offer]:
+    """A file's "author" is usually whoever made it, so it only seconds a name that is printed."""
+    text = "" if layout.is_web else (layout.document.embedded("author") or "")[:LONGEST_LINE]
+    named = set(words(text))
+    for offer in printed if named else ():
+        if isinstance(offer.value, tuple) and any(named.intersection(words(name)[-1:]) for name in offer.value):
+            yield Offer("authors", offer.value, 0.4, layout.embedded_evidence(text), "properties")
 
 
 def may_have_authors(layout: Layout) -> bool:
@@ -37,16 +40,16 @@ def may_have_authors(layout: Layout) -> bool:
     return any(_HEADING.fullmatch(spot.text) or spot.text.lower() == "abstract" for spot in layout.spots())
 
 
-def _tagged(layout: Layout) -> Iterator[Authors]:
-    """Not a PDF's "author", who is usually whoever made the file."""
-    for tag in ("citation_author", "dc.creator", "dcterms.creator", "author") if layout.is_web else ():
+def _tagged(layout: Layout) -> Iterator[Offer]:
+    for tag in _AUTHOR_TAGS if layout.document.format in ("html", "epub") else ():
         values = [value[:LONGEST_LINE] for value in layout.document.properties.get(tag, ())[:100]]
         names = [name for value in values for name in leading_names(uninverted(value))[0]]
         if kept := tuple(name.text for name in names if name.plain or tag == "citation_author"):
-            yield Candidate(kept, 1.1 if tag == "citation_author" else 0.6, layout.embedded_evidence("; ".join(values)))
+            strength = 1.1 if tag == "citation_author" else 0.6
+            yield Offer("authors", kept, strength, layout.embedded_evidence("; ".join(values)), "properties", tag)
 
 
-def _bylines(layout: Layout, title: str) -> Iterator[Authors]:
+def _bylines(layout: Layout, title: str) -> Iterator[Offer]:
     """Lines of names on a title page, or at the head of the first page of text."""
     for order, sheet in enumerate(layout.title_pages):
         spots = _before_the_text(sheet)
@@ -65,17 +68,17 @@ def _before_the_text(sheet: Sheet) -> list[Spot]:
     return [spot for spot in sheet.spots if spot.depth < end]
 
 
-def _senders(layout: Layout) -> Iterator[Authors]:
+def _senders(layout: Layout) -> Iterator[Offer]:
     spots = layout.opening.spots[:30]
     for spot in spots:
         if label := _SENDER.match(spot.text):
             named = spot if spot.text[label.end() :] else spots[min(spot.index + 1, len(spots) - 1)]
             names, _ = leading_names(_SENDER.sub("", named.text))
             if names and names[0].plain:
-                yield Candidate((names[0].text,), 0.7, layout.evidence([named]))
+                yield Offer("authors", (names[0].text,), 0.7, layout.evidence([named]), "label")
 
 
-def _credited(layout: Layout) -> Iterator[Authors]:
+def _credited(layout: Layout) -> Iterator[Offer]:
     """Names under a heading such as "Authors", or signed with their posts at the end of the text."""
     for sheet in () if layout.is_web else layout.sheets:
         for spot in sheet.spots:
@@ -97,7 +100,7 @@ def _section(sheet: Sheet, heading: Spot) -> list[Spot]:
 
 def _gather(
     layout: Layout, sheet: Sheet, spots: Sequence[Spot], score: float, *, labelled: bool = False
-) -> Iterator[Authors]:
+) -> Iterator[Offer]:
     """Names that are plain or labelled, and with them the less plain ones that are set in the same type."""
     lines = {spot: names for spot in spots if (names := _names_in(layout, sheet, spot))}
     anchors = [
@@ -118,7 +121,7 @@ def _gather(
     ]
     found = {name.text: name.plain for spot in alike for name in lines[spot]}
     doubtful = sum(found.values()) < len(found) / 2 or anchors[0].page.ocr
-    yield Candidate(tuple(found), score - 0.1 * doubtful, layout.evidence(alike))
+    yield Offer("authors", tuple(found), score - 0.1 * doubtful, layout.evidence(alike), "statement")
 
 
 def _is_vouched_for(layout: Layout, sheet: Sheet, spot: Spot, names: list[Name]) -> bool:

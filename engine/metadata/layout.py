@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from engine.metadata.model import Evidence
@@ -13,8 +13,9 @@ from engine.reading.document import Box, Document, Line, Page, enclosing
 LONGEST_LINE = 400  # a longer one is cut before any pattern sees it
 _LINES_AT_EACH_END = 150
 _FRONT_PAGES = 5
+_MARGIN = 72  # points
 _NOTICE = re.compile(
-    r"^(?:subject: )?(?:\w+ )?changes? to\b|^errata\b|^(?:withdrawal|withdrawn|archived) .{0,40}(?:notice|publication)"
+    r"^(?:subject: )?(?:\w+ )?changes? to\b|^errata\b|^(?:withdrawal|withdrawn|archived) .{0,40}(?:notice|publication|draft)"
     r"|^notice to (?:readers|users)|intentionally (?:left )?blank|left blank|^best available copy|^general disclaimer"
     r"|reproduced from|^disclaimer$|^report documentation page|^technical report documentation page",
     re.IGNORECASE,
@@ -49,6 +50,8 @@ class Sheet:
         self.number = page.number
         level = [line for line in page.lines if not line.turned]
         lines = level if len(level) >= len(page.lines) / 4 else list(page.lines)
+        lines = _without_line_numbers(lines)
+        self.has_boxes = any(line.box for line in lines)
         if len(lines) > 2 * _LINES_AT_EACH_END:
             lines = lines[:_LINES_AT_EACH_END] + lines[-_LINES_AT_EACH_END:]
         self.spots: list[Spot] = []
@@ -124,6 +127,21 @@ class Layout:
         if not self.opening.is_sparse or self.document.format == "text":
             return "caption" if spot.depth < 0.5 else "text"
         return "cover" if len(numbers) > 1 and spot.page.number == numbers[0] else "title page"
+
+
+def _without_line_numbers(lines: list[Line]) -> list[Line]:
+    """A draft for comment numbers its lines in the margin."""
+    alone = [line.box for line in lines if line.box and line.text.isdecimal() and line.box[2] < _MARGIN]
+    if len(alone) < 5 or max(box[2] for box in alone) - min(box[2] for box in alone) > 3:
+        return lines
+    kept = []
+    for line in lines:
+        number, _, rest = line.text.partition(" ")
+        if not (line.box and number.isdecimal() and line.box[0] < alone[0][2]):
+            kept.append(line)
+        elif rest:
+            kept.append(replace(line, text=rest, measured=line.measured[1:]))
+    return kept
 
 
 def is_prose(text: str) -> bool:

@@ -24,3 +24,10 @@ class Offer:
     method: str  # the proposer
     name: str | None = None  # which of its forms or templates
     companions: tuple["Offer", ...] = ()  # they win or lose with it: a title's subtitle, a year's date
+
+    @property
+    def whole(self) -> str:
+        """Its value as text; a title with its subtitle."""
+        if isinstance(self.value, tuple):
+            return "; ".join(self.value)
+        return " ".join([str(self.value), *(each.whole for each in self.companions if each.field == "subtitle")])

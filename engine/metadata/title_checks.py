@@ -1,15 +1,13 @@
-"""Validation: how much a text looks like a title, and whether other sources say the same."""
+"""What marks a text as something that stands beside a title, and is not one."""
 
 import re
 from functools import lru_cache
-
-from rapidfuzz import fuzz
 
 from engine.metadata.bodies import is_body, is_federal_body, short_names, without_bodies
 from engine.metadata.dates import find_dates, without_dates
 from engine.metadata.names import BYLINE, is_byline
 from engine.metadata.report_numbers import is_just_a_number
-from engine.metadata.vocabulary import folded, squeezed, vocabulary, words
+from engine.metadata.vocabulary import folded, vocabulary, words
 
 _IMPRINT = re.compile(
     r"https?://|www\.|\w@\w|\.gov\b|^arxiv:|\bwashington,? d\.? ?c|, [A-Z][\w.]{1,14},? \d{5}\b|^p(?:age|ágina) \d"
@@ -80,15 +78,3 @@ def plausibility(text: str) -> float:
     for found, factor in faults:
         score *= factor if found else 1
     return score
-
-
-def agreement(text: str, other: str) -> float:
-    """1 where two sources give the same title, and less where one gives most of what the other does."""
-    one, two = sorted((squeezed(text), squeezed(other)), key=len)
-    if not one:
-        return 0
-    if fuzz.ratio(one, two) >= 93:
-        return 1
-    if len(one) >= 10 and fuzz.partial_ratio(one, two) >= 92:
-        return 0.1 + 0.7 * len(one) / len(two)
-    return 0

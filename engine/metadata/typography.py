@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from engine.metadata.agreement import text_agreement
 from engine.metadata.bodies import is_body
 from engine.metadata.layout import Layout, Sheet, Spot, is_below
 from engine.metadata.names import leading_names
-from engine.metadata.title_checks import agreement, is_banner, is_imprint, plausibility
+from engine.metadata.title_checks import is_banner, is_imprint, plausibility
 from engine.metadata.vocabulary import folded, vocabulary, words
 
 _OPEN_END = re.compile(
@@ -60,7 +61,7 @@ def settings(layout: Layout, sheet: Sheet, hints: Sequence[str]) -> Iterator[Set
     blocks = _blocks(layout, sheet)
     short = sorted((block for block in blocks if len(block.spots) <= 7), key=lambda block: -_weight(block))
     worded = [block for block in short[: 4 * _MOST_BLOCKS] if plausibility(block.text)]
-    heaviest = max((_weight(block) for block in worded if plausibility(block.text) >= 0.7), default=0)
+    heaviest = max((_weight(block) for block in worded if plausibility(block.text.rstrip(":")) >= 0.7), default=0)
     for block in worded[: 2 * _MOST_BLOCKS]:
         title, subtitle = _with_what_follows(layout, sheet, block, blocks, hints)
         relative = min(_weight(title) / heaviest, 1) if heaviest else 1
@@ -116,7 +117,7 @@ def _with_what_follows(
         if lower is None or len(lower.spots) > 4:
             break
         whole = Block(title.spots + lower.spots)
-        hinted = any(agreement(whole.text, hint) == 1 > agreement(title.text, hint) for hint in hints)
+        hinted = any(text_agreement(whole.text, hint) == 1 > text_agreement(title.text, hint) for hint in hints)
         displayed = lower.size > 1.15 * layout.body_size or lower.spots[0].line.bold
         names_the_kind = lower.size == title.size and folded(lower.text) in vocabulary("kinds")
         goes_on = names_the_kind or runs_into(last, lower.spots[0])

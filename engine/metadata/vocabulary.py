@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 _MARKS = re.compile("[\u0300-\u036f]")
@@ -19,6 +19,7 @@ def folded(text: str) -> str:
     return " ".join(words(text))
 
 
+@lru_cache(maxsize=2048)
 def squeezed(text: str) -> str:
     """Without spaces too, which a PDF's text layer adds and drops freely."""
     return "".join(words(text))

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from engine.context import Context
 from engine.metadata.bodies import without_bodies
-from engine.metadata.candidates import SURE, Candidate, best
 from engine.metadata.dates import YEAR, Date, find_dates, without_dates
 from engine.metadata.layout import LONGEST_LINE, Layout, Sheet, Spot
 from engine.metadata.model import Evidence
+from engine.metadata.offers import Offer
 from engine.metadata.vocabulary import words
 
 
@@ -30,46 +30,45 @@ _OF_SOMETHING_ELSE = re.compile(
 )
 _RANGE = re.compile(r" ?(?:[–—-]|to|through) ?", re.IGNORECASE)
 _HISTORY = re.compile(r"\b(?:updated|revised) ", re.IGNORECASE)
+_ANOTHER = re.compile(r",? (?:and|y) .{0,12}\d{4}")
 _OF_A_CHANGE = 1.1
 _COPYRIGHT = re.compile(r"(?:©|copyright) ?$", re.IGNORECASE)
 _RELEASE_TAGS = (
     *("citation_publication_date", "citation_date", "dc.date.issued", "dcterms.issued", "article:published_time"),
-    *("dc.date", "dcterms.date", "date"),
+    *("ld.published", "dc.date", "dcterms.date", "date"),
 )
-_UPDATE_TAGS = ("dc.date.modified", "dcterms.modified", "article:modified_time", "og:updated_time", "last-modified")
+_UPDATE_TAGS = (
+    *("dc.date.modified", "dcterms.modified", "ld.modified"),
+    *("article:modified_time", "og:updated_time", "last-modified"),
+)
 _CREATION_TAGS = ("dc.date.created", "dcterms.created", "creationdate")
 
 
-@dataclass(frozen=True, slots=True)
-class Issued:
-    year: int
-    date: str | None = None  # as printed in the document
-
-
-def choose_year(layout: Layout, context: Context, title: Candidate[str] | None) -> Candidate[Issued] | None:
-    candidates = [*_printed(layout), *_in_footer(layout), *_embedded(layout), *_linked(context), *_in_title(title)]
+def offer_years(layout: Layout, context: Context, title: Offer | None) -> list[Offer]:
+    printed = list(_printed(layout))
     # Of changes listed together, the latest counts.
-    winner = best(sorted(candidates, key=lambda each: -each.value.year if each.score > 1 else 0))
-    if winner is None:
-        return None
-    others = [each for each in candidates if each is not winner]
-    if winner.score <= 1 and any(
-        each.value.year != winner.value.year and each.score > winner.score - 0.1 for each in others
-    ):
-        return replace(winner, score=min(winner.score, SURE - 0.05))
-    confirmed = any(each.value.year == winner.value.year for each in others)
-    return replace(winner, score=winner.score + 0.2 * confirmed)
+    changes = [each for each in printed if each.strength > 1]
+    latest = max((each.value for each in changes), default=None)
+    printed = [replace(each, strength=0.6) if each in changes and each.value != latest else each for each in printed]
+    return [*printed, *_in_footer(layout), *_embedded(layout), *_linked(context), *_in_title(title)]
 
 
-def _printed(layout: Layout) -> Iterator[Candidate[Issued]]:
+def _dated(date: Date, strength: float, evidence: Evidence) -> Offer:
+    printed = Offer("date", date.text, strength, evidence, "statement")
+    return Offer("year", date.year, strength, evidence, "statement", None, (printed,))
+
+
+def _printed(layout: Layout) -> Iterator[Offer]:
     for sheet in layout.sheets:
         for spot in sheet.spots:
+            if spot.in_prose and not _HISTORY.search(spot.text):
+                continue
             for date in find_dates(spot.text):
                 before = spot.text[: date.start]
                 if not before and spot.index and (label := sheet.spots[spot.index - 1].text).endswith(":"):
                     before = label
                 if (score := _score(layout, sheet, spot, date, before[-60:])) > 0:
-                    yield Candidate(Issued(date.year, date.text), score, layout.evidence([spot]))
+                    yield _dated(date, score, layout.evidence([spot]))
 
 
 def _score(layout: Layout, sheet: Sheet, spot: Spot, date: Date, before: str) -> float:
@@ -77,8 +76,10 @@ def _score(layout: Layout, sheet: Sheet, spot: Spot, date: Date, before: str) ->
     revised, issued = _REVISED.search(before), _ISSUED.search(before)
     if _OF_SOMETHING_ELSE.search(before[-25:] if revised else before) or _is_in_a_range(before, after):
         return 0
-    if spot.in_prose:
+    if spot.in_prose or (_HISTORY.search(before) and not revised):
         return 0.5 if len(after) < 2 and _HISTORY.search(before) else 0
+    if _HISTORY.search(after) or (revised and _ANOTHER.match(after)):  # a later date follows
+        return 0.3
     rest = sum(word.isalpha() and len(word) > 3 for word in words(without_bodies(without_dates(spot.text))))
     at_head = sheet.number <= layout.opening.number or sheet in layout.title_pages
     if not spot.line.box:
@@ -113,30 +114,30 @@ def _is_in_a_range(before: str, after: str) -> bool:
     return bool(begins or (_RANGE.fullmatch(before[-3:]) and any(find_dates(before))))
 
 
-def _in_footer(layout: Layout) -> Iterator[Candidate[Issued]]:
+def _in_footer(layout: Layout) -> Iterator[Offer]:
     for line in layout.document.furniture.splitlines():
         for date in find_dates(line[:LONGEST_LINE]):
             if _REVISED.search(line[: date.start][-60:]):
-                yield Candidate(Issued(date.year, date.text), 0.55, Evidence("web page", line[:LONGEST_LINE]))
+                yield _dated(date, 0.55, Evidence("web page", line[:LONGEST_LINE]))
 
 
-def _embedded(layout: Layout) -> Iterator[Candidate[Issued]]:
+def _embedded(layout: Layout) -> Iterator[Offer]:
     for tags, score in ((_RELEASE_TAGS, 0.8), (_UPDATE_TAGS, 0.5), (_CREATION_TAGS, 0.3)):
         text = (layout.document.embedded(*tags) or "")[:LONGEST_LINE]
         # A PDF writes its dates as D:YYYYMMDD and more.
         for date in find_dates(re.sub(rf"^(?:D:)?({YEAR})(?:\d\d|-\d\d$).*", r"\1", text)):
-            yield Candidate(Issued(date.year), score, layout.embedded_evidence(text))
+            yield Offer("year", date.year, score, layout.embedded_evidence(text), "properties")
 
 
-def _linked(context: Context) -> Iterator[Candidate[Issued]]:
+def _linked(context: Context) -> Iterator[Offer]:
     for mention in context.mentions[:20]:
         text = (mention.around or mention.text)[:LONGEST_LINE]
         dates = [date for date in find_dates(text) if not _OF_SOMETHING_ELSE.search(text[: date.start][-25:])]
         if len({date.year for date in dates}) == 1:
-            yield Candidate(Issued(dates[0].year), 0.2 if dates[0].bare else 0.38, Evidence("link", text))
+            yield Offer("year", dates[0].year, 0.2 if dates[0].bare else 0.38, Evidence("link", text), "link")
 
 
-def _in_title(title: Candidate[str] | None) -> Iterator[Candidate[Issued]]:
+def _in_title(title: Offer | None) -> Iterator[Offer]:
     """A title's year is often that of the data, or of a goal: it counts for little."""
-    if title and len(dates := list(find_dates(title.value))) == 1:
-        yield Candidate(Issued(dates[0].year), 0.25, title.evidence)
+    if title and len(dates := list(find_dates(title.whole))) == 1:
+        yield Offer("year", dates[0].year, 0.25, title.evidence, "title")
