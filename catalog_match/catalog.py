@@ -1,7 +1,7 @@
 """A loaded catalog, open for reading."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -66,6 +66,11 @@ class Catalog:
             return None
         entry = Entry(row[0], Record(row[1]))
         return Shown(entry.id, entry.title_statement, to_mnemonic(entry.record))
+
+    def entries(self) -> Iterator[Entry]:
+        with plain_errors(self._store):
+            for record_id, text in self._database.execute("SELECT id, text FROM records"):
+                yield Entry(record_id, Record(text))
 
     def with_key(self, key: str, limit: int) -> list[Entry]:
         with plain_errors(self._store):

@@ -1,4 +1,4 @@
-"""`catalog load` and `catalog show`."""
+"""`catalog load`, `catalog show` and `catalog reference`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -58,3 +58,24 @@ def show(
             else:
                 for line in [*record.text.splitlines(), ""] if record else [f"{given}: {missing}"]:
                     say(line)
+
+
+@app.command()
+def reference(
+    workspace: WorkspaceOption,
+    output: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write here, and not to the workspace's metadata/reference.npz.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Learn from the workspace's catalog what titles, names and numbers look like."""
+    from govharvest.cli.bars import Bars
+    from govharvest.pipeline.reference import rebuild_reference
+    from govharvest.workspace.folder import open_workspace
+
+    with open_workspace(workspace) as opened:
+        rebuilt = rebuild_reference(opened, output, Bars())
+    if as_json:
+        print_json({"file": str(rebuilt.path), "records": rebuilt.records, "examples": rebuilt.examples})
+    else:
+        say(f"Learned from {counted(rebuilt.records, 'record')}, and wrote {rebuilt.path}.")

@@ -1,0 +1,75 @@
+"""Logistic regression over hashed features, small enough to ship and to learn with NumPy alone."""
+
+import math
+import zlib
+from array import array
+from collections.abc import Iterable, Sequence
+from itertools import repeat
+
+import numpy as np
+
+from engine.arrays import Array
+
+Lesson = tuple[list[str], int]  # features, and the number of the right class
+
+_STEP = 1 / 8  # of a stored weight
+_LEAST_LESSONS = 3  # that must have a feature
+_PASSES = 3
+_BATCH = 256
+_RATE = 0.7
+_DAMPING = 0.05  # keeps the first steps of a rare feature short
+
+
+def hashed(texts: Iterable[str]) -> Iterable[int]:
+    return map(zlib.crc32, map(str.encode, texts))
+
+
+class Linear:
+    def __init__(self, features: Array, weights: Array) -> None:
+        self.features, self.weights = features, weights
+        self._rows = dict(zip(features.tolist(), range(1, len(features) + 1), strict=True))
+        self._table = np.vstack([np.zeros(weights.shape[1]), weights * _STEP]).astype(np.float32)
+
+    def __reduce__(self) -> tuple[type["Linear"], tuple[Array, Array]]:
+        return Linear, (self.features, self.weights)
+
+    def chances(self, features: Sequence[str]) -> list[float]:
+        rows = list(map(self._rows.get, hashed(features), repeat(0)))
+        sums = np.add.reduce(self._table.take(rows, axis=0)).tolist()
+        top, scale = max(sums), len(features) ** -0.5
+        odds = [math.exp((each - top) * scale) for each in sums]
+        total = sum(odds)
+        return [each / total for each in odds]
+
+
+def learn(lessons: Iterable[Lesson], classes: int, most_features: int) -> Linear:
+    """The lessons must come shuffled. The features that weigh most are kept."""
+    hashes, ends, answers = array("I"), [0], []
+    for features, answer in lessons:
+        hashes.extend(hashed(features))
+        ends.append(len(hashes))
+        answers.append(answer)
+    known, rows, counts = np.unique(np.asarray(hashes, np.uint32), return_inverse=True, return_counts=True)
+    weights = _descend(rows, np.array(ends), np.eye(classes, dtype=np.float32)[answers], counts >= _LEAST_LESSONS)
+    steps = np.clip(np.rint((weights - np.median(weights, axis=1, keepdims=True)) / _STEP), -127, 127)
+    worth = np.abs(steps).max(axis=1) * np.log1p(counts)
+    kept = np.sort(np.argsort(-worth, kind="stable")[: min(most_features, int(np.count_nonzero(worth)))])
+    return Linear(known[kept], steps[kept].astype(np.int8))
+
+
+def _descend(rows: Array, ends: Array, answers: Array, usable: Array) -> Array:
+    """Adagrad. Lesson n has the features rows[ends[n] : ends[n + 1]]."""
+    weights = np.zeros((len(usable), answers.shape[1]), np.float32)
+    squares = np.full(len(usable), _DAMPING, np.float32)
+    for first in [*range(0, len(answers), _BATCH)] * _PASSES:
+        bounds = ends[first : first + _BATCH + 1]
+        batch, sizes = rows[bounds[0] : bounds[-1]], np.diff(bounds)
+        scale = sizes[:, None] ** -0.5
+        sums = np.add.reduceat(weights[batch], bounds[:-1] - bounds[0]) * scale
+        odds = np.exp(sums - sums.max(axis=1, keepdims=True))
+        errors = (odds / odds.sum(axis=1, keepdims=True) - answers[first : first + _BATCH]) * scale
+        touched, places = np.unique(batch, return_inverse=True)
+        slopes = np.stack([np.bincount(places, np.repeat(column, sizes)) for column in errors.T], axis=1)
+        squares[touched] += (slopes**2).mean(axis=1)
+        weights[touched] -= slopes * (_RATE * usable[touched] / np.sqrt(squares[touched]))[:, None]
+    return weights
