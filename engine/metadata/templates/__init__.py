@@ -1,17 +1,18 @@
-"""Templates for covers and title pages."""
+"""Templates for covers and title pages, in the language of Flynn (2014)."""
 
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from engine.metadata.templates.loading import all_templates, load_templates
+from engine.metadata.templates.offering import offer_templates, offers_of, try_templates
+from engine.metadata.templates.running import Trial, run_template
+from engine.metadata.templates.template import Template, read_template
 
-from engine.metadata.layout import Layout
-from engine.metadata.offers import Offer
-
-Template = str
-
-
-def load_templates(folder: Path | None) -> tuple[Template, ...]:
-    return ()
-
-
-def offer_templates(layout: Layout, templates: Sequence[Template]) -> Iterator[Offer]:
-    yield from ()
+__all__ = [
+    "Template",
+    "Trial",
+    "all_templates",
+    "load_templates",
+    "offer_templates",
+    "offers_of",
+    "read_template",
+    "run_template",
+    "try_templates",
+]
