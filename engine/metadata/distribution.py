@@ -58,5 +58,5 @@ def _aligned(standard: str, line: str) -> Wording | None:
 
 
 def _turns_the_sense(standard: str, printed: str) -> bool:
-    mended = re.sub(r"\bun[ -]+", "un", printed)
-    return not _TELLING.intersection(words(mended)).issubset(words(standard))
+    wanted, found = set(words(standard)), set(words(re.sub(r"\bun[ -]+", "un", printed)))
+    return not _TELLING.isdisjoint(found - wanted) or "not" in wanted - found

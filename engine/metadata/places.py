@@ -9,9 +9,10 @@ from engine.metadata.vocabulary import entries, folded, squeezed, vocabulary
 
 _BEFORE_A_TOWN = re.compile(
     r"(?i:street|ave|avenue|boulevard|blvd|road|rd|drive|dr|way|parkway|pkwy|highway|hwy|lane|plaza|circle|building"
-    r"|bldg|floor|mall|sciences?|technology|research|engineering|headquarters|program|press)|[NS]\.?[EW]|NASA"
+    r"|bldg|floor|mall|sciences?|technology|engineering|headquarters|program|press)|[NS]\.?[EW]|NASA"
 )
-_IN_A_TOWN = {"college", "station", "university", "center", "academy"}  # College Park, University Park, State College
+# These end the names of bodies, and are also part of College Park, State College and Research Triangle Park.
+_IN_A_TOWN = {"college", "university", "research"}
 _TOWN_WORD = re.compile(r"[A-ZÁÉÍÑÓÚ][^\W\d_]*(?:[’'-][^\W\d_]+)*|(?:St|Ft|Mt|ST|FT|MT)\.|de|du|la")
 _MOST_WORDS = 5
 
@@ -37,11 +38,16 @@ def find_places(text: str) -> Iterator[Place]:
     """In one line. Without a ZIP code, the state must follow a comma and end its phrase."""
     for match in _state().finditer(text):
         state, has_zip = match["state"], bool(match["zip"])
-        if squeezed(state) not in _postal_codes():
+        if not is_state(state):
             continue
         stands_out = match["comma"] and not re.match(r" ?[\w&/-]", text[match.end() :])
         if (has_zip or stands_out or squeezed(state) == "dc") and (town := _town(text[: match.start()])):
             yield Place(town, state, text.rindex(town, 0, match.start()), match.end(), has_zip)
+
+
+def is_state(text: str) -> bool:
+    """By its name or any abbreviation."""
+    return squeezed(text) in _postal_codes()
 
 
 def read_place(text: str) -> str | None:
@@ -61,7 +67,7 @@ def _town(before: str) -> str:
         if plain in ("of", "for", "and", "the"):
             del town[:1]
             break
-        names_a_body = plain in vocabulary("body_words") and plain not in _IN_A_TOWN
+        names_a_body = plain in vocabulary("body_words") and plain not in _IN_A_TOWN and (town or plain != "station")
         if names_a_body or _BEFORE_A_TOWN.fullmatch(word) or not _TOWN_WORD.fullmatch(word):
             break
         if plain in _IN_A_TOWN and not _is_part_of_town(plain, town):
@@ -72,8 +78,8 @@ def _town(before: str) -> str:
 
 def _is_part_of_town(word: str, following: list[str]) -> bool:
     if not following:
-        return word != "university"
-    return word in ("college", "university") and folded(following[0]) in ("park", "station", "city")
+        return word == "college"
+    return folded(following[0]) in ("park", "station", "city", "triangle")
 
 
 @cache

@@ -89,7 +89,7 @@ def read_publisher(text: str) -> str | None:
 
 
 def read_series(text: str) -> str | None:
-    """ "Open-File Report 2021–1010" becomes "Open-File Report ; 2021-1010"."""
+    """ "Open-File Report 2021-1010" becomes "Open-File Report ; 2021-1010"."""
     line = _phrase(text) or ""
     numbering = _NUMBERING.search(line)
     return f"{line[: numbering.start()]} ; {plain_number(numbering[1])}" if numbering else line or None

@@ -1,118 +1,196 @@
 """The issuing body: as printed, or else the site's owner."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from engine.context import Agency, Context
 from engine.metadata.authorities import Authorities
-from engine.metadata.bodies import federal_bodies, find_federal_body, is_body, is_federal_body
-from engine.metadata.candidates import Candidate
+from engine.metadata.authority_lists import Body
+from engine.metadata.body_index import Mention, name_key
+from engine.metadata.imprints import Imprint, ImprintFinder
 from engine.metadata.layout import LONGEST_LINE, Layout, Sheet, Spot, is_below
 from engine.metadata.model import Evidence
 from engine.metadata.offers import Offer
-from engine.metadata.vocabulary import folded
+from engine.metadata.vocabulary import folded, vocabulary, words
 
 _MOST_LEVELS = 3
-_ADDRESSED = re.compile(r"(?:^|\b(?:prepared|memorandum|submitted) )(?:for|to)\b|cooperation with", re.IGNORECASE)
-_CREDIT = re.compile(r"(?:prepared|published|issued|a report) by(?: the)?:?", re.IGNORECASE)
-_PUBLISHER_TAGS = ("citation_technical_report_institution", "citation_publisher", "dc.publisher", "dcterms.publisher")
+_MOST_WORDS = 13  # telling ones, in all the levels
+_BY_ROLE = {"publisher": 0.9, "author": 0.6, None: 0.35}  # of a body that is on no list
+_PUBLISHER_TAGS = (
+    *("citation_technical_report_institution", "citation_publisher", "dc.publisher", "dcterms.publisher"),
+    *("ld.publisher", "publisher"),
+)
+_GOVERNMENTAL = frozenset(("bureau", "administration", "agency", "service", "commission", "office", "committee"))
+_ASSUMED_PLACE = 0.2
+_LINES_OF_A_COLOPHON = 12
 
 
 def offer_publishers(layout: Layout, context: Context, authorities: Authorities) -> Iterator[Offer]:
-    for each in (
-        *_imprints(layout, context),
+    """Also the seat of the likeliest as the place of publication, for want of a printed one."""
+    finder = ImprintFinder(authorities, context.agency.name if context.agency else None)
+    shorts = _abbreviations(context.agency, finder) if context.agency else []
+    names_owner = _names_owner(layout, context.agency, shorts)
+    imprints = list(_imprints(layout, finder, authorities))
+    if names_owner and finder.owner and context.agency:
+        imprints = [_with_owner(each, finder.owner, context.agency.name, authorities) for each in imprints]
+    offers = [
+        *imprints,
         *_tagged(layout),
-        *_named_in_passing(layout, context),
-        *_owner(layout, context),
-    ):
-        yield Offer("publisher", each.value, each.score, each.evidence, "statement")
+        *_named_in_passing(layout, authorities, names_owner),
+        *(_owner(layout, context.agency, shorts) if context.agency else ()),
+    ]
+    yield from offers
+    likeliest = max(offers, key=lambda offer: offer.strength, default=None)
+    if likeliest and (body := authorities.find(str(likeliest.value))) and body.place:
+        yield Offer("place", body.place, _ASSUMED_PLACE, Evidence("agency", body.heading), "agency")
 
 
-def _imprints(layout: Layout, context: Context) -> Iterator[Candidate[str]]:
-    """Lines that are just a body's name, with the levels of its hierarchy that are printed on the same page."""
-    owner = _plain_name(context.agency.name) if context.agency else None
+def _imprints(layout: Layout, finder: ImprintFinder, authorities: Authorities) -> Iterator[Offer]:
     for sheet in layout.sheets:
-        at_head = sheet in layout.title_pages
-        if not (at_head or sheet.is_sparse or sheet is layout.sheets[-1]):
-            continue
         spots = sheet.spots[:8] if layout.is_web else sheet.spots
-        names = dict(_names(sheet, [spot for spot in spots if not spot.in_prose]))
-        known = [spot for spot, name in names.items() if is_federal_body(name) or _plain_name(name) == owner]
-        if known and (at_head or len(known) <= _MOST_LEVELS):
-            is_owner = any(_plain_name(names[spot]) == owner for spot in known)
-            levels = {_plain_name(names[spot]): spot for spot in known}
-            chosen = list(levels.values())[:_MOST_LEVELS]
-            score = (0.9 if at_head else 0.5) + 0.15 * is_owner
-            yield Candidate(", ".join(names[spot] for spot in chosen), score, layout.evidence(chosen))
-        elif names and at_head and sheet.is_sparse and not layout.is_web:
-            for spot, name in reversed(names.items()):
-                credited = _CREDIT.fullmatch(sheet.spots[spot.index - 1].text)
-                yield Candidate(name, 0.6 if credited else 0.35, layout.evidence([spot]))
+        if sheet in layout.title_pages:
+            on_cover = sheet.is_sparse and not layout.is_web
+            yield from _at_the_head(layout, list(finder.find(sheet, spots)), authorities, on_cover=on_cover)
+        elif sheet.is_sparse or sheet is layout.sheets[-1]:
+            yield from _further_in(layout, sheet, list(finder.find(sheet, spots)), authorities)
 
 
-def _names(sheet: Sheet, spots: list[Spot]) -> Iterator[tuple[Spot, str]]:
-    for spot in spots:
-        above, below = sheet.spots[max(spot.index - 1, 0)], sheet.spots[min(spot.index + 1, len(sheet.spots) - 1)]
-        if above is not spot and len(above.text) < 25 and _ADDRESSED.search(above.text):
-            continue
-        wrapped = f"{spot.text} {below.text}"
-        if not is_federal_body(spot.text) and is_below(spot, below, 1) and is_federal_body(wrapped):
-            yield spot, wrapped
-        elif spot.text.endswith(".") and not spot.text.endswith("C."):
-            continue  # the end of a sentence or of a credit
-        elif is_body(name := re.split(r" [|•·] |, (?=Washington)", spot.text)[0].strip(" ,*123")):
-            yield spot, name
+def _at_the_head(layout: Layout, found: list[Imprint], authorities: Authorities, *, on_cover: bool) -> Iterator[Offer]:
+    own = [each for each in found if each.role not in ("client", "other")]
+    if known := [each for each in own if each.is_known]:
+        levels = _hierarchy(known, own, authorities, on_cover=on_cover)
+        yield _offer(layout, levels, 0.9)
+        yield from (_offer(layout, [each], 0.25) for each in levels if len(levels) > 1)
+    else:
+        unlisted = (each for each in reversed(own) if on_cover or each.role == "publisher")
+        yield from (_offer(layout, [each], _BY_ROLE[each.role]) for each in unlisted)
+    if clients := [each for each in found if each.role == "client" and each.is_known]:
+        yield _offer(layout, clients[:_MOST_LEVELS], 0.55)
 
 
-def _plain_name(name: str) -> str:
-    known = find_federal_body(name)
-    return folded(known[1] if known else name)
+def _further_in(layout: Layout, sheet: Sheet, found: list[Imprint], authorities: Authorities) -> Iterator[Offer]:
+    """Unless it is labelled, or the page is nothing but an imprint, a stranger's name may be a line of a table."""
+    own = [each for each in found if each.role not in ("client", "other")]
+    published = [each for each in own if each.role == "publisher"]
+    known = [each for each in own if each.is_known]
+    if published:
+        yield _offer(layout, published[:_MOST_LEVELS], 0.6)
+    if 0 < len(known) <= _MOST_LEVELS:
+        is_plain = len(sheet.spots) < _LINES_OF_A_COLOPHON or any(each.is_owner for each in known)
+        yield _offer(layout, _hierarchy(known, known, authorities, on_cover=False), 0.5 if is_plain else 0.35)
 
 
-def _tagged(layout: Layout) -> Iterator[Candidate[str]]:
-    if name := layout.document.embedded(*_PUBLISHER_TAGS):
-        yield Candidate(name[:LONGEST_LINE], 0.7, layout.embedded_evidence(name[:LONGEST_LINE]))
+def _with_owner(offer: Offer, owner: Body, name: str, authorities: Authorities) -> Offer:
+    """The owner is often printed only as a logo or an abbreviation, beside a higher or lower body in full."""
+    printed = [each.name.body for each in authorities.index.mentions(offer.whole)]
+    if owner in printed or not printed or len(printed) >= _MOST_LEVELS:
+        return offer
+    if all(owner in authorities.ancestors(body) for body in printed):
+        return replace(offer, value=f"{name}, {offer.value}")
+    if all(body in authorities.ancestors(owner) for body in printed):
+        return replace(offer, value=f"{offer.value}, {name}")
+    return offer
 
 
-def _named_in_passing(layout: Layout, context: Context) -> Iterator[Candidate[str]]:
-    """A federal body in a heading or in the file's properties. It outranks only an owner who is never named."""
-    score = 0.2 if layout.is_web or _names_owner(layout, context) else 0.45
+def _hierarchy(
+    known: list[Imprint], every: list[Imprint], authorities: Authorities, *, on_cover: bool
+) -> list[Imprint]:
+    """The listed bodies, lowest first if there are too many, and the unlisted bureaus that are printed with them."""
+
+    def rank(imprint: Imprint) -> tuple[bool, int]:
+        return not imprint.is_owner, -len(authorities.ancestors(imprint.body)) if imprint.body else 0
+
+    distinct = {each.body or name_key(each.name): each for each in reversed(known)}
+    levels = sorted(reversed(distinct.values()), key=rank)[:_MOST_LEVELS]
+    only_departments = all("department" in name_key(each.name)[:1] for each in known)
+    for each in every:
+        is_governmental = not _GOVERNMENTAL.isdisjoint(words(each.name))
+        is_bureau = each.role == "publisher" or (on_cover and only_departments and is_governmental)
+        is_new = not each.is_known and all(name_key(each.name) != name_key(level.name) for level in levels)
+        if is_new and (is_bureau or any(_adjoin(each, level) for level in levels)) and _has_room([*levels, each]):
+            levels.append(each)
+    return sorted(levels, key=lambda each: each.spots[0].index)
+
+
+def _adjoin(one: Imprint, other: Imprint) -> bool:
+    upper, lower = sorted((one, other), key=lambda each: each.spots[0].index)
+    last, first = upper.spots[-1], lower.spots[0]
+    alike = max(last.line.size, first.line.size) <= 1.5 * min(last.line.size, first.line.size)
+    return one.role == other.role and alike and is_below(last, first, 1)
+
+
+def _has_room(levels: list[Imprint]) -> bool:
+    return len(levels) <= _MOST_LEVELS and sum(len(name_key(each.name)) for each in levels) <= _MOST_WORDS
+
+
+def _offer(layout: Layout, levels: Sequence[Imprint], strength: float) -> Offer:
+    evidence = layout.evidence([spot for each in levels for spot in each.spots])
+    strength += 0.15 * any(each.is_owner for each in levels)
+    return Offer("publisher", ", ".join(each.name for each in levels), strength, evidence, "statement")
+
+
+def _tagged(layout: Layout) -> Iterator[Offer]:
+    if name := (layout.document.embedded(*_PUBLISHER_TAGS) or "")[:LONGEST_LINE]:
+        yield Offer("publisher", name, 0.7, layout.embedded_evidence(name), "properties")
+
+
+def _named_in_passing(layout: Layout, authorities: Authorities, names_owner: bool) -> Iterator[Offer]:
+    """A listed body in a heading or in the file's properties. It outranks only an owner who is never named."""
+    strength = 0.2 if layout.is_web or names_owner else 0.45
     for spot in layout.opening.spots[:40]:
-        if not spot.in_prose and spot.depth < 0.3 and (known := find_federal_body(spot.text)):
-            yield Candidate(known[0], score, layout.evidence([spot]))
-    text = (layout.document.embedded("author", "dc.creator", "og:site_name") or "")[:LONGEST_LINE]
-    if known := find_federal_body(text):
-        yield Candidate(known[0], score, layout.embedded_evidence(text))
+        if spot.depth < 0.3 and not _reads_as_a_sentence(spot) and (name := _first_body(spot.text, authorities)):
+            yield Offer("publisher", name, strength, layout.evidence([spot]), "statement")
+    text = (layout.document.embedded("author", "dc.creator", "og:site_name", "company") or "")[:LONGEST_LINE]
+    if name := _first_body(text, authorities):
+        yield Offer("publisher", name, strength, layout.embedded_evidence(text), "properties")
 
 
-def _names_owner(layout: Layout, context: Context) -> bool:
-    if context.agency is None:
+def _reads_as_a_sentence(spot: Spot) -> bool:
+    return spot.in_prose or sum(len(word) > 3 and word.islower() for word in spot.text.split()) >= 3
+
+
+def _first_body(text: str, authorities: Authorities) -> str | None:
+    mentions = filter(_is_no_subject, authorities.index.mentions(text))
+    return next((text[each.start : each.end] for each in mentions), None)
+
+
+def _is_no_subject(mention: Mention) -> bool:
+    """The Air Force and the Supreme Court are more often what a title is about."""
+    key = mention.name.key
+    return len(key) > 2 or not vocabulary("body_words").isdisjoint(key) or (mention.with_country and key[0] != "us")
+
+
+def _names_owner(layout: Layout, agency: Agency | None, shorts: list[str]) -> bool:
+    if agency is None:
         return False
-    text = f" {folded(' '.join(spot.text for spot in layout.opening.spots))} "
-    names = (_plain_name(context.agency.name), *map(folded, _abbreviations(context.agency)))
-    return any(f" {name} " in text for name in names)
+    text = " ".join(spot.text for spot in layout.opening.spots).lower()
+    name = re.sub(r"(?i)^(?:the )?(?:u\.s\. |us |united states )?", "", agency.name).lower()
+    return name in text or any(re.search(rf"\b{re.escape(short.lower())}\b", text) for short in shorts)
 
 
-def _abbreviations(agency: Agency) -> list[str]:
-    body = federal_bodies().get(_plain_name(agency.name))
-    return [short for short in (body.abbreviation if body else "", *agency.aliases) if short and " " not in short]
+def _abbreviations(agency: Agency, finder: ImprintFinder) -> list[str]:
+    listed = finder.owner.abbreviations if finder.owner else (_initials(agency.name),)
+    return [short for short in dict.fromkeys((*listed, *agency.aliases)) if len(short) > 2 and " " not in short]
 
 
-def _owner(layout: Layout, context: Context) -> Iterator[Candidate[str]]:
+def _initials(name: str) -> str:
+    return "".join(word[0] for word in name_key(name)).upper()
+
+
+def _owner(layout: Layout, agency: Agency, shorts: list[str]) -> Iterator[Offer]:
     """Many publications name their issuer by its abbreviation alone, which is then given with the name."""
-    if context.agency is None:
-        return
-    name = context.agency.name
-    for short in _abbreviations(context.agency):
-        if short not in name and (printed := _find_word(layout, short)):
-            yield Candidate(f"{name} ({short})", 0.4, printed)
-    yield Candidate(name, 0.4, Evidence("agency", name))
+    for short in shorts:
+        if folded(short) not in words(agency.name) and (printed := _find_word(layout, short)):
+            yield Offer("publisher", f"{agency.name} ({short})", 0.41, printed, "agency")
+    yield Offer("publisher", agency.name, 0.4, Evidence("agency", agency.name), "agency")
 
 
 def _find_word(layout: Layout, word: str) -> Evidence | None:
     """In a banner, heading or footer: running text mentions many bodies."""
     pattern = re.compile(rf"\b{re.escape(word)}\b")
-    for spot in [*layout.opening.spots, *layout.sheets[-1].spots] if layout.sheets else ():
+    spots: list[Spot] = [*layout.opening.spots, *layout.sheets[-1].spots] if layout.sheets else []
+    for spot in spots:
         if not spot.in_prose and pattern.search(spot.text):
             return layout.evidence([spot])
     text = layout.document.embedded("title" if layout.is_web else "author") or ""
