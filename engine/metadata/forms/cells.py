@@ -1,10 +1,13 @@
 """Sharing a page's words among the cells whose labels were found."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 from statistics import fmean
+
+from rapidfuzz import fuzz
 
 from engine.metadata.forms.labels import Label
 from engine.metadata.forms.tokens import Token
@@ -14,6 +17,7 @@ Phrase = list[Token]
 
 _COLUMN_GAP = 2.2  # font sizes
 _POOR_READING = 0.45
+_WORDED = re.compile(r"[^\W\d]{4}|\S*\d\d")  # as stamps and handwriting seldom are, once read by OCR
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +49,7 @@ def by_place(tokens: Sequence[Token], labels: Sequence[Label], page: int) -> lis
         left, top, right, bottom = enclosing(token.box for token in phrase)
         across, down = min((left + right) / 2, left + 60), (top + bottom) / 2
         if owner := next((label for label in lowest_first if _holds(bounds[id(label)], across, down)), None):
-            owned[id(owner)].append(phrase)
+            owned[id(owner)] += [] if _is_rest_of_label(phrase, owner) else [phrase]
     return [entry(label, page, _rows(owned[id(label)])) for label in cells]
 
 
@@ -94,6 +98,16 @@ def _phrases(tokens: Sequence[Token], cells: Sequence[Label]) -> Iterator[Phrase
         yield from phrases
 
 
+def _is_rest_of_label(phrase: Phrase, label: Label) -> bool:
+    """Words of the label or its instruction that were cut off from it."""
+    letters = "".join(token.letters for token in phrase)
+    read = "".join(token.letters for token in label.tokens)
+    if len(letters) < 4 or _middle(phrase) > label.box[3] + 2.5 * label.size or fuzz.partial_ratio(letters, read) > 80:
+        return False
+    wordings = (each.label + each.remark for each in label.cell.wordings)
+    return any(len(letters) < len(text) + 3 and fuzz.partial_ratio(letters, text) > 85 for text in wordings)
+
+
 def _is_speck(phrase: Phrase) -> bool:
     letters = sum(len(token.letters) for token in phrase)
     return letters < 5 and all(token.word.confidence < _POOR_READING for token in phrase)
@@ -105,8 +119,12 @@ def _rows(phrases: Sequence[Phrase]) -> list[list[Phrase]]:
         if not rows or _middle(phrase) - _middle(rows[-1][-1]) > 0.55 * max(phrase[0].size, rows[-1][-1][0].size):
             rows.append([])
         rows[-1].append(phrase)
-    worded = (row for row in rows if any(token.letters for phrase in row for token in phrase))
-    return [sorted(row, key=lambda phrase: phrase[0].box[0]) for row in worded]
+    kept: list[list[Phrase]] = []
+    for row in rows:
+        is_apart = bool(kept) and _middle(row[0]) - _middle(kept[-1][0]) > 2.2 * kept[-1][0][0].size
+        if any(_WORDED.match(token.text) if is_apart else token.letters for phrase in row for token in phrase):
+            kept.append(sorted(row, key=lambda phrase: phrase[0].box[0]))
+    return kept
 
 
 def _middle(phrase: Phrase) -> float:
@@ -115,10 +133,10 @@ def _middle(phrase: Phrase) -> float:
 
 def _text(row: Sequence[Phrase]) -> str:
     words = [token for phrase in row for token in phrase]
-    text = words[0].text
-    for last, token in pairwise(words):
-        gap = (token.box[0] - last.box[2]) / token.size
-        text += (
-            "\t" if gap > _COLUMN_GAP else "" if token.attached and token.index == last.index + 1 else " "
-        ) + token.text
-    return text
+    return words[0].text + "".join(_space(last, token) + token.text for last, token in pairwise(words))
+
+
+def _space(last: Token, token: Token) -> str:
+    if token.box[0] - last.box[2] > _COLUMN_GAP * token.size:
+        return "\t"
+    return "" if token.attached and token.index == last.index + 1 else " "

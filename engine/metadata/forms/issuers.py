@@ -40,11 +40,16 @@ def _first_column(text: str) -> str:
 
 
 def _owner_of_series(cells: Mapping[str, list[str]], names: Mapping[str, str]) -> str:
-    for role in ("sponsor", "performer"):
-        if numbers := read_report_numbers("\n".join(cells.get(f"{role}_numbers", ()))):
-            named = [each for each, name in names.items() if _abbreviates(numbers[0], name)]
-            return named[0] if named else role
-    return "sponsor"
+    numbers = [
+        (role, number)
+        for role in ("sponsor", "performer")
+        for number in read_report_numbers("\n".join(cells.get(f"{role}_numbers", ())))
+    ]
+    if not numbers:
+        return "sponsor"
+    role, first = numbers[0]
+    named = [each for each, name in names.items() if _abbreviates(first, name)]
+    return named[0] if len(named) == 1 else role
 
 
 def _abbreviates(number: str, name: str) -> bool:

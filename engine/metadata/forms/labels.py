@@ -153,9 +153,10 @@ class Finder:
         """The words that best go on with a text, from one of `starts`, a stretch of a line at a time."""
         words: list[Token] = []
         while len(letters := _letters(words)) < len(text) - 1:
-            stretches = [self._stretch(text, letters, start) for start in starts]
-            gain, stretch = max(stretches, key=lambda each: each[0], default=(0, []))
-            if not stretch or (words and gain < 0.15 * len(_letters(stretch))):
+            stretches = (self._stretch(text, letters, start) for start in starts)
+            least = 0.15 if words else 0
+            stretch = next((each for gain, each in stretches if gain > least * len(_letters(each))), None)
+            if stretch is None:
                 break
             words += stretch
             starts = self._following(before + words)
@@ -178,7 +179,8 @@ class Finder:
         if (first, last) not in self._sequels:
             after = [each for each in self.tokens[last.index + 1 : last.index + 2] if each.gap < 9 or not self.placed]
             if self.placed:
-                after += [each for each in self._openers_near(last) if _goes_on(first, last, each)]
+                near = (each for each in self._openers_near(last) if _goes_on(first, last, each))
+                after += sorted(near, key=lambda each: (round((each.middle - last.middle) / last.size), each.box[0]))
             self._sequels[first, last] = after
         return [each for each in self._sequels[first, last] if each not in words]
 
@@ -207,7 +209,7 @@ class Finder:
 def _goes_on(first: Token, last: Token, token: Token) -> bool:
     drop = (token.middle - last.middle) / last.size
     if drop < 0.5:
-        return drop > -0.5 and -1 < token.box[0] - last.box[2] < 12 * last.size
+        return drop > -0.5 and -2 < (token.box[0] - last.box[2]) / last.size < 15
     return first.box[0] - 4 * last.size < token.box[0] < max(last.box[2], first.box[2])
 
 

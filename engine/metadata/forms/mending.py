@@ -1,7 +1,10 @@
 """Placing the labels that OCR lost, from the form's grid and the labels that were read."""
 
+import math
 from collections.abc import Iterator, Sequence
 from statistics import median
+
+from rapidfuzz import fuzz
 
 from engine.metadata.forms.fitting import Fit
 from engine.metadata.forms.labels import Label
@@ -39,14 +42,25 @@ def _place(
         if other.columns.start == area.columns.start
     )
     for token in free:
-        if cell.number and token.number == cell.number and token.gap > 0.9 and not token.text.isdigit():
+        if token.gap > 0.9 and max(above, default=0) < token.middle < min(below, default=math.inf):
             is_level = any(abs(token.box[1] - top) < size for top in beside)
             is_in_line = any(abs(token.box[0] - left) < size for _, left in column)
-            if is_level or (is_in_line and max(above, default=0) < token.middle < min(below, default=token.middle + 1)):
+            if (is_level or is_in_line) and _is_trace(cell, token, free):
                 return token.box[0], token.box[1]
     if beside and column and (column[0][0] <= 2 or area.columns.start == 0):
         return column[0][1], median(beside)
     return None
+
+
+def _is_trace(cell: Cell, token: Token, free: Sequence[Token]) -> bool:
+    """Its number, or a line that faintly resembles its label."""
+    if cell.number and token.number == cell.number:
+        return not token.text.isdigit()
+    line = "".join(each.letters for each in free if each.line == token.line and each.index >= token.index)
+    least = 45 if token.number else 65
+    return any(
+        fuzz.ratio(line, text) > least for each in cell.wordings for text in (each.label, each.label + each.remark)
+    )
 
 
 def _covers(label: Label, left: float, top: float) -> bool:

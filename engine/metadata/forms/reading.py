@@ -12,15 +12,17 @@ from engine.metadata.forms.mending import lost_labels
 from engine.metadata.forms.model import Form
 from engine.metadata.forms.screening import MOST_LINES, likely_lines
 from engine.metadata.forms.sequence import by_order
+from engine.metadata.forms.spelling import Speller
 from engine.metadata.forms.tokens import tokens
 from engine.metadata.forms.values import typed
-from engine.reading.document import Document, Line
+from engine.reading.document import Document, Line, Page
 
 _INSTRUCTION = re.compile(
     r"^\W*(?:enter|self.explanatory|leave blank|insert|indicate|include|state|give|use this|full publication)\s",
     re.IGNORECASE,
 )
 _FEWEST_INSTRUCTIONS = 3
+_REPEATED_FIELDS = ("title", "authors", "sponsor", "performer")
 _TELLING_FIELDS = ("title", "authors", "abstract")
 
 
@@ -48,7 +50,15 @@ def _filled(document: Document, forms: Sequence[Form]) -> Iterator[Filled]:
             entries = continued(entries, fit.form, rest, overleaf.number)
         entries = _with_values(entries, fit.form)
         if any(each.label.cell.field in _TELLING_FIELDS and len(each.text) > 5 for each in entries):
-            yield Filled(fit, entries)
+            yield Filled(fit, _mended(entries, document, page))
+
+
+def _mended(entries: Sequence[Entry], document: Document, page: Page) -> list[Entry]:
+    speller = Speller(" ".join(other.text for other in document.pages if other is not page))
+    return [
+        replace(each, text=speller.mended(each.text)) if each.label.cell.field in _REPEATED_FIELDS else each
+        for each in entries
+    ]
 
 
 def _finder(lines: Sequence[Line]) -> Finder:

@@ -4,12 +4,15 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from statistics import median
 
 from engine.metadata.vocabulary import squeezed
 from engine.reading.document import Box, Line, Word
 
 MOST_WORDS = 4_000
+_SMALLEST_SIZE = 6
+_WIDENING = 0.4
 _NOWHERE = (0.0, 0.0, 0.0, 0.0)
 _RULE = re.compile(r"[|_=~¦│─-╿\[\]{}\\+—–-]{2,}|[|_=~¦│─-╿\[\]{}\\]")
 _RULE_AT_EDGE = "|_¦│"
@@ -43,8 +46,9 @@ def tokens(lines: Sequence[Line]) -> list[Token]:
     found: list[Token] = []
     for count, line in enumerate(lines):
         end = 0
-        for word in _words(line):
-            box, size = _levelled(word.box, slope), max(word.size or line.size, 4)
+        words = list(_words(line))
+        for word, box in zip(words, _boxes(words), strict=True):
+            box, size = _levelled(box, slope), max(word.size or line.size, _SMALLEST_SIZE)
             gap = (box[0] - found[-1].box[2]) / size if found and found[-1].line == count else math.inf
             attached = end > 0 and line.text.startswith(word.text, end)
             if (start := line.text.find(word.text, end)) >= 0:
@@ -73,6 +77,18 @@ def _parted(word: Word, text: str, at: int) -> Iterator[Word]:
     yield replace(word, text=text[at:], box=word.box and (cut, top, right, bottom))
 
 
+def _boxes(words: Sequence[Word]) -> list[Box]:
+    """Old OCR layers set words too narrow, so that every space looks like a gap between columns."""
+    boxes = [word.box or _NOWHERE for word in words]
+    gaps = [following[0] - box[2] for box, following in pairwise(boxes)]
+    if not gaps or min(gaps) < 0.65 * max(words[0].size, 4):
+        return boxes
+    return [
+        (left, top, right + min(_WIDENING * (right - left), 0.8 * gap), bottom)
+        for (left, top, right, bottom), gap in zip(boxes, [*gaps, 0], strict=True)
+    ]
+
+
 def _number(text: str) -> str | None:
     found = _NUMBER.fullmatch(text)
     if not found or text.isalpha():
@@ -90,7 +106,7 @@ def _slope(lines: Sequence[Line]) -> float:
     return median(slopes) if len(slopes) > 2 else 0
 
 
-def _levelled(box: Box | None, slope: float) -> Box:
-    left, top, right, bottom = box or _NOWHERE
+def _levelled(box: Box, slope: float) -> Box:
+    left, top, right, bottom = box
     across, down = slope * top, -slope * left
     return left + across, top + down, right + across, bottom + down

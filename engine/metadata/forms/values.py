@@ -21,7 +21,7 @@ FIELDS = (
 )
 
 _NOTHING = re.compile(
-    r"\W*(?:n ?[/I] ?a|n\.?a|none|not applicable|tbd|(?:intentionally )?(?:left )?blank|leave blank"
+    r"\W*(?:n ?[/I] ?a|n\.?a|none|not applicable|tbd|(?:[a-z]{1,15} ){0,5}blank"
     r"|(?:see|same as) [^\n]{1,30}|same|click (?:or tap )?(?:here )?to enter [^\n]{1,40})?\W*",
     re.IGNORECASE,
 )
@@ -30,6 +30,7 @@ _TURN_OVER = re.compile(
     r"|^continued(?: on [\w ]{1,20})?\.?$",
     re.IGNORECASE | re.MULTILINE,
 )
+_DOI = re.compile(r"(?:DOI:? ?|\S*doi\.org/)?\b10\.\d{4,9}/.*", re.IGNORECASE)
 _MARKED_UNCLASSIFIED = re.compile(r"^\(U\)\s*|\s*\((?:U|unclassified)\)", re.IGNORECASE)
 _CLASSIFICATION = re.compile(
     r"\b(?:un ?class\w*|U{1,2}|UL|SAR|same as report|unlimited|CUI|confidential|(?:top )?secret)\b", re.I
@@ -63,6 +64,10 @@ def typed(text: str) -> str:
 
 def values(cells: Mapping[str, list[str]]) -> Iterator[Value]:
     """`cells` has the text of each field's cells, in the form's order."""
+    yield from (
+        Value("doi", text, (field,)) for field in _NUMBERS for text in cells.get(field, ()) if _DOI.search(text)
+    )
+    cells = {field: [_DOI.sub("", text) if field in _NUMBERS else text for text in cells[field]] for field in cells}
     for field in _AS_TYPED:
         if texts := cells.get(field):
             yield Value(field, _TIDIERS.get(field, _in_one_line)(texts), (field,))
@@ -121,7 +126,7 @@ def _keywords(texts: list[str]) -> str:
 
 
 def _authors(texts: list[str]) -> str:
-    """OCR takes specks for full stops, and a form may name persons by their part in the work."""
+    """OCR takes specks for full stops."""
     return re.sub(r"(?<=\s)[.'‘`](?=\w)", "", _listed(texts))
 
 
@@ -130,7 +135,7 @@ def _classification(texts: list[str]) -> str:
 
 
 def _pagination(texts: list[str]) -> str:
-    return texts[0].splitlines()[0] if re.search(r"\d", texts[0].splitlines()[0]) else ""
+    return next((line for line in texts[0].splitlines() if re.search(r"\d", line)), "")
 
 
 def _dates_covered(texts: list[str]) -> str:

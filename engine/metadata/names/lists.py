@@ -26,6 +26,7 @@ Words = Sequence[str]
 
 _LEFT_OVER = -0.5
 _BARE_INITIALS = re.compile(r"[A-Z]{1,3}\.?")
+_INCORPORATED = re.compile(r"(?:inc|llc|ltd|corp)\.?", re.IGNORECASE)
 _POSTAL = re.compile(r"[A-Z]{2} \d{5}|D\.?C\b")
 
 
@@ -65,7 +66,9 @@ def _without_addresses(every: list[Piece]) -> list[Piece]:
             kept[index] = Piece((), ";")
             if piece.before == "," and not any(map(is_initials, town)):
                 kept[index - 1] = Piece((), ";")
-        after_body = after_body or (len(town) > 1 and names_a_thing(town))
+        if _INCORPORATED.fullmatch(text) and piece.before == ",":
+            kept[index - 1] = Piece((), ";")
+        after_body = after_body or (names_a_thing(town) and not _is_family(town))
     return kept
 
 
@@ -73,22 +76,31 @@ def _readings(run: Sequence[Piece]) -> Iterator[Reading]:
     """The names that may start at the first of these pieces."""
     for first, used in _stretches(run):
         first, generation = _less_generation(first)
+        if len(first) == 2 and len(first[0]) == 2 and _are_initials_of(*first) and not is_initials(first[0]):
+            first = (_dotted(first[0]), first[1])
         if weight := _direct(first):
             yield _finished(first, weight, run, used, generation)
-        elif len(first) > 1 and _is_family(first[:-1]) and _are_initials_after(first[-1], first[-2]):
-            yield _finished((_dotted(first[-1]), *first[:-1]), 1, run, used, generation)
-        elif (count := sum(map(is_initials, first))) > 1 and _is_family(first[:-count]):
-            yield _finished((*first[-count:], *first[:-count]), 1, run, used, generation)
+        elif turned := _initials_first(first):
+            yield _finished(turned, 1, run, used, generation)
         if used + 1 < len(run) and _is_generation(run[used]) and run[used + 1].before == ",":
             yield from _inversions(first, run, used + 1, run[used].words[0])
         yield from _inversions(first, run, used, generation)
+
+
+def _initials_first(words: Words) -> Words:
+    """ "Doe JR" or "Doe J. R." turned round. "Jane A." is only the start of a name."""
+    count = max(sum(map(is_initials, words)), 1)
+    family, initials = words[:-count], words[-count:]
+    if not _is_family(family) or not all(_are_initials_of(each, family[-1]) for each in initials):
+        return ()
+    return () if is_given_name(family[0]) and len("".join(initials)) < 3 else (*map(_dotted, initials), *family)
 
 
 def _inversions(family: Words, run: Sequence[Piece], used: int, generation: str) -> Iterator[Reading]:
     if used < len(run) and run[used].before == "," and _is_family(family):
         for given, more in _stretches(run[used:]):
             given, after = _less_generation(given)
-            if len(given) == 1 and _are_initials_after(given[0], family[-1]):
+            if len(given) == 1 and _are_initials_of(given[0], family[-1]):
                 given = (_dotted(given[0]),)
             if weight := _inverted(family, given):
                 yield _finished((*given, *family), weight, run, used + more, generation or after)
@@ -134,7 +146,7 @@ def _inverted(family: Words, given: Words) -> float:
     if _has_abbreviation(given, family) or (HONOUR.fullmatch(given[0]) and not is_initials(given[0]) and not evident):
         return 0
     if sum(word.lower() not in PARTICLES and word != "St." for word in family) <= 1:
-        return 3.2 if evident or is_initials(given[-1]) else 1.8 if len(given) == 1 else 1.4
+        return 3.2 if evident or is_initials(given[-1]) else 1.8 if len(given) == 1 else 1.6
     if HONOUR.fullmatch(given[0]) and len(given) == 1:
         return 0
     if evident and is_spanish_surname(family[0]):
@@ -162,8 +174,8 @@ def _has_abbreviation(words: Words, context: Words) -> bool:
     return mixed and any(word.isupper() and not is_initials(word) for word in words)
 
 
-def _are_initials_after(word: str, family: str) -> bool:
-    """As in "Doe JR"."""
+def _are_initials_of(word: str, family: str) -> bool:
+    """As in "Doe JR" or "JR Doe"."""
     return is_initials(word) or bool(_BARE_INITIALS.fullmatch(word) and not family.isupper() and word != "III")
 
 

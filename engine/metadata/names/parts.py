@@ -58,7 +58,7 @@ def is_rank(word: str) -> bool:
 def names_a_thing(parts: Sequence[str]) -> bool:
     """Lake and West are surnames too, so such a word may end a name that has an initial before it."""
     plain = words(" ".join(parts))
-    if plain[:2] in (["u", "s"], ["p", "o"]) and (len(plain) > 3 or plain[0] == "u" or plain[-1] == "box"):
+    if plain[:2] == ["u", "s"] or "U.S." in parts or plain[:3] == ["p", "o", "box"]:
         return True
     if not _institutional_words().isdisjoint(plain):
         return True

@@ -3,12 +3,15 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from itertools import pairwise
 
 from engine.metadata.names.parts import (
     BYLINE,
     GENERATION,
     HONOUR,
     NOTE_MARKS,
+    PARTICLES,
+    is_given_name,
     is_initials,
     is_rank,
     is_spanish_surname,
@@ -21,6 +24,8 @@ _ASIDES = re.compile(
     r"|\b(?:\d{4}-){3}\d{3}[\dX]\b",
     re.IGNORECASE,
 )
+_INTRODUCTION = re.compile(r"\b(?:[a-z]{3,12}ed |written )?by\b|\b(?:assistance|direction|supervision|statement) of\b")
+_ORDINAL_OF_RANK = re.compile(r"\b(?:first|second) (?=l(?:ieutenan)?t\b|class\b)", re.IGNORECASE)
 _OTHERS = re.compile(r"\bet\.? ?al\b\.?|\b(?:and|y) (?:\w+ )?(?:others|otros)\b|\beds?\.\s*$", re.IGNORECASE)
 _SEPARATOR = re.compile(r"([,;:&·•|/\n(]|\s[–—-]+\s|(?<![\w-])(?:and|AND|And|with)(?![\w-])|(?<= )y(?= ))")
 
@@ -48,10 +53,11 @@ def pieces(text: str) -> list[Piece]:
 def _cleaned(text: str) -> str:
     text = "\n".join(" ".join(line.split()) for line in unicodedata.normalize("NFC", text[:LONGEST_LIST]).splitlines())
     text = text.strip()
-    if label := BYLINE.match(text):
-        text = text[label.end() :]
     if text.startswith("[") and text.rstrip(".").endswith("]"):
         text = text.rstrip(".")[1:-1]
+    if label := BYLINE.match(text):
+        text = text[label.end() :]
+    text = _INTRODUCTION.sub(";", _ORDINAL_OF_RANK.sub("", text))
     text = re.sub(r"(?<=\w)-\n(?=[a-z])|(?<=\w-)\n", "", text)
     text = re.sub(r"\b(P[Hh])\. D\b", r"\1.D", _OTHERS.sub("", _ASIDES.sub(_gap, text)))
     text = re.sub(r"(\S+) y (?=\S+(?:[,;\n]|$))", _double_surname, text)
@@ -80,17 +86,21 @@ def _stripped(words: list[str], *, opens: bool) -> list[str]:
         words.pop()
     while len(words) > 1 and is_rank(words[-1]) and words[-1].lower().rstrip(".") != "major":
         words.pop()
-    if words and len(words[-1]) > 2 and not is_initials(words[-1]) and not GENERATION.fullmatch(words[-1]):
-        words[-1] = words[-1].rstrip(".") if words[-1] not in ("St.", "Wm.") else words[-1]
-    return words
+    return [word.rstrip(".'") if len(word) > 3 and word[:-1].isalpha() else word for word in words]
 
 
 def _run_together(words: list[str]) -> list[list[str]]:
-    """Names set side by side: a surname after an initial ends one, if another with an initial follows."""
+    """Names set side by side, told apart by their initials: "J. Doe A. Roe" or "Doe J. Roe A."."""
+    initials = [is_initials(word) for word in words]
+    family_first = not initials[0] and initials[-1] and initials[1:2] == [True] and not is_given_name(words[0])
+    starts = [0]
     for index in range(2, len(words) - 1):
-        ends_name = (
-            is_initials(words[index - 2]) and not is_initials(words[index - 1]) and words[index - 1][0].isupper()
-        )
-        if ends_name and any(map(is_initials, words[index:-1][:2])) and not GENERATION.fullmatch(words[index]):
-            return [words[:index], *_run_together(words[index:])] if len(words) < 200 else [words]
-    return [words]
+        if family_first:
+            begins = initials[index - 1] and not initials[index]
+        else:
+            after_surname = (
+                initials[index - 2] and not initials[index - 1] and words[index - 1].lower() not in PARTICLES
+            )
+            begins = after_surname and any(initials[index:-1][:2]) and not GENERATION.fullmatch(words[index])
+        starts += [index] if begins else []
+    return [words[start:end] for start, end in pairwise([*starts, len(words)])]
