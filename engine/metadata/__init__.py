@@ -14,9 +14,12 @@ if TYPE_CHECKING:
 def extract(document: Document, context: Context, resources: "Resources | None" = None) -> Metadata:
     """Describe a publication from its own pages, its embedded metadata and the links to it."""
     # Late, so that importing the model compiles no pattern and loads no library.
-    from engine.metadata.description import describe
+    from engine.metadata.description import describe_winners
+    from engine.metadata.layout import Layout
+    from engine.metadata.proposing import hold_contests
 
-    return describe(document, context, resources or _shipped())
+    layout, resources = Layout(document), resources or _shipped()
+    return describe_winners(layout, hold_contests(layout, context, resources), resources)
 
 
 @cache

@@ -1,75 +1,70 @@
-"""Putting the fields together, and deciding whether a person must look."""
+"""From the winners of the contests to a description, and whether a person must look."""
 
 from dataclasses import replace
 from typing import Any
 
-from engine.context import Context
-from engine.metadata.authors import offer_authors
-from engine.metadata.contest import hold_contest
-from engine.metadata.forms import offer_form
+from engine.metadata.authors import may_have_authors
+from engine.metadata.contest import winner
+from engine.metadata.dates import read_date
 from engine.metadata.layout import Layout
-from engine.metadata.model import Metadata
-from engine.metadata.offers import Offer
-from engine.metadata.publishers import offer_publishers
-from engine.metadata.report_numbers import offer_numbers
+from engine.metadata.learning.confidence import standing
+from engine.metadata.model import Evidence, Metadata
+from engine.metadata.offers import FIELDS, Offer
+from engine.metadata.proposing import Contests
 from engine.metadata.resources import Resources
-from engine.metadata.statements import offer_statements
-from engine.metadata.templates import offer_templates
-from engine.metadata.theses import offer_thesis
-from engine.metadata.title_checks import plausibility
-from engine.metadata.titles import offer_titles, split_title
-from engine.metadata.vocabulary import squeezed
-from engine.metadata.years import offer_years
-from engine.reading.document import Document
+from engine.metadata.titles import split_title
+
+TRUSTED = 0.85  # the least chance that both title and year are right
+_TRUSTED_AUTHORS = 0.7
 
 
-def describe(document: Document, context: Context, resources: Resources) -> Metadata:
-    layout = Layout(document)
-
-    def winner(field: str) -> Offer | None:
-        def repeated(offer: Offer) -> bool:
-            plain = squeezed(str(offer.value))
-            others = (sheet for sheet in layout.front if sheet.number != offer.evidence.page)
-            return bool(offer.evidence.page) and len(plain) > 12 and any(plain in sheet.displayed for sheet in others)
-
-        entries = hold_contest(
-            (each for each in offers if each.field == field),
-            lambda offer: (plausibility(str(offer.value)) if field == "title" and offer.strength < 1.55 else 1, ()),
-            repeated,
-        )
-        return entries[0].offer if entries else None
-
-    offers = [
-        *offer_form(layout, resources.forms),
-        *offer_templates(layout, resources.templates),
-        *offer_thesis(layout),
-        *offer_titles(layout, context),
-    ]
-    title = winner("title")
-    whole_title = title.whole if title else ""
-    offers += [
-        *offer_years(layout, context, title),
-        *offer_authors(layout, whole_title),
-        *offer_numbers(layout, whole_title),
-        *offer_publishers(layout, context, resources.authorities),
-        *offer_statements(layout),
-    ]
-    winners = [won for field in dict.fromkeys(offer.field for offer in offers) if (won := winner(field))]
-    found = {each.field: each for won in winners for each in (won, *won.companions)}
-    if title:
-        main, rest = split_title(str(title.value))
-        found["title"] = replace(title, value=main)
-        if rest:
-            found["subtitle"] = replace(title, value=rest)
-    known = {name: each for name, each in found.items() if name in Metadata.__slots__}
-    values: dict[str, Any] = {name: each.value for name, each in known.items()}
+def describe_winners(layout: Layout, contests: Contests, resources: Resources) -> Metadata:
+    values: dict[str, Any] = {}
+    evidence: dict[str, Evidence] = {}
+    for field, entries in contests.items():
+        if won := winner(entries):
+            confidence = resources.model.calibration.confidence(field, standing(entries[0], entries, layout))
+            places = {each.field: each.evidence for each in won.companions}
+            for name, value in values_of(won).items():
+                values[name] = value
+                evidence[name] = replace(places.get(name, won.evidence), method=won.method, confidence=confidence)
+    known = {name: values.pop(name) for name in list(values) if name in FIELDS}
+    date = read_date(known.get("date", ""))
     return Metadata(
-        **values,
-        other={name: str(each.value) for name, each in found.items() if name not in known},
-        form=next((offer.name for offer in offers if offer.method == "form"), None),
-        template=next((offer.name for offer in offers if offer.method == "template"), None),
-        page_count=document.page_count,
-        method=found["title"].method if "title" in found else "none",
-        trusted="year" in found and "title" in found and found["year"].strength > 0.75,
-        evidence={name: replace(each.evidence, method=each.method) for name, each in known.items()},
+        **known,
+        other=values,
+        issued=date.iso if date and date.year == known.get("year") else str(known.get("year", "")) or None,
+        authority=resources.authorities.heading(known["publisher"]) if "publisher" in known else None,
+        form=_name_of("form", contests),
+        template=_name_of("template", contests),
+        page_count=layout.document.page_count,
+        method=(evidence["title"].method if "title" in evidence else None) or "none",
+        trusted=_is_trusted(layout, evidence),
+        evidence=evidence,
     )
+
+
+def values_of(offer: Offer) -> dict[str, Any]:
+    values = {each.field: each.value for each in (offer, *offer.companions)}
+    if offer.field == "title":
+        values["title"], rest = split_title(str(offer.value))
+        if rest:
+            values["subtitle"] = rest
+    return values
+
+
+def _name_of(method: str, contests: Contests) -> str | None:
+    """Of the form or template whose offers scored most in all."""
+    totals: dict[str | None, float] = {}
+    for entry in (entry for entries in contests.values() for entry in entries if entry.offer.method == method):
+        totals[entry.offer.name] = totals.get(entry.offer.name, 0) + entry.merit
+    return max(totals, key=totals.__getitem__, default=None)
+
+
+def _is_trusted(layout: Layout, evidence: dict[str, Evidence]) -> bool:
+    title, year, authors = (
+        evidence[name].confidence or 0 if name in evidence else 0 for name in ("title", "year", "authors")
+    )
+    authors_sure = authors >= _TRUSTED_AUTHORS if "authors" in evidence else not may_have_authors(layout)
+    all_read = bool(layout.sheets) and not any(page.unread for page in layout.document.pages[:3])
+    return title * year >= TRUSTED and authors_sure and all_read

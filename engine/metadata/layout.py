@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from engine.metadata.model import Evidence
-from engine.metadata.vocabulary import squeezed
+from engine.metadata.vocabulary import squeezed, words
 from engine.reading.document import Box, Document, Line, Page, enclosing
 
 LONGEST_LINE = 400  # a longer one is cut before any pattern sees it
@@ -15,7 +15,8 @@ _LINES_AT_EACH_END = 150
 _FRONT_PAGES = 5
 _MARGIN = 72  # points
 _NOTICE = re.compile(
-    r"^(?:subject: )?(?:\w+ )?changes? to\b|^errata\b|^(?:withdrawal|withdrawn|archived) .{0,40}(?:notice|publication|draft)"
+    r"^(?:subject: )?(?:\w+ )?changes? to\b|^errata\b"
+    r"|^(?:withdrawal|withdrawn|archived) .{0,40}(?:notice|publication|draft)"
     r"|^notice to (?:readers|users)|intentionally (?:left )?blank|left blank|^best available copy|^general disclaimer"
     r"|reproduced from|^disclaimer$|^report documentation page|^technical report documentation page",
     re.IGNORECASE,
@@ -109,6 +110,11 @@ class Layout:
     def common_words(self) -> frozenset[str]:
         """The words that the document itself writes in lower case: a dictionary in its own language."""
         return frozenset(_LOWER_CASE_WORD.findall(" ".join(spot.text for spot in self.spots() if spot.in_prose)))
+
+    @cached_property
+    def text_words(self) -> frozenset[str]:
+        """Those of its running text, which repeats the words of its title and seldom those of its imprint."""
+        return frozenset(words(" ".join(spot.text for sheet in self.front for spot in sheet.spots if spot.in_prose)))
 
     def evidence(self, spots: Sequence[Spot]) -> Evidence:
         first, text = spots[0], " ".join(spot.text for spot in spots)

@@ -11,6 +11,7 @@ TEXT_FIELDS = (
     *("title", "subtitle", "date", "publisher", "place", "responsibility", "distribution", "edition", "series"),
     *("issn", "doi", "abstract", "language", "degree", "program", "institution", "advisor"),
 )
+FIELDS = ("year", *TEXT_FIELDS, *LIST_FIELDS)
 
 
 @dataclass(frozen=True, slots=True)

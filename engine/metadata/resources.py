@@ -5,7 +5,9 @@ from pathlib import Path
 
 from engine.metadata.authorities import Authorities, load_authorities
 from engine.metadata.forms import Form, load_forms
+from engine.metadata.learning.storing import Model, load_model
 from engine.metadata.templates import Template, load_templates
+from engine.metadata.validation import Reference, Validation, load_reference, load_validation
 
 
 @dataclass(frozen=True)
@@ -13,6 +15,9 @@ class Resources:
     templates: tuple[Template, ...]
     forms: tuple[Form, ...]
     authorities: Authorities
+    validation: Validation
+    reference: Reference
+    model: Model
 
 
 def load_resources(folder: Path | None = None) -> Resources:
@@ -22,5 +27,10 @@ def load_resources(folder: Path | None = None) -> Resources:
         return folder / name if folder and (folder / name).exists() else None
 
     return Resources(
-        load_templates(within("templates")), load_forms(within("forms")), load_authorities(within("authorities"))
+        load_templates(within("templates")),
+        load_forms(within("forms")),
+        load_authorities(within("authorities")),
+        load_validation(within("validation.toml")),
+        load_reference(within("reference.npz")),
+        load_model(within("model.npz")),
     )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from rapidfuzz.distance import Levenshtein
 
@@ -13,7 +14,7 @@ from engine.metadata.report_numbers import is_just_a_number
 from engine.metadata.title_checks import is_banner, is_file_name, plausibility
 from engine.metadata.typography import join, settings
 
-_LABEL = re.compile(r"(?:subject|subj|title|asunto|título|re) ?: ?", re.IGNORECASE)
+LABEL = re.compile(r"(?:subject|subj|title|asunto|título|re) ?: ?", re.IGNORECASE)
 _NEXT_PART = re.compile(r"[A-Z][\w ()/]{1,25}:|\(?\w{1,2}[.)](?: |$)")
 _TITLE_TAGS = ("citation_title", "dc.title", "dcterms.title", "ld.title", "og:title", "title")
 _SITE_NAME = re.compile(r" (?:\||::|»|·|—) ")
@@ -22,7 +23,8 @@ _FILE_NOTE = re.compile(r" ?[(\[][^()\[\]]{0,30}\b(?:pdf|[km]b?|pp|pages)\b[^()\
 
 def offer_titles(layout: Layout, context: Context) -> list[Offer]:
     outside = [*_embedded(layout), *_linked(context)]
-    return [*_labelled(layout), *_typeset(layout, [each.whole for each in outside]), *_headings(layout), *outside]
+    printed = [*_labelled(layout), *_typeset(layout, [each.whole for each in outside]), *_headings(layout)]
+    return [replace(each, strength=each.strength * plausibility(str(each.value))) for each in (*printed, *outside)]
 
 
 def split_title(text: str) -> tuple[str, str | None]:
@@ -57,7 +59,7 @@ def _labelled(layout: Layout) -> Iterator[Offer]:
 
 
 def _label_of(spot: Spot) -> str | None:
-    if label := _LABEL.match(spot.text):
+    if label := LABEL.match(spot.text):
         return label[0]
     # Memorandum paper has the word printed in small capitals, which OCR misreads.
     first = spot.text.partition(" ")[0]

@@ -1,0 +1,1 @@
+"""What is learned from labelled documents: a labeller of lines, and the confidence of each field."""

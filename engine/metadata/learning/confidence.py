@@ -1,0 +1,68 @@
+"""The chance that an entry's value is right, from how it stands in its contest."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.metadata.agreement import agreement
+from engine.metadata.contest import ANOTHER_PAGE, Entry
+from engine.metadata.layout import Layout
+
+# Each has weights of its own. The last stands for every other field, and is fitted to all that are labelled.
+CALIBRATED = ("title", "year", "authors", "report_numbers", "publisher", "")
+STANDING_FEATURES = 15
+_OUTSIDE = ("properties", "link", "agency")
+
+
+@dataclass(frozen=True)
+class Calibration:
+    weights: Array  # a row for each of CALIBRATED
+
+    def confidence(self, field: str, standing: Sequence[float]) -> float:
+        odds = float(np.nan_to_num(self.weights[row_of(field)] @ standing))
+        return round(float(0.5 + 0.5 * np.tanh(odds / 2)), 3)  # the logistic function, with no overflow
+
+
+def row_of(field: str) -> int:
+    return CALIBRATED.index(field if field in CALIBRATED else "")
+
+
+def standing(entry: Entry, entries: Sequence[Entry], layout: Layout) -> list[float]:
+    offer, support = entry.offer, entry.support
+    others = [(agreement(offer, other.offer), other) for other in entries if other is not entry]
+    seconds = {other.offer.method for alike, other in others if alike == 1} - {offer.method}
+    rival = max((other.score for alike, other in others if alike == 0), default=0)
+    # Where sources take more or less of the same lines, the doubt is where the value ends.
+    variant = max((other.score for alike, other in others if 0 < alike < 1), default=0)
+    by_ocr = any(page.ocr and page.number == offer.evidence.page for page in layout.document.pages)
+    return [
+        1,
+        min(entry.merit, 1.2),
+        entry.validated.score,
+        min(sum(support.values()), 1),
+        min(len(seconds), 2),
+        not seconds.isdisjoint(_OUTSIDE),
+        support.get("labeller", 0),
+        ANOTHER_PAGE in support,
+        min(rival / max(entry.score, 0.01), 1.5),
+        min(variant / max(entry.score, 0.01), 1.5),
+        entry is entries[0],
+        offer.method in _OUTSIDE,
+        by_ocr,
+        layout.is_web,
+        1 / len(offer.whole.split() or [""]),
+    ]
+
+
+def fit_calibration(fields: Sequence[str], standings: Array, right: Array, weights: Array) -> Calibration:
+    """Weights that all fields share, and for each a smaller departure from them, so that few labels do no harm."""
+    from sklearn.linear_model import LogisticRegression
+
+    rows = np.array([row_of(field) for field in fields])
+    departure = 0.6
+    own = [departure * standings * (rows == row)[:, None] for row in range(len(CALIBRATED))]
+    fitted = LogisticRegression(C=3, fit_intercept=False, max_iter=1000)
+    shared, *departures = fitted.fit(np.hstack([standings, *own]), right, weights).coef_.reshape(-1, STANDING_FEATURES)
+    return Calibration((shared + departure * np.array(departures)).astype(np.float32))
