@@ -20,6 +20,12 @@ def enclosing(boxes: Iterable[Box]) -> Box:
     return min(lefts), min(tops), max(rights), max(bottoms)
 
 
+def rounded(box: Box) -> Box:
+    """To a tenth of a point. It is called for every word, and `round(side, 1)` takes four times as long."""
+    left, top, right, bottom = box
+    return round(left * 10) / 10, round(top * 10) / 10, round(right * 10) / 10, round(bottom * 10) / 10
+
+
 @dataclass(frozen=True, slots=True)
 class Word:
     text: str
