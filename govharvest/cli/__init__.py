@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from govharvest import __version__
-from govharvest.cli import catalog, documents, harvest, results
+from govharvest.cli import catalog, documents, harvest, reading, results
 from govharvest.cli.failing import run_to_status
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ app.command()(harvest.init)
 app.command()(harvest.run)
 app.command()(results.export)
 app.command()(results.files)
+app.command()(reading.read)
 app.command()(documents.extract)
 app.command()(documents.scope)
 app.command()(documents.match)

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from govharvest.errors import WrongCall
+
 
 def _tidy_name(name: str | None) -> str | None:
     if name is not None and not (name.strip() and " ".join(name.split()).isprintable()):
@@ -17,8 +19,18 @@ def agency_option(explanation: str) -> typer.models.OptionInfo:
     return option
 
 
+def check_output(output: Path | None) -> None:
+    if output and output.is_dir():
+        raise WrongCall(f"{output} is a folder; name a file in it.")
+    if output and not output.parent.is_dir():
+        raise WrongCall(f"{output} cannot be written, since there is no folder {output.parent}.")
+
+
 WorkspaceOption = Annotated[
     Path, typer.Option("--workspace", "-w", metavar="DIR", help="The folder that holds settings, copies and results.")
+]
+OutputOption = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="FILE", help="By default, standard output.")
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON Lines and nothing else.")]
 WorkersOption = Annotated[

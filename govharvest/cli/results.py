@@ -4,12 +4,11 @@ import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
 from enum import StrEnum
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from govharvest.cli.options import JsonOption, OnlyAgencyOption, WorkspaceOption
+from govharvest.cli.options import JsonOption, OnlyAgencyOption, OutputOption, WorkspaceOption, check_output
 from govharvest.cli.printing import counted, print_json, say, warn
 from govharvest.errors import WrongCall
 from govharvest.workspace.outcomes import Outcome
@@ -35,9 +34,7 @@ def export(
         Status, typer.Option(case_sensitive=False, help="With 'all', the catalogued publications too.")
     ] = Status.candidates,
     agency: OnlyAgencyOption = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="By default, standard output.")
-    ] = None,
+    output: OutputOption = None,
 ) -> None:
     """Write the candidates: the publications that are unreported, tangible, possible or unchecked."""
     from govharvest.reports import cautions
@@ -46,10 +43,7 @@ def export(
     from govharvest.workspace.folder import open_workspace
     from govharvest.workspace.saving import replacing
 
-    if output and output.is_dir():
-        raise WrongCall(f"{output} is a folder; name a file in it.")
-    if output and not output.parent.is_dir():
-        raise WrongCall(f"{output} cannot be written, since there is no folder {output.parent}.")
+    check_output(output)
     written = 0
 
     def counting(found: Iterator[Entry]) -> Iterator[Entry]:
