@@ -6,9 +6,10 @@ from typing import TypeVar
 
 import numpy as np
 
+from engine.metadata.validation.case_learning import learn_case
 from engine.metadata.validation.features import tokens
 from engine.metadata.validation.lessons import Lessons
-from engine.metadata.validation.linear import learn
+from engine.metadata.validation.linear import Hashes, learn
 from engine.metadata.validation.reference import KINDS, Reference, dictionary_rate
 from engine.metadata.validation.sample import Sample
 from engine.metadata.validation.statistics import (
@@ -45,7 +46,7 @@ def build_reference(sample: Sample) -> Reference:
     triples = _at_least(5, _count(map(letter_triples, spellings)))
     known_phrases, spreads = _statistics(sample, _at_least(2, spellings), triples)
     usage = _count([token for token in tokens(text) if _is_word(token)] for text in texts)
-    lessons = Lessons(sample, [_at_least(least, usage) for least in (3, 3, 8, 25)])
+    lessons = Lessons(sample, [_at_least(least, usage) for least in (3, 8, 25, 100)])
     count = min(_LESSONS_FOR_A_TITLE * len(sample["title"]), _MOST_LESSONS)
     line_model = learn(lessons.lines(count), len(KINDS), 60_000)
     return Reference(
@@ -53,11 +54,12 @@ def build_reference(sample: Sample) -> Reference:
         dictionary=frozenset(spellings),
         triples=triples,
         known_phrases=known_phrases,
-        number_shapes=_at_least(2, Counter(map(number_shape, sample["number"]))),
+        number_shapes=Hashes.of(_at_least(2, Counter(map(number_shape, sample["number"])))),
         spreads=spreads,
         line_model=line_model,
         edge_model=learn(lessons.edges(count), 2, 15_000),
         join_model=learn(lessons.joins(count // 2, line_model), 2, 20_000),
+        case=learn_case(sample, triples),
     )
 
 
@@ -77,7 +79,7 @@ def _at_least(least: int, counts: Counter[Item]) -> frozenset[Item]:
 
 def _statistics(
     sample: Sample, shared_words: frozenset[str], triples: frozenset[str]
-) -> tuple[frozenset[int], dict[tuple[str, str], Spread]]:
+) -> tuple[Hashes, dict[tuple[str, str], Spread]]:
     """Each text is measured as if it were left out, or all would seem wholly familiar."""
     known: set[int] = set()
     spreads = {}
@@ -91,10 +93,10 @@ def _statistics(
             counts = _count(phrases(kind, parts, length) for parts in texts)
             kept = Counter(dict(counts.most_common(_MOST_PHRASES)))
             known |= _at_least(length, kept)  # a pair that one text alone has would help to piece that text together
-            in_others = _at_least(length + 1, kept)
+            in_others = Hashes.of(_at_least(length + 1, kept))
             measured.append([rate(phrases(kind, parts, length), in_others) for parts in texts])
         spreads |= {(kind, measure): _spread(values) for measure, values in zip(MEASURES, measured, strict=True)}
-    return frozenset(known), spreads
+    return Hashes.of(known), spreads
 
 
 def _spread(values: list[float]) -> Spread:

@@ -120,6 +120,6 @@ def number_like(subject: Subject) -> float:
     """Full marks for a shape that the catalog has, and nearly full for anything else short that has a digit."""
     if not _DIGIT.search(subject.text):
         return 0.0
-    familiar = number_shape(subject.text) in subject.reference.number_shapes
+    (familiar,) = subject.reference.number_shapes.holds([number_shape(subject.text)])
     faults = len(_LOWER_WORD.findall(subject.text)) + max(subject.text.count(" ") - 6, 0) + (len(subject.text) < 3)
     return (1.0 if familiar else 0.9) * 0.6**faults

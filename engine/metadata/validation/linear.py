@@ -4,7 +4,7 @@ import math
 import zlib
 from array import array
 from collections.abc import Iterable, Sequence
-from itertools import repeat
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,29 +14,48 @@ Lesson = tuple[list[str], int]  # features, and the number of the right class
 
 _STEP = 1 / 8  # of a stored weight
 _LEAST_LESSONS = 3  # that must have a feature
-_PASSES = 3
+_PASSES = 2
 _BATCH = 256
-_RATE = 0.7
-_DAMPING = 0.05  # keeps the first steps of a rare feature short
+_RATE = 0.3
+_DAMPING = 0.1  # keeps the first steps of a rare feature short
 
 
 def hashed(texts: Iterable[str]) -> Iterable[int]:
     return map(zlib.crc32, map(str.encode, texts))
 
 
-class Linear:
-    def __init__(self, features: Array, weights: Array) -> None:
-        self.features, self.weights = features, weights
-        self._rows = dict(zip(features.tolist(), range(1, len(features) + 1), strict=True))
-        self._table = np.vstack([np.zeros(weights.shape[1]), weights * _STEP]).astype(np.float32)
+@dataclass(frozen=True, eq=False)
+class Hashes:
+    """A set that is ready as soon as it is loaded."""
 
-    def __reduce__(self) -> tuple[type["Linear"], tuple[Array, Array]]:
-        return Linear, (self.features, self.weights)
+    sorted: Array
+
+    @classmethod
+    def of(cls, hashes: Iterable[int]) -> "Hashes":
+        return cls(np.unique(np.fromiter(hashes, np.uint32)))
+
+    def find(self, hashes: Iterable[int]) -> tuple[Array, Array]:
+        """Where each would stand, and whether it does."""
+        wanted = np.fromiter(hashes, np.uint32)
+        places = self.sorted.searchsorted(wanted)
+        if not len(self.sorted):
+            return places, np.zeros(len(wanted), bool)
+        return places, self.sorted.take(places, mode="clip") == wanted
+
+    def holds(self, hashes: Iterable[int]) -> list[bool]:
+        found: list[bool] = self.find(hashes)[1].tolist()
+        return found
+
+
+@dataclass(frozen=True, eq=False)
+class Linear:
+    features: Hashes
+    weights: Array  # a row for each feature, and a column for each class
 
     def chances(self, features: Sequence[str]) -> list[float]:
-        rows = list(map(self._rows.get, hashed(features), repeat(0)))
-        sums = np.add.reduce(self._table.take(rows, axis=0)).tolist()
-        top, scale = max(sums), len(features) ** -0.5
+        rows, found = self.features.find(hashed(features))
+        sums = np.add.reduce(self.weights.take(rows[found], axis=0)).tolist()
+        top, scale = max(sums), _STEP * len(features) ** -0.5
         odds = [math.exp((each - top) * scale) for each in sums]
         total = sum(odds)
         return [each / total for each in odds]
@@ -54,7 +73,7 @@ def learn(lessons: Iterable[Lesson], classes: int, most_features: int) -> Linear
     steps = np.clip(np.rint((weights - np.median(weights, axis=1, keepdims=True)) / _STEP), -127, 127)
     worth = np.abs(steps).max(axis=1) * np.log1p(counts)
     kept = np.sort(np.argsort(-worth, kind="stable")[: min(most_features, int(np.count_nonzero(worth)))])
-    return Linear(known[kept], steps[kept].astype(np.int8))
+    return Linear(Hashes(known[kept]), steps[kept].astype(np.int8))
 
 
 def _descend(rows: Array, ends: Array, answers: Array, usable: Array) -> Array:

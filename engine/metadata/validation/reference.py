@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 
 from engine.metadata.validation.features import end_features, join_features, line_features, start_features
-from engine.metadata.validation.linear import Linear
+from engine.metadata.validation.linear import Hashes, Linear
 from engine.metadata.validation.statistics import Spread, letter_triples, phrases, rate, spelled
+from engine.metadata.validation.usual_case import UsualCase
 
 KINDS = ("title", "person", "body", "series", "number", "date", "place", "note", "prose")
 _MOST_REMEMBERED = 2000
@@ -15,12 +16,13 @@ class Reference:
     common_words: frozenset[str]  # those that the models know by name
     dictionary: frozenset[str]  # without case or accents
     triples: frozenset[str]  # the runs of three letters that words are made of
-    known_phrases: frozenset[int]  # hashed with their kind
-    number_shapes: frozenset[int]
+    known_phrases: Hashes  # hashed with their kind
+    number_shapes: Hashes
     spreads: dict[tuple[str, str], Spread]  # by kind and measure
     line_model: Linear
     edge_model: Linear
     join_model: Linear
+    case: UsualCase
     _lines: dict[str, list[float]] = field(default_factory=dict)
 
     def likeness(self, text: str) -> dict[str, float]:

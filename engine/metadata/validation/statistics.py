@@ -2,11 +2,11 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
-from engine.metadata.validation.linear import hashed
+from engine.metadata.validation.linear import Hashes, hashed
 
 MEASURES = ("length", "dictionary", "phrases 1", "phrases 2")
 QUANTILES = 1000
@@ -47,5 +47,5 @@ def number_shape(number: str) -> int:
     return next(iter(hashed([_DIGITS.sub("9", _LETTERS.sub("A", number.encode(errors="replace").decode()))])))
 
 
-def rate(items: list[int] | list[str], known: Container[object]) -> float:
-    return sum(map(known.__contains__, items)) / len(items) if items else 1.0
+def rate(items: list[int], known: Hashes) -> float:
+    return sum(known.holds(items)) / len(items) if items else 1.0
