@@ -7,6 +7,7 @@ from rapidfuzz import fuzz
 
 from grouping import contents_pages, neighbours
 from grouping.model import Group, Join, Member, Placed, References, Target
+from grouping.renditions import renditions
 from grouping.traits import folded
 from grouping.web_books import WebBooks
 from grouping.works import Work, Works
@@ -21,7 +22,10 @@ def assemble(members: Iterable[Member], references: References) -> list[Group]:
     A file is in one group at most. The order in which the files come makes no difference.
     """
     copies = _copies(members)
-    originals = {each.key: original for original, others in copies.items() for each in (original, *others)}
+    formats = renditions(copies)
+    best = {other: member for member, others in formats.items() for other in others}
+    distinct = [member for member in copies if member not in best]
+    originals = {each.key: best.get(first, first) for first, others in copies.items() for each in (first, *others)}
     listed: list[Join] = []
     books = WebBooks()
     namesakes: dict[Member, list[Member]] = {}
@@ -33,15 +37,15 @@ def assemble(members: Iterable[Member], references: References) -> list[Group]:
         if same := _namesakes(page, targets):
             namesakes[page] = same
 
-    works = Works(copies)
+    works = Works(distinct)
     # The longest lists go first: a page that cites two chapters knows less than the contents page.
     listed.sort(key=lambda join: -len(join.divisions))
-    for join in (*contents_pages.without_shared_files(listed), *books.joins(), *neighbours.joins(copies)):
+    for join in (*contents_pages.without_shared_files(listed), *books.joins(), *neighbours.joins(distinct)):
         works.join(join)
     works.settle_heads()
     for page, files in namesakes.items():
         works.attach(page, files)
-    return [_group(work, copies) for work in works if work.is_publication]
+    return [_group(work, copies, formats) for work in works if work.is_publication]
 
 
 def _copies(members: Iterable[Member]) -> dict[Member, list[Member]]:
@@ -60,7 +64,9 @@ def _preference(member: Member) -> tuple[int, bool, int]:
 def _namesakes(page: Member, targets: Sequence[Target]) -> list[Member]:
     """The documents that a page links to, and whose title it bears."""
     documents = dict.fromkeys(each.member for each in targets if not (each.member.is_web_page or each.link.navigation))
-    return [each for each in documents if each.title and page.title and _same_title(each.title, page.title)]
+    # A file that was not read may have its title from this very page, and cannot be shown to be the page's text.
+    known = (each for each in documents if not (each.traits.unread and page.accepted))
+    return [each for each in known if each.title and page.title and _same_title(each.title, page.title)]
 
 
 def _same_title(one: str, other: str) -> bool:
@@ -69,10 +75,18 @@ def _same_title(one: str, other: str) -> bool:
     return numbers[0] == numbers[1] and fuzz.ratio(one, other) >= _SAME_TITLE
 
 
-def _group(work: Work, copies: Mapping[Member, Sequence[Member]]) -> Group:
-    placed = list(_placed(work))
+def _group(work: Work, copies: Mapping[Member, Sequence[Member]], formats: Mapping[Member, Sequence[Member]]) -> Group:
+    own = list(_placed(work))
+    rendered = [
+        Placed(other, "part" if each.role == "part" else "format", each.label)
+        for each in own
+        for other in formats.get(each.member, ())
+    ]
+    placed = own + rendered
     others = [Placed(copy, "copy", each.label) for each in placed for copy in copies[each.member]]
     reasons = list(work.reasons)
+    if rendered:
+        reasons.append("the same work is offered in more than one format")
     reasons += [
         f"{each.url} is left out until a person has looked at it" for each in work.members if each.scope == "special"
     ]

@@ -18,6 +18,7 @@ class Member:
     title: str | None = None
     year: int | None = None
     report_numbers: tuple[str, ...] = ()
+    sketch: str = ""
 
     @property
     def content(self) -> str:

@@ -21,6 +21,8 @@ class Traits:
     division: Division | None = None  # what it calls itself at the top of its first page
     running_heads: tuple[str, ...] = ()
     text_digest: str | None = None  # of a web page's main text, which outlasts a new footer or token
+    unread: bool = False  # it is described from the links to it
+    zipped: bool = False
 
 
 def traits_of(document: Document) -> Traits:
@@ -29,7 +31,8 @@ def traits_of(document: Document) -> Traits:
         digest = hashlib.sha256(text.encode()).hexdigest() if len(text.split()) >= _FEWEST_WORDS_TO_TELL_BY else None
         return Traits(_own_division([line for line in document.lines() if line.heading][:1]), text_digest=digest)
     opening = [line for page in document.pages[:1] for line in page.lines if len(line.text) > 3][:_OPENING_LINES]
-    return Traits(_own_division(opening), _running_heads(document))
+    zipped = "zip.member" in document.properties
+    return Traits(_own_division(opening), _running_heads(document), unread=not document.pages, zipped=zipped)
 
 
 def folded(text: str) -> str:
@@ -48,12 +51,15 @@ def _running_heads(document: Document) -> tuple[str, ...]:
     return tuple(text for text, count in counts.most_common(_MOST_RUNNING_HEADS) if count >= least)
 
 
+def _outermost(page: Page) -> list[Line]:
+    """A word processor's page has a size and no boxes, and its header and footer come first and last."""
+    if page.height and not any(line.box for line in page.lines):
+        return [*page.lines[:1], *page.lines[-1:]]
+    return [line for line in page.lines if line.box and not _MARGIN < line.box[1] / (page.height or 1) < 1 - _MARGIN]
+
+
 def _in_margins(page: Page) -> list[str]:
-    lines = (
-        folded(_PAGE_NUMBER.sub("", line.text))
-        for line in page.lines
-        if line.box and len(line.text) < 100 and not _MARGIN < line.box[1] / (page.height or 1) < 1 - _MARGIN
-    )
+    lines = (folded(_PAGE_NUMBER.sub("", line.text)) for line in _outermost(page) if len(line.text) < 100)
     return [
         text
         for text in lines

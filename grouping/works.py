@@ -68,9 +68,9 @@ class Works:
 
     def attach(self, page: Member, namesakes: Sequence[Member]) -> None:
         """A page with the title of the one publication that it links to is its landing page, or its other format."""
-        works = {self._of[each] for each in namesakes if self._of[each].head is each}
-        if len(works) == 1 and len(self._of[page].members) == 1 and (work := works.pop()).is_publication:
-            self._beside(work, page)
+        works = {self._of[each] for each in namesakes if self._of[each].head is each and self._of[each].is_publication}
+        if len(works) == 1 and len(self._of[page].members) == 1:
+            self._beside(works.pop(), page)
 
     def _beside(self, work: Work, page: Member) -> None:
         if page.accepted:

@@ -109,6 +109,7 @@ TEXTS: dict[str, Callable[[Subject], str | None]] = {
 
 NUMBERS: dict[str, Callable[[Subject], float | None]] = {
     "pages": lambda it: it.document.page_count,
+    "pages_read": lambda it: len(it.document.pages),
     "words": lambda it: it.words,
     "words_per_page": lambda it: it.words / len(it.pages) if it.pages else None,
     "prose_words": Subject.prose_words,

@@ -67,11 +67,12 @@ class RuleSet:
         total = round(points["publication"] + points["part"], 6)
         scope = self._scope(total, points["part"], points["special"])
         fired.sort(key=lambda each: (not _bears_out(each[0], scope), -abs(each[0].weight)))
+        all_seen = bool(document.pages) and not any(page.unread for page in document.pages)
         return Decision(
             scope,
             kind=next((rule.kind for rule, _ in fired if rule.kind and _bears_out(rule, scope)), None),
             score=round(0.5 + math.tanh((total - self.thresholds.accept) / _POINTS_A_STEP) / 2, 3),
-            sure=self._sure(scope, total, points["special"]) and not any(page.unread for page in document.pages),
+            sure=self._sure(scope, total, points["special"]) and all_seen,
             reasons=tuple(reason for _, reason in fired),
         )
 

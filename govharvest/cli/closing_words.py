@@ -12,7 +12,7 @@ _OUTCOMES = {
     "out": "out of scope",
     "special": "a person must look before these are kept",
     "failed": "could not be read",
-    "unsupported": "in formats that cannot be read",
+    "unsupported": "in formats that cannot be read, and not linked",
     "skipped": "pictures, scripts and the like",
     "unfetched": "could not be fetched",
 }
@@ -34,6 +34,8 @@ def print_summary(summary: Json, workspace: Path, *narrowing: str) -> None:
     harvested = f"{counted(summary['addresses'], 'address', 'addresses')} harvested, " if summary["addresses"] else ""
     say(f"{summary['agency'] or 'No agency named'}: {harvested}{counted(summary['documents_read'], 'document')} read.")
     _print_counts("Files", summary["files"], _OUTCOMES)
+    if unread := summary["described_from_links"]:
+        say(f"  Judged by the links alone, as the content cannot be read: {counted(unread, 'file')}")
     records = summary["catalog_records"]
     against = f", checked against {counted(records, 'catalog record')}" if records else ""
     _print_counts(f"Publications{against}", summary["verdicts"], _VERDICTS)

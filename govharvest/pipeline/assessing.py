@@ -67,7 +67,7 @@ class Assessor:
             return assessments.read_files(connection, self.agency_id, last_id, _FILES_AT_A_TIME)
 
     def _stale_among(self, files: list[ReadFile], links: Links, method: str) -> list[StoredDocument]:
-        """The tasks for the workers. A file that gave no document needs none, and is settled here."""
+        """The tasks for the workers. A file that failed to be read needs none, and is settled here."""
         tasks, settled = [], []
         with self.database.reading() as connection:
             for file in files:
@@ -79,10 +79,9 @@ class Assessor:
                 if failure := _failure_of(file):
                     settled.append((file.id, under, failure))
                 else:
-                    packed = readings.document(connection, file.sha256, file.charset)
-                    tasks.append(
-                        StoredDocument(file.id, under, packed, context, names.promises_pdf(file.url, file.media_type))
-                    )
+                    stored = file.failure or readings.document(connection, file.sha256, file.charset)
+                    promises_pdf = names.promises_pdf(file.url, file.media_type)
+                    tasks.append(StoredDocument(file.id, under, stored, context, promises_pdf))
         if settled:
             with self.database.writing() as connection:
                 assessments.store(connection, settled)
@@ -96,9 +95,7 @@ def _as_reading(result: Reading | Failure) -> Reading:
 def _failure_of(file: ReadFile) -> Failure | None:
     if names.is_style_or_script(file.url, file.media_type):
         return Failure("it is a style sheet or a script, not a document", "skipped", lasting=True)
-    if file.failure and file.failure.outcome != "failed" and names.promises_pdf(file.url, file.media_type):
-        return Failure(names.mislabelled(file.failure.reason), lasting=True)
-    return file.failure
+    return file.failure if file.failure and file.failure.outcome == "failed" else None
 
 
 def _each_second(items: Iterable[Item]) -> Iterator[list[Item]]:

@@ -6,27 +6,30 @@ import os
 import tempfile
 import zlib
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NoReturn
 
 from crawler.model import HarvestError, Location
 from engine.context import Context
-from engine.errors import TryAgain, Unreadable, Unsupported
+from engine.errors import NotADocument, TryAgain, Unreadable, Unsupported
 from engine.metadata import extract
 from engine.metadata.model import Metadata
 from engine.metadata.resources import Resources
 from engine.plain import from_plain, to_plain
 from engine.reading import read
 from engine.reading.document import Document
+from engine.reading.formats import PHRASES, NoReader
 from engine.reading.ocr import Tesseract
-from engine.runner import Limits, Workers
-from govharvest.pipeline.names import FORMAT_PHRASES, mislabelled
+from engine.runner import Failure, Limits, Workers
 from govharvest.workspace import settings
 from govharvest.workspace.results import Assessment, Content, Reading
 from grouping.sketches import sketch_of
 from grouping.traits import traits_of
 from scope_rules.decision import Decision
 from scope_rules.ruleset import RuleSet
+
+_NOT_READ = "Content not read; described from the page that links to it."
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class Equipment:
 class StoredDocument:
     file_id: int
     under: str  # the key that the result is cached under
-    packed: bytes
+    reading: bytes | Failure  # the packed Document, or why the file is none
     context: Context
     promises_pdf: bool
 
@@ -69,14 +72,19 @@ def read_content(equipment: Equipment, content: Content) -> Reading:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         path = Path(scratch) / "content"
         _unpack(equipment.archives, content.location, path)
-        document = read(path, equipment.tesseract, charset=content.charset or None)
+        try:
+            document = read(path, equipment.tesseract, charset=content.charset or None)
+        except NoReader as error:
+            document = error.document
     plain = json.dumps(to_plain(document)).encode()
     ocr_setup = equipment.tesseract.setup if equipment.tesseract and any(page.ocr for page in document.pages) else None
     return Reading(hashlib.sha256(plain).hexdigest(), zlib.compress(plain), None, ocr_setup, _unread_pages(document))
 
 
 def assess_stored(equipment: Equipment, task: StoredDocument) -> Assessment:
-    document = from_plain(Document, json.loads(zlib.decompress(task.packed)))
+    if isinstance(task.reading, Failure):
+        _refuse(NotADocument(task.reading.reason), task.promises_pdf)
+    document = from_plain(Document, json.loads(zlib.decompress(task.reading)))
     metadata, decision = _judge(equipment, document, task.context, task.promises_pdf)
     return Assessment(document.format, metadata, decision, traits_of(document), sketch_of(document))
 
@@ -89,18 +97,36 @@ def examine_file(equipment: Equipment, task: LocalFile) -> Examined:
     promises_pdf = task.path.suffix.lower() == ".pdf"
     try:
         document = read(task.path, equipment.tesseract)
+    except NoReader as error:
+        document = error.document
     except Unsupported as error:
-        if promises_pdf:
-            raise Unreadable(mislabelled(str(error))) from error
-        raise
+        _refuse(error, promises_pdf)
     return Examined(*_judge(equipment, document, task.context, promises_pdf), _unread_pages(document))
 
 
 def _judge(equipment: Equipment, document: Document, context: Context, promises_pdf: bool) -> tuple[Metadata, Decision]:
-    if promises_pdf and document.format != "pdf":
-        raise Unreadable(mislabelled(f"it is {FORMAT_PHRASES[document.format]}"))
-    metadata = extract(document, context, equipment.resources)
+    phrase = PHRASES.get(document.format)
+    if promises_pdf and phrase:
+        _refuse(Unsupported(f"it is {phrase}"), promises_pdf)
+    if not (document.pages or context.mentions):
+        raise Unsupported(f"it is {phrase}, whose content cannot be read, and no page is known to link to it")
+    metadata = _with_provenance(extract(document, context, equipment.resources), document)
     return metadata, equipment.rules.decide(document, metadata, context)
+
+
+def _refuse(error: Unsupported, promises_pdf: bool) -> NoReturn:
+    """What is labelled as a PDF is most often an error page in a publication's place, and must not go unnoticed."""
+    if promises_pdf:
+        raise Unreadable(f"it is labelled as a PDF, but {error}") from error
+    raise error
+
+
+def _with_provenance(metadata: Metadata, document: Document) -> Metadata:
+    if not document.pages:
+        return replace(metadata, trusted=False, other=metadata.other | {"content_note": _NOT_READ})
+    if member := document.embedded("zip.member"):
+        return replace(metadata, other=metadata.other | {"zip_member": member})
+    return metadata
 
 
 def _unpack(archives: Path, location: Location, path: Path) -> None:

@@ -2,8 +2,6 @@
 
 from urllib.parse import unquote, urlsplit
 
-FORMAT_PHRASES = {"html": "a web page", "text": "plain text"}
-
 
 def file_name(url: str) -> str:
     return unquote(urlsplit(url).path).rstrip("/").rpartition("/")[2]
@@ -16,8 +14,3 @@ def promises_pdf(url: str, media_type: str | None) -> bool:
 def is_style_or_script(url: str, media_type: str | None) -> bool:
     served_as_one = media_type == "text/css" or (media_type or "").endswith("javascript")
     return served_as_one or (media_type != "text/html" and file_name(url).lower().endswith((".css", ".js")))
-
-
-def mislabelled(truth: str) -> str:
-    """Most often this is an error page in a publication's place, which must not pass as out of scope."""
-    return f"it is labelled as a PDF, but {truth}"

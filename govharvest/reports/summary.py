@@ -39,6 +39,7 @@ def summarise(workspace: Workspace, result: RunResult) -> values.Json:
                 for each in islice(assessments.outcomes(connection, agency_id, [outcome]), _EXAMPLES)
             ],
             "needs_ocr": assessments.awaiting_ocr(connection, agency_id),
+            "described_from_links": assessments.count_unread(connection, agency_id),
             "errors": result.faults,
         }
 

@@ -71,7 +71,7 @@ def members(connection: Connection, agency_id: int) -> Iterator[Member]:
     for row in connection.execute(query.where(file.c.agency_id == agency_id, file.c.assessment.is_not(None))):
         stored, described = row.assessment, row.assessment["metadata"]
         traits = from_plain(Traits, stored["traits"])
-        description = described["title"], described["year"], tuple(described["report_numbers"])
+        description = described["title"], described["year"], tuple(described["report_numbers"]), stored["sketch"]
         yield Member(row.key, row.url, row.sha256, stored["format"], row.outcome, traits, *description)
 
 
@@ -104,6 +104,12 @@ def outcomes(connection: Connection, agency_id: int, wanted: Sequence[str]) -> I
     query = _reportable(select(file.c.url, file.c.sha256, _OUTCOME, problem, file.c.assessment), agency_id)
     for url, sha256, outcome, why, stored in connection.execute(query.where(_OUTCOME.in_(wanted)).order_by(file.c.key)):
         yield FileOutcome(url, sha256, outcome, why, stored and from_plain(Assessment, stored))
+
+
+def count_unread(connection: Connection, agency_id: int) -> int:
+    """Files that were judged by the links to them."""
+    unread = file.c.assessment[("traits", "unread")].as_boolean()
+    return connection.execute(select(func.count()).where(file.c.agency_id == agency_id, unread)).scalar_one()
 
 
 def awaiting_ocr(connection: Connection, agency_id: int) -> list[str]:

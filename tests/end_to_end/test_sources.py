@@ -21,8 +21,9 @@ def test_each_bad_file_is_one_result_with_its_reason(govharvest):
         "damaged.pdf": (b"%PDF-1.4\nnothing here\n%%EOF", "failed", "damaged"),
         "error-page.pdf": (page("Page not found"), "failed", "labelled as a PDF, but it is a web page"),
         "noise.pdf": (bytes(range(256)) * 8, "failed", "labelled as a PDF"),
-        "letter.rtf": (b"{\\rtf1 Dear reader}", "unsupported", "RTF"),
-        "logo.png": (b"\x89PNG\r\n\x1a\n", "skipped", "picture"),
+        "logo.pdf": (b"GIF89a", "failed", "labelled as a PDF, but it is a picture"),
+        "letter.wpd": (b"\xffWPC Dear reader", "unsupported", "WordPerfect"),
+        "logo.gif": (b"GIF89a", "skipped", "picture"),
         "site.css": (b"body { margin: 0 }", "skipped", "style sheet"),
     }
     files = {name: content for name, (content, _, _) in bad.items()} | {"really-a-pdf.html": REPORT}

@@ -99,15 +99,15 @@ def test_plain_text_is_one_page(reading):
 @pytest.mark.parametrize(
     ("content", "error", "reason"),
     [
-        (b"\x89PNG\r\n\x1a\n", NotADocument, "a picture"),
+        (b"GIF89a", NotADocument, "a picture"),
         (b'<?xml version="1.0"?><svg></svg>', NotADocument, "a picture"),
         (b'<?xml version="1.0"?><rss></rss>', NotADocument, "XML data"),
-        (b"PK\x03\x04word", Unsupported, "Office"),
+        (b"PK\x03\x04word", Unreadable, "truncated"),
         (bytes(range(1, 9)) * 50, Unsupported, "unknown binary"),
         (b"<!-- nothing -->", Unreadable, "empty"),
         (b"<html>" + b"<div>" * 3000, Unreadable, "deeper than the limit"),
     ],
-    ids=["png", "svg", "xml", "zip", "binary", "comment", "deep"],
+    ids=["gif", "svg", "xml", "zip", "binary", "comment", "deep"],
 )
 def test_what_cannot_be_read_is_named(reading, content, error, reason):
     with pytest.raises(error, match=reason):

@@ -1,0 +1,1 @@
+"""Word processors' files, slides and spreadsheets."""
