@@ -102,7 +102,7 @@ def _gather(
     layout: Layout, sheet: Sheet, spots: Sequence[Spot], score: float, *, labelled: bool = False
 ) -> Iterator[Offer]:
     """Names that are plain or labelled, and with them the less plain ones that are set in the same type."""
-    lines = {spot: names for spot in spots if (names := _names_in(layout, sheet, spot))}
+    lines = {spot: names for spot in spots if (names := names_in(layout, sheet, spot))}
     anchors = [
         spot
         for spot, names in lines.items()
@@ -120,8 +120,22 @@ def _gather(
         if spot in anchors or any(other is not spot and abs(spot.depth - other.depth) < 0.13 for other in lines)
     ]
     found = {name.text: name.plain for spot in alike for name in lines[spot]}
+    listed = _listed_from(sheet, alike[0]) if alike else []
+    if len(running := leading_names(" ".join(spot.text for spot in listed))[0]) > len(found):
+        alike, found = listed, {name.text: name.plain for name in running}
     doubtful = sum(found.values()) < len(found) / 2 or anchors[0].page.ocr
     yield Offer("authors", tuple(found), score - 0.1 * doubtful, layout.evidence(alike), "statement")
+
+
+def _listed_from(sheet: Sheet, first: Spot) -> list[Spot]:
+    """A long list of names is set as a paragraph, and a name may break at the end of any line."""
+    spots = [first]
+    for spot in sheet.spots[first.index + 1 :][:12]:
+        last = spots[-1]
+        if not ("," in last.text and abs(spot.line.size - first.line.size) < 0.6 and is_below(last, spot, 1)):
+            break
+        spots.append(spot)
+    return spots
 
 
 def _is_vouched_for(layout: Layout, sheet: Sheet, spot: Spot, names: list[Name]) -> bool:
@@ -134,7 +148,8 @@ def _is_vouched_for(layout: Layout, sheet: Sheet, spot: Spot, names: list[Name])
     return set(words(names[0].text)) <= set(words(layout.document.embedded("author") or ""))
 
 
-def _names_in(layout: Layout, sheet: Sheet, spot: Spot) -> list[Name]:
+def names_in(layout: Layout, sheet: Sheet, spot: Spot) -> list[Name]:
+    """Leaving out officials who are named with their office, and what the text itself uses as common words."""
     names, rest = ([], "") if spot.in_prose else leading_names(spot.text)
     if not names or _has("officials", rest):
         return []

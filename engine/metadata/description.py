@@ -16,6 +16,7 @@ from engine.metadata.titles import split_title
 
 TRUSTED = 0.85  # the least chance that both title and year are right
 _TRUSTED_AUTHORS = 0.7
+_LEAST_FOR_AUTHORS = 0.3  # most publications name none, so a poor guess is worse than silence
 
 
 def describe_winners(layout: Layout, contests: Contests, resources: Resources) -> Metadata:
@@ -24,6 +25,8 @@ def describe_winners(layout: Layout, contests: Contests, resources: Resources) -
     for field, entries in contests.items():
         if won := winner(entries):
             confidence = resources.model.calibration.confidence(field, standing(entries[0], entries, layout))
+            if field == "authors" and confidence < _LEAST_FOR_AUTHORS:
+                continue
             places = {each.field: each.evidence for each in won.companions}
             for name, value in values_of(won).items():
                 values[name] = value

@@ -17,6 +17,9 @@ from engine.metadata.typography import join, settings
 LABEL = re.compile(r"(?:subject|subj|title|asunto|título|re) ?: ?", re.IGNORECASE)
 _NEXT_PART = re.compile(r"[A-Z][\w ()/]{1,25}:|\(?\w{1,2}[.)](?: |$)")
 _TITLE_TAGS = ("citation_title", "dc.title", "dcterms.title", "ld.title", "og:title", "title")
+_END_OF_TITLE = re.compile(
+    r"(?<=\S) ?: |(?<=\S) ?— ?(?=[A-Z])|(?<=\w) (?:–|--?) (?=[A-Z][a-zA-Z])|(?<=\w\w[?!]) (?=[A-Z¿])"
+)
 _SITE_NAME = re.compile(r" (?:\||::|»|·|—) ")
 _FILE_NOTE = re.compile(r" ?[(\[][^()\[\]]{0,30}\b(?:pdf|[km]b?|pp|pages)\b[^()\[\]]{0,30}[)\]]", re.IGNORECASE)
 
@@ -28,12 +31,12 @@ def offer_titles(layout: Layout, context: Context) -> list[Offer]:
 
 
 def split_title(text: str) -> tuple[str, str | None]:
-    """The title proper, and what follows its colon."""
+    """The title proper, and what follows its colon, dash, question or exclamation."""
     text = re.sub(r'^["“]([^"“”]+)["”]$', r"\1", text).rstrip(" :—–*†")
-    main, _, rest = text.replace("— ", ": ", 1).partition(": ")
+    main, *rest = _END_OF_TITLE.split(text, maxsplit=1)
     if rest and is_banner(main):
-        main, _, rest = rest.partition(": ")
-    return main.rstrip(), rest or None
+        main, *rest = _END_OF_TITLE.split(rest[0], maxsplit=1)
+    return main, rest[0] if rest else None
 
 
 def _page_weight(layout: Layout, sheet: Sheet) -> float:

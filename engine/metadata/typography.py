@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from engine.metadata.agreement import text_agreement
 from engine.metadata.bodies import is_body
@@ -62,13 +63,17 @@ def settings(layout: Layout, sheet: Sheet, hints: Sequence[str]) -> Iterator[Set
     short = sorted((block for block in blocks if len(block.spots) <= 7), key=lambda block: -_weight(block))
     worded = [block for block in short[: 4 * _MOST_BLOCKS] if plausibility(block.text)]
     heaviest = max((_weight(block) for block in worded if plausibility(block.text.rstrip(":")) >= 0.7), default=0)
-    for block in worded[: 2 * _MOST_BLOCKS]:
-        title, subtitle = _with_what_follows(layout, sheet, block, blocks, hints)
+    wholes = [(block, *_with_what_follows(layout, sheet, block, blocks, hints)) for block in worded[: 2 * _MOST_BLOCKS]]
+    endings = {spot for block, title, _ in wholes for spot in title.spots[len(block.spots) :]}
+    for block, title, subtitle in wholes:
         relative = min(_weight(title) / heaviest, 1) if heaviest else 1
         stands_out = block.size > 1.15 * layout.body_size or block.spots[0].line.bold or block.text.isupper()
         depth = block.spots[0].depth
         low = max(depth - 0.55, 0) * 0.5 + 0.05 * depth if sheet.is_sparse else max(depth - 0.1, 0) * 0.7
-        yield Setting(title, subtitle, relative**1.5 * (1 if stands_out else 0.6) * (1 - low))
+        is_an_ending = block.spots[0] in endings
+        yield Setting(
+            title, subtitle, relative**1.5 * (1 if stands_out else 0.6) * (1 - low) * (1 - 0.5 * is_an_ending)
+        )
 
 
 def _weight(block: Block) -> float:
@@ -82,7 +87,20 @@ def _blocks(layout: Layout, sheet: Sheet) -> list[Block]:
             runs[-1].append(spot)
         else:
             runs.append([spot])
-    return [Block(tuple(run)) for run in runs]
+    return [Block(tuple(part)) for run in runs for part in _parted(run)]
+
+
+def _parted(run: list[Spot]) -> Iterator[list[Spot]]:
+    """Where lines in one type are unevenly spaced, a wide gap that the grammar does not bridge parts them."""
+    pitches = [lower.box[1] - upper.box[1] for upper, lower in pairwise(run)]
+    start = 0
+    for index, pitch in enumerate(pitches if 1 < len(pitches) < 8 and run[0].line.box else (), 1):
+        if pitch > 1.6 * min(pitches) and not (
+            runs_into(*run[index - 1 : index + 1]) or run[index - 1].text[-1] == ":"
+        ):
+            yield run[start:index]
+            start = index
+    yield run[start:]
 
 
 def _continues(layout: Layout, sheet: Sheet, run: list[Spot], spot: Spot) -> bool:
@@ -99,6 +117,8 @@ def _continues(layout: Layout, sheet: Sheet, run: list[Spot], spot: Spot) -> boo
         return runs_into(last, spot) or last.text.endswith(":")
     if runs_into(last, spot) and not last.text.lower().startswith("prepared"):
         return True
+    if spot.text.isdigit() and not is_below(last, spot, 0.5):  # a year, set apart
+        return False
     return not (is_imprint(spot.text) or is_imprint(last.text) or (len(run) == 1 and _heads_a_title(last, spot)))
 
 
@@ -134,6 +154,8 @@ def _with_what_follows(
 
 def _is_subtitle(layout: Layout, title: Block, lower: Block) -> bool:
     first = lower.spots[0].text
+    if first.isdigit() and lower.size == title.size:  # the year that it covers
+        return True
     if lower.size > 1.1 * title.size or is_imprint(first) or is_body(first) or plausibility(lower.text) < 0.6:
         return False
     names, _ = leading_names(first)

@@ -1,5 +1,6 @@
 """The chance that an entry's value is right, from how it stands in its contest."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,7 +13,7 @@ from engine.metadata.layout import Layout
 
 # Each has weights of its own. The last stands for every other field, and is fitted to all that are labelled.
 CALIBRATED = ("title", "year", "authors", "report_numbers", "publisher", "")
-STANDING_FEATURES = 15
+STANDING_FEATURES = 12
 _OUTSIDE = ("properties", "link", "agency")
 
 
@@ -39,20 +40,17 @@ def standing(entry: Entry, entries: Sequence[Entry], layout: Layout) -> list[flo
     by_ocr = any(page.ocr and page.number == offer.evidence.page for page in layout.document.pages)
     return [
         1,
-        min(entry.merit, 1.2),
-        entry.validated.score,
-        min(sum(support.values()), 1),
-        min(len(seconds), 2),
+        math.log(min(max(entry.merit, 0.05), 1.5)),
+        entry.validated.score - 1,
+        min(sum(support.values()), 0.8),
+        bool(seconds),
         not seconds.isdisjoint(_OUTSIDE),
-        support.get("labeller", 0),
+        offer.method in _OUTSIDE and not seconds,
         ANOTHER_PAGE in support,
-        min(rival / max(entry.score, 0.01), 1.5),
-        min(variant / max(entry.score, 0.01), 1.5),
-        entry is entries[0],
-        offer.method in _OUTSIDE,
+        min(rival / max(entry.score, 0.01), 1.3) ** 2,
+        min(variant / max(entry.score, 0.01), 1.3) ** 2,
         by_ocr,
-        layout.is_web,
-        1 / len(offer.whole.split() or [""]),
+        offer.field == "title" and len(offer.whole.split()) < 3,
     ]
 
 
@@ -61,8 +59,8 @@ def fit_calibration(fields: Sequence[str], standings: Array, right: Array, weigh
     from sklearn.linear_model import LogisticRegression
 
     rows = np.array([row_of(field) for field in fields])
-    departure = 0.6
+    departure = 0.4
     own = [departure * standings * (rows == row)[:, None] for row in range(len(CALIBRATED))]
-    fitted = LogisticRegression(C=3, fit_intercept=False, max_iter=1000)
+    fitted = LogisticRegression(C=2, fit_intercept=False, max_iter=1000)
     shared, *departures = fitted.fit(np.hstack([standings, *own]), right, weights).coef_.reshape(-1, STANDING_FEATURES)
     return Calibration((shared + departure * np.array(departures)).astype(np.float32))

@@ -5,17 +5,18 @@ from collections.abc import Iterator
 import numpy as np
 
 from engine.arrays import Array
-from engine.metadata.layout import Layout
+from engine.metadata.authors import names_in
+from engine.metadata.layout import Layout, Spot
 from engine.metadata.learning.forest import Forest
 from engine.metadata.learning.line_features import Lines, lines_of
-from engine.metadata.names import leading_names
 from engine.metadata.offers import Offer
+from engine.metadata.title_checks import plausibility
 from engine.metadata.titles import LABEL
-from engine.metadata.typography import join
+from engine.metadata.typography import join, runs_into
 from engine.metadata.validation import Reference
 
 CLASSES = NEITHER, TITLE, AUTHOR = range(3)
-_STRENGTH = 0.8  # of a certain answer
+_STRENGTH = 0.6  # of a certain answer
 
 
 def offer_labels(layout: Layout, forest: Forest, reference: Reference) -> Iterator[Offer]:
@@ -27,7 +28,7 @@ def offer_labels(layout: Layout, forest: Forest, reference: Reference) -> Iterat
 
 
 def _titles(layout: Layout, lines: Lines, chances: Array) -> Iterator[Offer]:
-    """The two likeliest runs of lines. What follows a run's first block is its subtitle."""
+    """The two likeliest runs of lines."""
     left = chances.copy()
     for _ in range(2):
         if left.max() < 0.15:
@@ -36,8 +37,15 @@ def _titles(layout: Layout, lines: Lines, chances: Array) -> Iterator[Offer]:
         strength = _STRENGTH * float(left[run].mean())
         left[run] = 0
         spots = [lines.spots[index] for index in run]
-        if text := LABEL.sub("", join(spots), count=1):
-            yield Offer("title", text, strength, layout.evidence(spots), "labeller")
+        parted = next((at for at in range(1, len(spots)) if _starts_subtitle(spots[at - 1], spots[at])), len(spots))
+        main, rest = spots[:parted], spots[parted:]
+        if text := LABEL.sub("", join(main), count=1).rstrip(":"):
+            below = (Offer("subtitle", join(rest), strength, layout.evidence(rest), "labeller"),) if rest else ()
+            yield Offer("title", text, strength * plausibility(text), layout.evidence(main), "labeller", None, below)
+
+
+def _starts_subtitle(upper: Spot, lower: Spot) -> bool:
+    return lower.line.size < 0.82 * upper.line.size and not runs_into(upper, lower)
 
 
 def _run_around(lines: Lines, chances: Array, peak: int) -> list[int]:
@@ -57,11 +65,12 @@ def _run_around(lines: Lines, chances: Array, peak: int) -> list[int]:
 
 
 def _authors(layout: Layout, lines: Lines, chances: Array) -> Iterator[Offer]:
-    page = lines.spots[int(chances.argmax())].page
-    likely = [
-        index for index in np.flatnonzero(chances > max(0.3, chances.max() / 2)) if lines.spots[index].page is page
-    ]
-    named = {index: names for index in likely if (names := leading_names(lines.spots[index].text)[0])}
+    best = lines.spots[int(chances.argmax())]
+    if chances.max() < 0.55:
+        return
+    sheet = next(sheet for sheet in layout.front if best in sheet.spots)
+    likely = [index for index in np.flatnonzero(chances > 0.25) if lines.spots[index].page is best.page]
+    named = {index: names for index in likely if (names := names_in(layout, sheet, lines.spots[index]))}
     if named:
         persons = tuple(dict.fromkeys(name.text for names in named.values() for name in names))
         evidence = layout.evidence([lines.spots[index] for index in named])

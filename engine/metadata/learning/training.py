@@ -109,7 +109,12 @@ def _labeller(lessons: Sequence[_Lesson]) -> Forest:
 
 def _calibration(lessons: Sequence[_Lesson]) -> Calibration:
     judged = [
-        (field, standing(entry, entries, lesson.layout), _is_right(entry, lesson.example.expected), lesson.weight)
+        (
+            field,
+            standing(entry, entries, lesson.layout),
+            _is_right(entry, lesson.example.expected),
+            lesson.weight / (1 + 2 * (entry is not entries[0])),
+        )
         for lesson in lessons
         for field, entries in lesson.contests.items()
         if field in lesson.example.labelled
