@@ -78,13 +78,12 @@ class Authorities:
             level = re.sub(r"(?i)^(?:the )?(?:u\. ?s\. ?|us |united states )?", "", level.strip())
             first = level.partition(" ")[0]
             short = first if first.isupper() and not level.isupper() else level
-            if level and (body := self.by_abbreviation(short) or self._misread(level)):
-                if not _is_outside_government(text, body.heading):
-                    yield body
+            body = (self.by_abbreviation(short) or self._misread(level)) if level else None
+            if body and not _is_outside_government(text, body.heading):
+                yield body
 
     def _misread(self, level: str) -> Body | None:
         key = name_key(level)
-        # With "of" misread or run into another word, it is among the letters that differ.
         spelled = "".join(key)
         allowed = min(len(spelled) // _LETTERS_FOR_A_MISREADING, _MOST_MISREADINGS)
         found = process.extractOne(spelled, self._spelled.keys(), scorer=Levenshtein.distance, score_cutoff=allowed)

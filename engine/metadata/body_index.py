@@ -14,9 +14,17 @@ COUNTRY = "us"
 _TOKEN = re.compile(r"(?i)(?P<country>\b(?:u\. ?s\b\.?|u s\b|united states(?: of america)?\b))|[^\W_]+(?:['’]s\b)?")
 _SLIGHT = frozenset(("the", "of", "and", "for", "on", "de", "del", "la", "el", "los", "y", "para"))
 _SPELLED_OUT = {
-    **{"dept": "department", "natl": "national", "admin": "administration", "inst": "institute"},
-    **{"lab": "laboratory", "labs": "laboratories", "ctr": "center", "centre": "center", "div": "division"},
+    "dept": "department",
+    "natl": "national",
+    "admin": "administration",
+    "inst": "institute",
+    "lab": "laboratory",
+    "labs": "laboratories",
+    "ctr": "center",
+    "centre": "center",
+    "div": "division",
 }
+_LETTERS = re.compile("[a-z0-9]+")
 _QUALIFIER = re.compile(r" ?\([^()]*\)")
 
 
@@ -53,9 +61,12 @@ class BodyIndex:
         for name in sorted(self.names, key=lambda name: (-len(name.key), bool(name.under))):
             starting[name.key[:2]].append(name)
         self._starting = dict(starting)
+        self._last_words = frozenset((*(name.key[-1] for name in self.names), *_SPELLED_OUT))
 
     def mentions(self, text: str, *, subordinate: bool = False) -> Iterator[Mention]:
         """With `subordinate`, also the names that mean nothing without a higher body."""
+        if text.isascii() and "'" not in text and not self._may_name_one(text.lower()):
+            return
         tokens = list(_tokens(text))
         key = tuple(word for word, _ in tokens)
         at = 0
@@ -68,6 +79,10 @@ class BodyIndex:
                     at = last
                     break
             at += 1
+
+    def _may_name_one(self, lowered: str) -> bool:
+        """Far quicker than reading the line word by word, which most lines can be spared."""
+        return "united states" in lowered or not self._last_words.isdisjoint(_LETTERS.findall(lowered))
 
     def _names_at(self, key: Key, at: int, subordinate: bool) -> list[Name]:
         """The longest name that starts here; several, if it is a subordinate one that several bodies bear."""

@@ -10,7 +10,7 @@ _OPENS_A_COMPOUND = frozenset(
 )
 _CLOSES_A_COMPOUND = frozenset(
     "based specific related dependent dimensional scale term level driven free like wide making oriented known "  # noqa: SIM905
-    "induced order of to and the".split()
+    "induced limited order of to and the".split()
 )
 _BROKEN = re.compile(r"(?<![^\s(\"“/])([\w-]{0,60}[^\W_])-\n(\w{1,60})(-?)")
 

@@ -11,15 +11,14 @@ from engine.metadata.body_index import Key, name_key
 from engine.metadata.layout import Sheet, Spot, is_below
 
 _ROLES = {
-    "client": r"(?:prepared|produced|developed|performed) for|sponsored by|funded by|submitted to|for(?=:?$)",
+    "client": r"(?:prepared|produced|developed|performed) for|sponsored by|funded by|for(?=:?$)",
     "other": r"(?:in )?(?:cooperation|collaboration|partnership) with|memorandum for|to(?=:|$)|before the"
-    r"|(?:report|testimony|statement|letter|briefing)s? (?:to|before)|operated by|available from|for sale by",
+    r"|(?:report|testimony|statement|letter|briefing|submitted)s? (?:to|before)|operated by|available from|for sale by",
     "publisher": r"(?:published|issued|produced|a report) by|a publication of|publicado por",
     "author": r"(?:(?:prepared|written|developed|submitted) )?by(?=:?$)|prepared by|from(?=:)",
 }
-_LABEL = re.compile(
-    rf"(?i)(?:a |prepared )??(?:{'|'.join(f'(?P<{role}>{label})' for role, label in _ROLES.items())})\b:?(?: the\b)?:? ?"
-)
+_ANY_ROLE = "|".join(f"(?P<{role}>{label})" for role, label in _ROLES.items())
+_LABEL = re.compile(rf"(?i)(?:a |prepared )??(?:{_ANY_ROLE})\b:?(?: the\b)?:? ?")
 _AFTER_THE_NAME = re.compile(r" [|•·] |, (?=Washington)")
 _LONGEST_NAME = 130
 _MOST_LINES_UNDER_A_LABEL = 4
@@ -52,7 +51,7 @@ class ImprintFinder:
             text = spot.text
             if label := _LABEL.match(text):
                 role, labelled, text = label.lastgroup, spot.index, text[label.end() :]
-            if spot is taken or (spot.in_prose and not label) or not 3 < len(text) <= _LONGEST_NAME:
+            if spot is taken or (spot.in_prose and not label) or not _could_be_a_name(text):
                 continue
             if imprint := self._wrapped(sheet, spot, text, role) or self._alone(spot, text, role):
                 taken = imprint.spots[-1]
@@ -90,6 +89,10 @@ class ImprintFinder:
         rest, ancestors = without_mentions(name, mentions).strip(), self._authorities.ancestors
         lowest = max((each.name.body for each in mentions), key=lambda body: len(ancestors(body)))
         return lowest if says_nothing(rest) or self._authorities.by_abbreviation(rest) in ancestors(lowest) else None
+
+
+def _could_be_a_name(text: str) -> bool:
+    return 3 < len(text) <= _LONGEST_NAME and (text[0].isupper() or text.startswith(("the ", "*", "1", "2", "3")))
 
 
 def _is_under_the_label(sheet: Sheet, spot: Spot, label: int) -> bool:

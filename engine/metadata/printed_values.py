@@ -62,8 +62,10 @@ def read_keywords(text: str) -> tuple[str, ...]:
     """Parted by the strongest mark that the text has: a term may hold a comma, and may run over a line's end."""
     lines = text[:_LONGEST_CELL].splitlines()
     whole = unbroken(lines)
-    mark = next((mark for mark in (r"[;•·|]", ",", r" [–—-] |—") if re.search(mark, whole.rstrip(";,"))), None)
-    terms = (" ".join(term.split()).strip(" .,;*") for term in (re.split(mark, whole) if mark else lines))
+    mark = next(
+        (mark for mark in (r"[;•·|]| \.(?: |$)", ",", r" [–—-] |—") if re.search(mark, whole.rstrip(";,"))), None
+    )
+    terms = (" ".join(term.split()).strip(' .,;*"') for term in (re.split(mark, whole) if mark else lines))
     kept = (term.removeprefix("and ") for term in terms if len(term) <= _LONGEST_ITEM and not _NOTHING.fullmatch(term))
     return tuple(dict.fromkeys(kept))
 
@@ -92,7 +94,7 @@ def read_series(text: str) -> str | None:
     """ "Open-File Report 2021-1010" becomes "Open-File Report ; 2021-1010"."""
     line = _phrase(text) or ""
     numbering = _NUMBERING.search(line)
-    return f"{line[: numbering.start()]} ; {plain_number(numbering[1])}" if numbering else line or None
+    return f"{line[: numbering.start()]} ; {plain_number(numbering[1]).lstrip('# ')}" if numbering else line or None
 
 
 def _phrase(text: str) -> str | None:

@@ -66,7 +66,7 @@ def _at_the_head(layout: Layout, found: list[Imprint], authorities: Authorities,
         unlisted = (each for each in reversed(own) if on_cover or each.role == "publisher")
         yield from (_offer(layout, [each], _BY_ROLE[each.role]) for each in unlisted)
     if clients := [each for each in found if each.role == "client" and each.is_known]:
-        yield _offer(layout, clients[:_MOST_LEVELS], 0.55)
+        yield _offer(layout, clients[:_MOST_LEVELS], 0.38)
 
 
 def _further_in(layout: Layout, sheet: Sheet, found: list[Imprint], authorities: Authorities) -> Iterator[Offer]:
@@ -101,8 +101,10 @@ def _hierarchy(
     def rank(imprint: Imprint) -> tuple[bool, int]:
         return not imprint.is_owner, -len(authorities.ancestors(imprint.body)) if imprint.body else 0
 
-    distinct = {each.body or name_key(each.name): each for each in reversed(known)}
-    levels = sorted(reversed(distinct.values()), key=rank)[:_MOST_LEVELS]
+    distinct: dict[object, Imprint] = {}
+    for each in known:
+        distinct.setdefault(each.body, each)
+    levels = sorted(distinct.values(), key=rank)[:_MOST_LEVELS]
     only_departments = all("department" in name_key(each.name)[:1] for each in known)
     for each in every:
         is_governmental = not _GOVERNMENTAL.isdisjoint(words(each.name))

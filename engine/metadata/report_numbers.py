@@ -61,7 +61,7 @@ def _offer(number: str, strength: float, evidence: Evidence, method: str = "stat
 
 
 def _tagged(layout: Layout) -> Iterator[Offer]:
-    if number := (layout.document.embedded("citation_technical_report_number", "ld.reportnumber") or "")[:LONGEST_LINE]:
+    if number := (layout.document.embedded("citation_technical_report_number", "ld.number") or "")[:LONGEST_LINE]:
         yield _offer(number, 1, layout.embedded_evidence(number), "properties")
 
 
