@@ -14,7 +14,7 @@ from PIL import Image, ImageOps
 from engine.errors import NotADocument, TryAgain, Unreadable
 from engine.reading import ocr
 from engine.reading.document import Document, Page, pages_to_read
-from engine.reading.lettering import shows_lettering
+from engine.reading.scans.lettering import shows_lettering
 
 _PICTURE = "it is a picture, not a document"
 _MOST_PIXELS = 80_000_000

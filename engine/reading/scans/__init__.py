@@ -1,0 +1,1 @@
+"""What is done to a page image before and after Tesseract sees it."""
