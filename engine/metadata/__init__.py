@@ -8,18 +8,25 @@ from engine.metadata.model import Metadata
 from engine.reading.document import Document
 
 if TYPE_CHECKING:
+    from engine.metadata.proposing import Contests
     from engine.metadata.resources import Resources
 
 
 def extract(document: Document, context: Context, resources: "Resources | None" = None) -> Metadata:
     """Describe a publication from its own pages, its embedded metadata and the links to it."""
+    return explain(document, context, resources or _shipped())[0]
+
+
+def explain(document: Document, context: Context, resources: "Resources") -> "tuple[Metadata, Contests]":
+    """The description, and the contests that led to it."""
     # Late, so that importing the model compiles no pattern and loads no library.
     from engine.metadata.description import describe_winners
     from engine.metadata.layout import Layout
     from engine.metadata.proposing import hold_contests
 
-    layout, resources = Layout(document), resources or _shipped()
-    return describe_winners(layout, hold_contests(layout, context, resources), resources)
+    layout = Layout(document)
+    contests = hold_contests(layout, context, resources)
+    return describe_winners(layout, contests, resources), contests
 
 
 @cache

@@ -1,73 +1,73 @@
 """From the winners of the contests to a description, and whether a person must look."""
 
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
 from engine.metadata.authors import may_have_authors
 from engine.metadata.contest import winner
-from engine.metadata.dates import read_date
 from engine.metadata.layout import Layout
 from engine.metadata.learning.confidence import standing
 from engine.metadata.model import Evidence, Metadata
-from engine.metadata.offers import FIELDS, Offer
+from engine.metadata.normalising import normalised, values_of
+from engine.metadata.offers import FIELDS
 from engine.metadata.proposing import Contests
 from engine.metadata.resources import Resources
-from engine.metadata.titles import split_title
 
-TRUSTED = 0.85  # the least chance that both title and year are right
+TRUSTED = 0.88  # the least chance that both title and year are right
 _TRUSTED_AUTHORS = 0.7
 _LEAST_FOR_AUTHORS = 0.3  # most publications name none, so a poor guess is worse than silence
+_DERIVED = {"issued": "year", "authority": "publisher"}
 
 
 def describe_winners(layout: Layout, contests: Contests, resources: Resources) -> Metadata:
-    values: dict[str, Any] = {}
-    evidence: dict[str, Evidence] = {}
-    for field, entries in contests.items():
-        if won := winner(entries):
-            confidence = resources.model.calibration.confidence(field, standing(entries[0], entries, layout))
-            if field == "authors" and confidence < _LEAST_FOR_AUTHORS:
-                continue
-            places = {each.field: each.evidence for each in won.companions}
-            for name, value in values_of(won).items():
-                values[name] = value
-                evidence[name] = replace(places.get(name, won.evidence), method=won.method, confidence=confidence)
-    known = {name: values.pop(name) for name in list(values) if name in FIELDS}
-    date = read_date(known.get("date", ""))
+    values, evidence = _winners(layout, contests, resources)
+    known = normalised({name: value for name, value in values.items() if name in FIELDS}, layout, resources)
+    evidence |= {name: evidence[origin] for name, origin in _DERIVED.items() if known.get(name)}
     return Metadata(
         **known,
-        other=values,
-        issued=date.iso if date and date.year == known.get("year") else str(known.get("year", "")) or None,
-        authority=resources.authorities.heading(known["publisher"]) if "publisher" in known else None,
+        other={name: value for name, value in values.items() if name not in FIELDS},
         form=_name_of("form", contests),
         template=_name_of("template", contests),
         page_count=layout.document.page_count,
         method=(evidence["title"].method if "title" in evidence else None) or "none",
-        trusted=_is_trusted(layout, evidence),
+        trusted=_is_trusted(layout, contests, evidence),
         evidence=evidence,
     )
 
 
-def values_of(offer: Offer) -> dict[str, Any]:
-    values = {each.field: each.value for each in (offer, *offer.companions)}
-    if offer.field == "title":
-        values["title"], rest = split_title(str(offer.value))
-        if rest:
-            values["subtitle"] = rest
-    return values
+def _winners(layout: Layout, contests: Contests, resources: Resources) -> tuple[dict[str, Any], dict[str, Evidence]]:
+    values, evidence = {}, {}
+    for field, entries in contests.items():
+        if (won := winner(entries)) is None:
+            continue
+        confidence = resources.model.calibration.confidence(field, standing(entries[0], entries, layout))
+        if field != "authors" or confidence >= _LEAST_FOR_AUTHORS:
+            places = {each.field: each.evidence for each in won.companions}
+            for name, value in values_of(won).items():
+                values[name] = value
+                evidence[name] = replace(places.get(name, won.evidence), method=won.method, confidence=confidence)
+    return values, evidence
 
 
 def _name_of(method: str, contests: Contests) -> str | None:
-    """Of the form or template whose offers scored most in all."""
-    totals: dict[str | None, float] = {}
-    for entry in (entry for entries in contests.values() for entry in entries if entry.offer.method == method):
-        totals[entry.offer.name] = totals.get(entry.offer.name, 0) + entry.merit
+    """Of the form or template whose offers have most merit in all."""
+    totals: dict[str | None, float] = Counter()
+    for entries in contests.values():
+        for entry in entries:
+            if entry.offer.method == method:
+                totals[entry.offer.name] += entry.merit
     return max(totals, key=totals.__getitem__, default=None)
 
 
-def _is_trusted(layout: Layout, evidence: dict[str, Evidence]) -> bool:
-    title, year, authors = (
-        evidence[name].confidence or 0 if name in evidence else 0 for name in ("title", "year", "authors")
-    )
-    authors_sure = authors >= _TRUSTED_AUTHORS if "authors" in evidence else not may_have_authors(layout)
-    all_read = bool(layout.sheets) and not any(page.unread for page in layout.document.pages[:3])
-    return title * year >= TRUSTED and authors_sure and all_read
+def _is_trusted(layout: Layout, contests: Contests, evidence: dict[str, Evidence]) -> bool:
+    sure = {name: each.confidence or 0 for name, each in evidence.items()}
+    if sure.get("title", 0) * sure.get("year", 0) < TRUSTED or any(page.unread for page in layout.document.pages[:3]):
+        return False
+    # A file is often made, and a link written, years after the publication: neither dates it alone.
+    if any(
+        evidence[name].source in ("file properties", "link") and not contests[name][0].support
+        for name in ("title", "year")
+    ):
+        return False
+    return sure["authors"] >= _TRUSTED_AUTHORS if "authors" in sure else not may_have_authors(layout)

@@ -14,7 +14,7 @@ from engine.metadata.offers import Offer
 from engine.metadata.publishers import offer_publishers
 from engine.metadata.report_numbers import offer_numbers
 from engine.metadata.resources import Resources
-from engine.metadata.statements import offer_statements
+from engine.metadata.statements import offer_citation, offer_statements
 from engine.metadata.templates import offer_templates
 from engine.metadata.theses import offer_thesis
 from engine.metadata.titles import offer_titles
@@ -37,6 +37,7 @@ def hold_contests(layout: Layout, context: Context, resources: Resources) -> Con
         offer_form(layout, resources.forms),
         _with_subtitles(list(offer_templates(layout, resources.templates))),
         offer_thesis(layout),
+        offer_citation(layout),
         offer_titles(layout, context),
         offer_labels(layout, resources.model.labeller, resources.reference),
     )

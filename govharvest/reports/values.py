@@ -1,10 +1,14 @@
 """Results as JSON values. Keys are named here one by one, so that no private field becomes public by accident."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from catalog_match.verdict import Verdict
-from engine.metadata.model import Metadata
+from engine.metadata.model import Evidence, Metadata
 from scope_rules.decision import Decision
+
+if TYPE_CHECKING:
+    from engine.metadata.contest import Entry
+    from engine.metadata.proposing import Contests
 
 Json = dict[str, Any]
 
@@ -42,10 +46,33 @@ def described(metadata: Metadata) -> Json:
         "method": metadata.method,
         "trusted": metadata.trusted,
         "evidence": {
-            name: {"source": each.source, "text": each.text, "page": each.page, "box": each.box}
+            name: _place(each) | {"method": each.method, "confidence": each.confidence}
             for name, each in metadata.evidence.items()
         },
     }
+
+
+def contested(contests: "Contests") -> Json:
+    return {field: [_entry(each) for each in entries] for field, entries in contests.items() if entries}
+
+
+def _entry(entry: "Entry") -> Json:
+    offer = entry.offer
+    return {
+        "value": offer.whole if offer.field == "title" else offer.value,
+        "method": offer.method,
+        "name": offer.name,
+        **_place(offer.evidence),
+        "strength": round(offer.strength, 2),
+        "validation": round(entry.validated.score, 2),
+        "checks": [{"check": name, "score": round(score, 2)} for name, score in entry.validated.checks],
+        "support": {method: round(weight, 2) for method, weight in entry.support.items()},
+        "score": round(entry.score, 2),
+    }
+
+
+def _place(evidence: Evidence) -> Json:
+    return {"source": evidence.source, "text": evidence.text, "page": evidence.page, "box": evidence.box}
 
 
 def decided(decision: Decision) -> Json:

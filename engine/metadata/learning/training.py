@@ -9,7 +9,7 @@ import numpy as np
 from engine.arrays import Array
 from engine.context import Context
 from engine.metadata.contest import Entry
-from engine.metadata.description import describe_winners, values_of
+from engine.metadata.description import describe_winners
 from engine.metadata.judging import same_value
 from engine.metadata.layout import Layout
 from engine.metadata.learning.confidence import Calibration, fit_calibration, standing
@@ -19,6 +19,7 @@ from engine.metadata.learning.line_features import lines_of
 from engine.metadata.learning.line_labels import author_lines, title_lines
 from engine.metadata.learning.storing import Model
 from engine.metadata.model import Metadata
+from engine.metadata.normalising import values_of
 from engine.metadata.proposing import Contests, hold_contests
 from engine.metadata.resources import Resources
 from engine.reading.document import Document
