@@ -6,8 +6,9 @@ from pathlib import Path
 
 from catalog_match.catalog import Catalog
 from catalog_match.examples import Example, examples
+from engine.metadata.validation import Reference
 from engine.metadata.validation.building import TooFewExamples, build_reference
-from engine.metadata.validation.sample import draw_sample
+from engine.metadata.validation.sample import Sample, draw_sample
 from engine.metadata.validation.storing import save_reference
 from govharvest.errors import BadInput, WrongCall
 from govharvest.pipeline.progress import Progress, Update
@@ -31,19 +32,22 @@ def rebuild_reference(workspace: Workspace, output: Path | None, progress: Progr
     with open_catalog(workspace) as catalog:
         if catalog is None:
             raise BadInput(f"{workspace.root} has no catalog to learn from; `govharvest catalog load` loads one.")
-        with progress.stage("Reading the catalog") as update:
-            sample = draw_sample(_examples(catalog, update))
+        if output is None:
+            workspace.resources.mkdir(exist_ok=True)
+            output = workspace.resources / "reference.npz"
+        with replacing(output) as out:  # before the work, so that a wrong path is found at once
+            with progress.stage("Reading the catalog") as update:
+                sample = draw_sample(_examples(catalog, update))
+            with progress.stage("Learning"):
+                save_reference(_learned(sample), out)
+    return Rebuilt(output, catalog.size, {kind: len(texts) for kind, texts in sample.items()})
+
+
+def _learned(sample: Sample) -> Reference:
     try:
-        with progress.stage("Learning"):
-            reference = build_reference(sample)
+        return build_reference(sample)
     except TooFewExamples as error:
         raise BadInput(f"The catalog is too small to learn from: {error}; load more records.") from None
-    if output is None:
-        workspace.resources.mkdir(exist_ok=True)
-        output = workspace.resources / "reference.npz"
-    with replacing(output) as out:
-        save_reference(reference, out)
-    return Rebuilt(output, catalog.size, {kind: len(texts) for kind, texts in sample.items()})
 
 
 def _examples(catalog: Catalog, update: Update) -> Iterator[Example]:

@@ -10,9 +10,7 @@ from engine.metadata.validation.case_learning import learn_case
 from engine.metadata.validation.features import tokens
 from engine.metadata.validation.lessons import Lessons
 from engine.metadata.validation.linear import Hashes, learn
-from engine.metadata.validation.reference import KINDS, Reference, dictionary_rate
-from engine.metadata.validation.sample import Sample
-from engine.metadata.validation.statistics import (
+from engine.metadata.validation.measures import (
     MEASURES,
     QUANTILES,
     Spread,
@@ -22,10 +20,19 @@ from engine.metadata.validation.statistics import (
     rate,
     spelled,
 )
+from engine.metadata.validation.reference import KINDS, Reference, dictionary_rate
+from engine.metadata.validation.sample import Sample
 from engine.metadata.vocabulary import words
 
 # Fewer different values than these, and right ones would be taken for strange.
-NEEDED = {"title": 500, "person": 50, "body": 20, "number": 10, "date": 5, "place": 5}
+_NEEDED = {
+    "title": (500, "titles of several words in mixed case"),
+    "person": (50, "persons"),
+    "body": (20, "corporate bodies"),
+    "number": (10, "report numbers"),
+    "date": (1, "dates"),
+    "place": (5, "places of publication"),
+}
 _LESSONS_FOR_A_TITLE = 9
 _MOST_LESSONS = 200_000
 _MOST_PHRASES = 40_000  # of a kind and length
@@ -38,9 +45,8 @@ class TooFewExamples(Exception):
 
 
 def build_reference(sample: Sample) -> Reference:
-    for kind, needed in NEEDED.items():
-        if (found := len(sample.get(kind, ()))) < needed:
-            raise TooFewExamples(f'it has {found} different values of the kind "{kind}", and {needed} are needed')
+    """Raises TooFewExamples."""
+    _require_enough(sample)
     texts = [text for each in sample.values() for text in each]
     spellings = _count(spelled(words(text)) for text in texts)
     triples = _at_least(5, _count(map(letter_triples, spellings)))
@@ -61,6 +67,13 @@ def build_reference(sample: Sample) -> Reference:
         join_model=learn(lessons.joins(count // 2, line_model), 2, 20_000),
         case=learn_case(sample, triples),
     )
+
+
+def _require_enough(sample: Sample) -> None:
+    for kind, (needed, what) in _NEEDED.items():
+        found = sum(kind != "title" or (" " in text and not text.isupper()) for text in sample.get(kind, ()))
+        if found < needed:
+            raise TooFewExamples(f"it has {found} different {what}, and needs {needed}")
 
 
 def _is_word(token: str) -> bool:

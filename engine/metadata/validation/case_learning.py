@@ -28,7 +28,7 @@ Counts = defaultdict[str, Counter[int]]
 
 
 def learn_case(sample: Sample, triples: frozenset[str]) -> UsualCase:
-    names = [split_words(text) for kind in _NAMES for text in sample.get(kind, ()) if not text.isupper()]
+    names = [split_words(text) for kind in _NAMES for text in _mixed(sample, kind)]
     pairs = Hashes.of(pair for parts in names for pair in name_pairs(parts))
     marks = _marks(sample, names)
     texts, subjects = _in_sentence_case(sample)
@@ -49,9 +49,13 @@ def learn_case(sample: Sample, triples: frozenset[str]) -> UsualCase:
     return UsualCase(habits(texts), _spellings(texts + names), learn(lessons(), len(CASES), _MOST_FEATURES))
 
 
+def _mixed(sample: Sample, kind: str) -> list[str]:
+    return [text for text in sample.get(kind, ()) if not text.isupper()]
+
+
 def _in_sentence_case(sample: Sample) -> tuple[list[list[Word]], list[list[Word]]]:
     """Titles and prose, and subject headings. Records that came from publishers capitalise every main word."""
-    *running, subjects = ([split_words(text)[:60] for text in sample.get(kind, ())] for kind in _RUNNING)
+    *running, subjects = ([split_words(text)[:60] for text in _mixed(sample, kind)] for kind in _RUNNING)
     texts = [parts for each in running for parts in each if parts]
     counts = _count(texts + subjects)
 

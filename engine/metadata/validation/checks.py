@@ -7,8 +7,8 @@ from typing import Protocol
 import regex
 
 from engine.metadata.dates import find_dates
+from engine.metadata.validation.measures import number_shape
 from engine.metadata.validation.reference import Reference
-from engine.metadata.validation.statistics import number_shape
 
 _PATTERN_SECONDS = 0.05
 _NAME_PART = re.compile(r"(?:[^\W\d_]{1,30}\.?['’-]?){1,5}+,?")

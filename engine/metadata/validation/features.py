@@ -6,7 +6,7 @@ from itertools import pairwise
 
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|[-.,:;/()&@?'$%=]")
 _MARKS = str.maketrans("–—‐‑−’‘", "-----''")
-_LONGEST = 300  # characters that are looked at
+_LONGEST = 160  # characters that are looked at
 
 
 def tokens(text: str) -> list[str]:

@@ -5,6 +5,8 @@ import zlib
 from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import count, repeat
 
 import numpy as np
 
@@ -34,16 +36,11 @@ class Hashes:
     def of(cls, hashes: Iterable[int]) -> "Hashes":
         return cls(np.unique(np.fromiter(hashes, np.uint32)))
 
-    def find(self, hashes: Iterable[int]) -> tuple[Array, Array]:
-        """Where each would stand, and whether it does."""
-        wanted = np.fromiter(hashes, np.uint32)
-        places = self.sorted.searchsorted(wanted)
+    def holds(self, hashes: list[int]) -> list[bool]:
         if not len(self.sorted):
-            return places, np.zeros(len(wanted), bool)
-        return places, self.sorted.take(places, mode="clip") == wanted
-
-    def holds(self, hashes: Iterable[int]) -> list[bool]:
-        found: list[bool] = self.find(hashes)[1].tolist()
+            return [False] * len(hashes)
+        wanted = np.array(hashes, np.uint32)
+        found: list[bool] = (self.sorted.take(self.sorted.searchsorted(wanted), mode="clip") == wanted).tolist()
         return found
 
 
@@ -52,9 +49,28 @@ class Linear:
     features: Hashes
     weights: Array  # a row for each feature, and a column for each class
 
+    @cached_property
+    def _rows(self) -> dict[int, int]:
+        return dict(zip(self.features.sorted.tolist(), count(1)))
+
+    @cached_property
+    def _table(self) -> Array:
+        """Its first row is for the features that are not known."""
+        return np.pad(self.weights, ((1, 0), (0, 0))).astype(np.float32)
+
+    @cached_property
+    def _leanings(self) -> dict[int, int]:
+        leanings = self.weights[:, 1].astype(int) - self.weights[:, 0]
+        return dict(zip(self.features.sorted.tolist(), leanings.tolist(), strict=True))
+
+    def chance(self, features: Sequence[str]) -> float:
+        """Of the second of two classes, at a quarter of the cost of `chances`."""
+        leaning = sum(map(self._leanings.get, hashed(features), repeat(0)))
+        return (1 + math.tanh(leaning * _STEP / math.sqrt(len(features)) / 2)) / 2
+
     def chances(self, features: Sequence[str]) -> list[float]:
-        rows, found = self.features.find(hashed(features))
-        sums = np.add.reduce(self.weights.take(rows[found], axis=0)).tolist()
+        rows = np.fromiter(map(self._rows.get, hashed(features), repeat(0)), np.intp, len(features))
+        sums = np.add.reduce(self._table.take(rows, axis=0)).tolist()
         top, scale = max(sums), _STEP * len(features) ** -0.5
         odds = [math.exp((each - top) * scale) for each in sums]
         total = sum(odds)

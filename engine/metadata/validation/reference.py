@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from engine.metadata.validation.features import end_features, join_features, line_features, start_features
 from engine.metadata.validation.linear import Hashes, Linear
-from engine.metadata.validation.statistics import Spread, letter_triples, phrases, rate, spelled
+from engine.metadata.validation.measures import Spread, is_spelt_like_a_word, phrases, rate, spelled
 from engine.metadata.validation.usual_case import UsualCase
 
 KINDS = ("title", "person", "body", "series", "number", "date", "place", "note", "prose")
@@ -35,14 +35,14 @@ class Reference:
 
     def title_edges(self, text: str) -> tuple[float, float]:
         """Whether a title can begin so, and end so: 1 for words as common at that edge as inside a title."""
-        start = self.edge_model.chances(start_features(text, self.common_words))[1]
-        end = self.edge_model.chances(end_features(text, self.common_words))[1]
+        start = self.edge_model.chance(start_features(text, self.common_words))
+        end = self.edge_model.chance(end_features(text, self.common_words))
         return min(1.0, 2 * start), min(1.0, 2 * end)
 
     def joins(self, upper: str, lower: str) -> float:
         """The chance that two lines are one phrase of a title, where that is as likely as not beforehand."""
         kinds = verdict(list(self.likeness(upper).values())), verdict(list(self.likeness(lower).values()))
-        return self.join_model.chances(join_features(upper, lower, kinds, self.common_words))[1]
+        return self.join_model.chance(join_features(upper, lower, kinds, self.common_words))
 
     def dictionary_rate(self, parts: list[str], more_words: frozenset[str]) -> float:
         """No catalog has every term or language, so a strange word that is spelt like a word counts for half."""
@@ -62,4 +62,4 @@ def dictionary_rate(parts: list[str], triples: frozenset[str], *dictionaries: fr
     if not (checked := set(spelled(parts))):
         return 0.0
     strange = checked.difference(*dictionaries)
-    return 1 - sum(0.5 if triples.issuperset(letter_triples(word)) else 1 for word in strange) / len(checked)
+    return 1 - sum(0.5 if is_spelt_like_a_word(word, triples) else 1 for word in strange) / len(checked)

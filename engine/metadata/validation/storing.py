@@ -9,8 +9,8 @@ import numpy as np
 
 from engine.arrays import Array, Arrays, read_arrays, write_arrays
 from engine.metadata.validation.linear import Hashes, Linear
+from engine.metadata.validation.measures import MEASURES, QUANTILES, Spread
 from engine.metadata.validation.reference import KINDS, Reference
-from engine.metadata.validation.statistics import MEASURES, QUANTILES, Spread
 from engine.metadata.validation.usual_case import CASES, Habits, UsualCase
 
 FORMAT_VERSION = 1  # raise it when the arrays, the features or the hashing change

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from engine.metadata.validation.linear import Hashes, Linear, hashed
-from engine.metadata.validation.statistics import letter_triples
+from engine.metadata.validation.measures import is_spelt_like_a_word
 from engine.metadata.vocabulary import squeezed
 
 LOWER, CAPITAL, UPPER = CASES = range(3)
@@ -72,7 +72,7 @@ class Habits:
     def is_acronym(self, word: Word) -> bool:
         if code := self.usual.get(word.key):
             return code[0] in "uA"
-        return word.gap == "(" or (len(word.key) < 6 and not self._is_spelt_like_a_word(word.key))
+        return word.gap == "(" or (len(word.key) < 6 and not is_spelt_like_a_word(word.key, self.triples))
 
     def features(self, parts: list[Word]) -> list[list[str]]:
         keys = ["9" * min(len(word.key), 5) if word.key.isdigit() else word.key for word in parts]
@@ -87,10 +87,7 @@ class Habits:
         return [row.features(at) if at else row.first_features() for at in range(len(parts))]
 
     def _shape(self, key: str) -> str:
-        return f"?{self._is_spelt_like_a_word(key):d}{min(len(key), 7)}" if key.isalpha() else "9"
-
-    def _is_spelt_like_a_word(self, key: str) -> bool:
-        return self.triples.issuperset(letter_triples(key))
+        return f"?{is_spelt_like_a_word(key, self.triples):d}{min(len(key), 7)}" if key.isalpha() else "9"
 
 
 @dataclass(frozen=True, eq=False, repr=False)

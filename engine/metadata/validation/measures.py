@@ -42,6 +42,11 @@ def letter_triples(word: str) -> list[str]:
     return [edged[at : at + 3] for at in range(len(word))]
 
 
+def is_spelt_like_a_word(word: str, triples: frozenset[str]) -> bool:
+    """A long word may have a rare run of letters where its parts meet."""
+    return sum(triple not in triples for triple in letter_triples(word)) <= len(word) // 7
+
+
 def number_shape(number: str) -> int:
     """The same for "HSB/600/R-97" and "QX/12/AB-3"."""
     return next(iter(hashed([_DIGITS.sub("9", _LETTERS.sub("A", number.encode(errors="replace").decode()))])))
