@@ -15,20 +15,25 @@ from engine.reading.document import Document, Page, pages_to_read
 from engine.reading.pdf_artwork import survey
 from engine.reading.pdf_fields import Field, read_fields
 from engine.reading.pdf_ocr import completed
-from engine.reading.pdf_properties import read_properties
+from engine.reading.pdf_properties import ends_of, read_properties
 from engine.reading.pdf_text import read_layer
+
+_MOST_BYTES_IN_MEMORY = 8 << 20
 
 
 def read_pdf(path: Path, tesseract: ocr.Tesseract | None, *, whole: bool) -> Document:
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
         _refuse_if_truncated(data)
-        try:
-            with closing(pdfium.PdfDocument(path)) as pdf:
-                document = _read(pdf, data, tesseract, whole)
-        except pdfium.PdfiumError as error:
-            if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-                raise Unreadable("the PDF is encrypted and needs a password") from error
-            raise Unreadable("the PDF is damaged") from error
+        ends = ends_of(data)
+        # PDFium reads a file in blocks of 512 bytes, which costs more than copying a small one whole.
+        source = data[:] if len(data) <= _MOST_BYTES_IN_MEMORY else path
+    try:
+        with closing(pdfium.PdfDocument(source)) as pdf:
+            document = _read(pdf, ends, tesseract, whole)
+    except pdfium.PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            raise Unreadable("the PDF is encrypted and needs a password") from error
+        raise Unreadable("the PDF is damaged") from error
     worded = (legibility.has_letters(page.text, legibility.FEWEST_LETTERS) for page in document.pages)
     if any(page.unread for page in document.pages) and not any(worded):
         raise TryAgain(ocr.MISSING)
@@ -42,14 +47,14 @@ def _refuse_if_truncated(data: mmap.mmap) -> None:
         raise Unreadable("the PDF is truncated: it stops before its end marker")
 
 
-def _read(pdf: pdfium.PdfDocument, data: mmap.mmap, tesseract: ocr.Tesseract | None, whole: bool) -> Document:
+def _read(pdf: pdfium.PdfDocument, ends: bytes, tesseract: ocr.Tesseract | None, whole: bool) -> Document:
     pages, form_fields = [], 0
     for index in pages_to_read(len(pdf), whole=whole):
         with closing(pdf[index]) as page:
             count, filled = read_fields(page)
             pages.append(_read_page(page, index + 1, filled, tesseract, whole))
             form_fields += count
-    return Document("pdf", tuple(pages), len(pdf), read_properties(pdf, data), form_fields=form_fields)
+    return Document("pdf", tuple(pages), len(pdf), read_properties(pdf, ends), form_fields=form_fields)
 
 
 def _read_page(

@@ -105,7 +105,7 @@ def _has_display_type(own: Page) -> bool:
 def _shows_more_lettering(page: pdfium.PdfPage, own: Page) -> bool:
     if own.number == 1 and not own.lines:
         return True  # a glance can miss a title that is set over a photograph
-    from engine.reading.lettering import shows_lettering  # it loads NumPy
+    from engine.reading.scans.lettering import shows_lettering  # it loads NumPy
 
     dpi = _dpi_for(own, _PIXELS_OF_A_GLANCE)
     image = _rendered(page, dpi)

@@ -20,12 +20,17 @@ _STANDING_IN = {"title": "title", "creator": "author", "description": "subject",
 Properties = dict[str, tuple[str, ...]]
 
 
-def read_properties(pdf: pdfium.PdfDocument, data: mmap.mmap) -> Properties:
+def ends_of(data: mmap.mmap) -> bytes:
+    """Where the XMP packet is looked for, so that a long file costs no more than a short one."""
+    return data[:_BYTES_AT_EACH_END] + data[max(len(data) - _BYTES_AT_EACH_END, _BYTES_AT_EACH_END) :]
+
+
+def read_properties(pdf: pdfium.PdfDocument, ends: bytes) -> Properties:
     """XMP's dc:title is "xmp.title", and so on. It is also "title" if the dictionary has none."""
     properties = _information(pdf)
     producer = properties.get("producer")
     # Placed pictures and drawings bring packets of their own. The file's own names the program that made the file.
-    own = (packet for packet in _packets(data) if producer in (None, _values(packet, _PRODUCER)))
+    own = (packet for packet in _packets(ends) if producer in (None, _values(packet, _PRODUCER)))
     if (packet := next(own, None)) is not None:
         for name in _ELEMENTS:
             if values := _values(packet, _DUBLIN_CORE + name):
@@ -46,9 +51,8 @@ def _information(pdf: pdfium.PdfDocument) -> Properties:
     return properties
 
 
-def _packets(data: mmap.mmap) -> Iterator[etree._Element]:
-    """The last first, since a revision is appended. A compressed packet, or one far from both ends, is not found."""
-    ends = data[:_BYTES_AT_EACH_END] + data[max(len(data) - _BYTES_AT_EACH_END, _BYTES_AT_EACH_END) :]
+def _packets(ends: bytes) -> Iterator[etree._Element]:
+    """The last first, since a revision is appended. A compressed packet is not found."""
     start = len(ends)
     for _ in range(_MOST_PACKETS):
         end = ends.rfind(_CLOSING, 0, start)

@@ -45,7 +45,7 @@ def read_runs(characters: Characters, *, measured: bool) -> list[Run]:
     for match in _LINE.finditer(characters.text):
         start, end = match.span()
         line = list(_runs_of_line(characters, start, end, measured))
-        line[0].spaced = characters.text[start - 3 : start].strip(" ") != "\r\n" or characters.text[start - 3] == " "
+        line[0].spaced = not characters.text.endswith("\r\n", 0, start) or characters.text.endswith(" \r\n", 0, start)
         runs += line
     return [run for run in runs if characters.frame.shows(run.box)]
 
@@ -97,6 +97,8 @@ def _word(characters: Characters, start: int, end: int) -> _Word:
     last = characters.box(end - 1)
     if text[0] == text[1] and text[::2] == text[1::2] and _coincide(first, characters.box(start + 1)):
         text = text[::2]  # each letter has a shadow
+    elif text[: len(text) // 2] * 2 == text and _coincide(first, characters.box((start + end) // 2)):
+        text = text[: len(text) // 2]  # a short word and its shadow
     elif last[3] - last[1] < 0.55 * (first[3] - first[1]) and text.isalpha() and len(text) > 2:
         first = first[0], last[1], first[2], last[3]  # a drop capital
     return _Word(text, _around(first, last), (start + end) // 2)
@@ -114,7 +116,7 @@ def _mended(words: list[_Word]) -> list[_Word]:
         if word.text == last.text and _coincide(last.box, word.box):
             continue
         gap = word.box[0] - last.box[2]
-        spaced_out = gap < widest and len(last.text) <= 2 and len(word.text) <= 2
+        spaced_out = gap < widest and max(len(last.text), len(word.text)) <= 3 and "|" not in last.text + word.text
         if spaced_out or (len(last.text) == 1 and _is_small_capital(last, word, gap)):
             joined = mended[-1]
             mended[-1] = _Word(joined.text + word.text, _around(joined.box, word.box), word.middle)
