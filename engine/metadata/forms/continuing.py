@@ -1,7 +1,7 @@
 """The rest of a form, on the page after it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 from itertools import groupby
 
@@ -11,8 +11,10 @@ from engine.metadata.forms.cells import Entry, by_place
 from engine.metadata.forms.fitting import fit
 from engine.metadata.forms.labels import Finder, Label
 from engine.metadata.forms.model import Cell, Form
+from engine.metadata.forms.screening import MOST_LINES
 from engine.metadata.forms.tokens import Token
-from engine.reading.document import enclosing
+from engine.metadata.forms.values import typed
+from engine.reading.document import Page, enclosing
 
 _CONTINUED = re.compile(r"\b(?:continued|continuation|concluded|cont['’]?d?)\b", re.IGNORECASE)
 _FILLER = re.compile(r"\b(?:block|item|box|section|of|from|previous|page|no)\b", re.IGNORECASE)
@@ -21,28 +23,38 @@ _PAGE_NUMBER = re.compile(r"\n\W{0,3}(?:\d{1,4}|[ivxl]{1,6})\W{0,3}$")
 _LONGEST_HEADING = 8  # words
 
 
-def continued(entries: list[Entry], form: Form, finder: Finder, page: int) -> list[Entry]:
+def continued(entries: list[Entry], form: Form, page: Page) -> list[Entry]:
     """With what stands under headings such as "13. Abstract (continued)", and with cells that ran over."""
-    found = fit(finder, form)
-    present = {each.label.cell for each in entries if each.label.tokens}
-    headings = list(_headings(finder.tokens, form))
-    last = max(entries, key=lambda each: each.label.box[1])
-    later = [label for label in found.labels if label.cell not in present and label.numbered and label.likeness > 0.8]
-    if len(later) < 2:
-        later = []
-    if later and not headings:
-        top = min(token.box[1] for token in finder.tokens) - 5
-        headings = [Label(last.label.cell, (), (0, top, 0, top))]
-    if not headings:
-        return entries
     by_cell = {each.label.cell: each for each in entries}
-    for more in by_place(finder.tokens, [*headings, *later, *found.printed], page):
+    for more in _overleaf(entries, form, page):
         text = _PAGE_NUMBER.sub("", more.text)
-        if (first := by_cell.get(more.label.cell)) and first.text:
+        if (first := by_cell.get(more.label.cell)) and typed(first.text):
             by_cell[more.label.cell] = replace(first, text=f"{_PAGE_NUMBER.sub('', first.text)}\n{text}")
         else:
             by_cell[more.label.cell] = replace(more, text=text)
     return list(by_cell.values())
+
+
+def is_cut_short(form: Form, present: Set[Cell]) -> bool:
+    return present.isdisjoint([cell for cell in form.cells if cell.wordings][-2:])
+
+
+def _overleaf(entries: Sequence[Entry], form: Form, page: Page) -> list[Entry]:
+    present = {each.label.cell for each in entries if each.label.tokens}
+    if not (is_cut_short(form, present) or _CONTINUED.search(page.text)):
+        return []
+    finder = Finder(page.lines[:MOST_LINES])
+    if not (finder.tokens and finder.placed):
+        return []
+    found, headings = fit(finder, form), list(_headings(finder.tokens, form))
+    later = [label for label in found.labels if label.cell not in present and label.numbered and label.likeness > 0.8]
+    if len(later) < 2:
+        later = []
+    elif not headings:  # the last cell runs on from the head of the page
+        last = max(entries, key=lambda each: each.label.box[1]).label
+        top = min(token.box[1] for token in finder.tokens) - last.size
+        headings = [Label(last.cell, (), (last.box[0], top, last.box[2], top))]
+    return by_place(finder.tokens, [*headings, *later, *found.printed], page.number) if headings else []
 
 
 def _headings(tokens: Sequence[Token], form: Form) -> Iterator[Label]:

@@ -1,19 +1,20 @@
 """Finding where a wording is printed, though it be misread, wrapped or run into its neighbours."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import LCSseq
 
 from engine.metadata.forms.model import Cell, Wording
-from engine.metadata.forms.tokens import Token
-from engine.reading.document import Box, enclosing
+from engine.metadata.forms.tokens import WIDE_GAP, Token, tokenised
+from engine.reading.document import Box, Line, enclosing
 
 _HEAD = 10  # letters that are compared first
 _CHANCE = 0.55  # a word belongs to a label if more than this share of its letters go on with it
-_WIDE_GAP = 0.9  # font sizes
 _LONGEST_REMARK = 40  # words
 
 
@@ -43,9 +44,10 @@ class _Run:
 class Finder:
     """Forms share most of their wordings, so each is sought once on a page."""
 
-    def __init__(self, tokens: Sequence[Token], *, placed: bool) -> None:
-        self.tokens, self.placed = tokens, placed
-        self._openers = [token for token in tokens if token.gap > _WIDE_GAP or token.number]
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self.tokens = tokens = tokenised(lines)
+        self.placed = all(line.box for line in lines)
+        self._openers = [token for token in tokens if token.gap > WIDE_GAP or token.number]
         self._starts = [token for token in tokens if self._may_start(token)]
         self._heads = [self._letters_from(token) for token in self._starts]
         self._numbered: dict[str | None, list[Token]] = {}
@@ -66,10 +68,10 @@ class Finder:
         if not token.letters or (token.number and len(token.letters) < 3):
             return False
         last = self.tokens[token.index - 1]
-        if token.gap > _WIDE_GAP:
+        if token.gap > WIDE_GAP:
             return not token.text.islower() or last.number is not None
         restyled = abs(last.size - token.size) > 1 or last.word.bold != token.word.bold
-        after_mark = len(last.text) <= 3 and last.gap > _WIDE_GAP
+        after_mark = len(last.text) <= 3 and last.gap > WIDE_GAP
         return last.number is not None or ((after_mark or restyled) and not token.text.islower())
 
     def _letters_from(self, token: Token) -> str:
@@ -88,9 +90,9 @@ class Finder:
         """The number, or what is left of it: on the same line, far to the left, or alone above."""
         last = self.tokens[start.index - 1] if start.index else None
         if last and last.line == start.line:
-            return last if last.number or (len(last.text) <= 3 and last.gap > _WIDE_GAP) else None
+            return last if last.number or (len(last.text) <= 3 and last.gap > WIDE_GAP) else None
         if not self.placed:
-            return last if last and last.number and last.gap > _WIDE_GAP and last.text.endswith(".") else None
+            return last if last and last.number and last.gap > WIDE_GAP and last.text.endswith(".") else None
         near = [
             token
             for token in self._lone_numbers
@@ -102,11 +104,11 @@ class Finder:
     @cached_property
     def _lone_numbers(self) -> list[Token]:
         dotted = (token for token in self._openers if token.number and token.text.endswith((".", ",")))
-        return [token for token in dotted if token.gap > _WIDE_GAP and self._ends_phrase(token)]
+        return [token for token in dotted if token.gap > WIDE_GAP and self._ends_phrase(token)]
 
     def _ends_phrase(self, token: Token) -> bool:
         following = self.tokens[token.index + 1 : token.index + 2]
-        return not following or following[0].gap > _WIDE_GAP or following[0].number is not None
+        return not following or following[0].gap > WIDE_GAP or following[0].number is not None
 
     def _label(self, cell: Cell, wording: Wording, start: Token) -> Label | None:
         if (run := self._runs.get((start, wording))) is None:
@@ -131,11 +133,11 @@ class Finder:
         if before is None:
             return (), False
         earlier = self.tokens[before.index - 1]
-        if before.number and before.gap < _WIDE_GAP and earlier.letters + before.number == cell.number:
+        if before.number and before.gap < WIDE_GAP and earlier.letters + before.number == cell.number:
             return (earlier, before), True
         if before.number and before.number in (cell.number, cell.number.lstrip("0123456789")):
             return (before,), True
-        is_its_own = start.gap < 3 and (before.gap > _WIDE_GAP or not before.text.isdigit())
+        is_its_own = start.gap < 3 and (before.gap > WIDE_GAP or not before.text.isdigit())
         return (before,) if is_its_own else (), False
 
     def _run(self, wording: Wording, start: Token) -> _Run:
@@ -147,7 +149,8 @@ class Finder:
         remark = self._spell(wording.remark, words, self._following(words))
         if remark and (remark[0].text.startswith("(") or fuzz.ratio(_letters(remark), wording.remark) > 70):
             words, weight = words + remark, weight + min(_gain(_letters(remark), wording.remark), 8) / 2
-        return _Run((*words, *self._bracketed(words)), likeness, weight * likeness)
+        rest = self._bracketed(words) or self._garbled(words, wording.label + (wording.remark if remark else ""))
+        return _Run((*words, *rest), likeness, weight * likeness)
 
     def _spell(self, text: str, before: list[Token], starts: list[Token]) -> list[Token]:
         """The words that best go on with a text, from one of `starts`, a stretch of a line at a time."""
@@ -203,7 +206,16 @@ class Finder:
                     break
                 if ")" in token.text:
                     return rest[:count]
-        return rest[:1] if rest and not rest[0].letters and rest[0].gap < _WIDE_GAP else ()
+        return rest[:1] if rest and not rest[0].letters and rest[0].gap < WIDE_GAP else ()
+
+    def _garbled(self, words: Sequence[Token], text: str) -> Sequence[Token]:
+        """The end of a misread label: what runs on in its type and is no longer than the letters that are missing."""
+        last, letters = words[-1], _letters(words)
+        if (text.startswith(letters) and len(text) - len(letters) > 3) or last.text.endswith(":"):
+            return ()
+        rest = list(takewhile(lambda each: each.gap < WIDE_GAP, self.tokens[last.index + 1 : last.index + _HEAD]))
+        is_alike = all(abs(each.size - last.size) < 1 and not re.search(r"\d\d", each.text) for each in rest)
+        return rest if self.placed and is_alike and len(letters + _letters(rest)) <= len(text) + 1 else ()
 
 
 def _goes_on(first: Token, last: Token, token: Token) -> bool:

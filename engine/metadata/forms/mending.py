@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import accumulate, takewhile
 from statistics import median
 
 from rapidfuzz import fuzz
 
 from engine.metadata.forms.fitting import Fit
 from engine.metadata.forms.labels import Label
-from engine.metadata.forms.model import Area, Cell
-from engine.metadata.forms.tokens import Token
+from engine.metadata.forms.model import NEVER_EMPTY, Area, Cell
+from engine.metadata.forms.tokens import WIDE_GAP, Token
 
 _LEAST_AGREEMENT = 0.6
 
@@ -32,31 +33,42 @@ def lost_labels(fit: Fit, tokens: Sequence[Token]) -> Iterator[Label]:
 def _place(
     cell: Cell, area: Area, known: Sequence[tuple[Label, Area]], free: Sequence[Token], size: float
 ) -> tuple[float, float] | None:
-    """Where its number stands alone; or else level with its row and in line with its column."""
-    beside = [label.box[1] for label, other in known if other.rows.start == area.rows.start]
-    above = [label.box[3] for label, other in known if other.rows.start < area.rows.start]
-    below = [label.box[1] for label, other in known if other.rows.start > area.rows.start]
-    column = sorted(
-        (abs(other.rows.start - area.rows.start), label.box[0])
-        for label, other in known
-        if other.columns.start == area.columns.start
-    )
-    for token in free:
-        if token.gap > 0.9 and max(above, default=0) < token.middle < min(below, default=math.inf):
-            is_level = any(abs(token.box[1] - top) < size for top in beside)
-            is_in_line = any(abs(token.box[0] - left) < size for _, left in column)
-            if (is_level or is_in_line) and _is_trace(cell, token, free):
-                return token.box[0], token.box[1]
-    if beside and column and (column[0][0] <= 2 or area.columns.start == 0):
-        return column[0][1], median(beside)
+    """Where a trace of it was read; or level with its row and in line with its column; or where room was left."""
+    row = area.rows.start
+    beside = [label.box[1] for label, other in known if other.rows.start == row]
+    above = max((label.box[3] for label, other in known if other.rows.start < row), default=0)
+    below = min((label.box[1] for label, other in known if other.rows.start > row), default=math.inf)
+    column = [(label.box[0], other.rows) for label, other in known if other.columns.start == area.columns.start]
+    between = [token for token in free if above < token.middle < below]
+    for token in (each for each in between if each.gap > WIDE_GAP):
+        is_level = any(abs(token.box[1] - top) < size for top in beside)
+        if (is_level or any(abs(token.box[0] - left) < size for left, _ in column)) and _is_trace(cell, token, between):
+            return token.box[0], token.box[1]
+    if not column:
+        return None
+    left, nearest = min(column, key=lambda each: abs(each[1].start - row))
+    if beside:
+        return (left, median(beside)) if abs(nearest.start - row) <= 2 or area.columns.start == 0 else None
+    has_neighbours = sum(rows.stop == row or rows.start == area.rows.stop for _, rows in column) == 2
+    if cell.field in NEVER_EMPTY and has_neighbours:
+        return _in_widest_gap([token for token in between if token.box[0] < left + 20 * size], left, above, size)
     return None
+
+
+def _in_widest_gap(tokens: Sequence[Token], left: float, start: float, size: float) -> tuple[float, float] | None:
+    ordered = sorted(tokens, key=lambda token: token.middle)
+    bottoms = accumulate((token.box[3] for token in ordered), max, initial=start)
+    gaps = ((token.box[1] - bottom, token.box[1]) for bottom, token in zip(bottoms, ordered, strict=False))
+    gap, top = max(gaps, default=(0, 0))
+    return (left, top - 1.2 * size) if gap > 1.5 * size else None
 
 
 def _is_trace(cell: Cell, token: Token, free: Sequence[Token]) -> bool:
     """Its number, or a line that faintly resembles its label."""
     if cell.number and token.number == cell.number:
         return not token.text.isdigit()
-    line = "".join(each.letters for each in free if each.line == token.line and each.index >= token.index)
+    following = (each for each in free if each.line == token.line and each.index > token.index)
+    line = token.letters + "".join(each.letters for each in takewhile(lambda each: each.gap < 3, following))
     least = 45 if token.number else 65
     return any(
         fuzz.ratio(line, text) > least for each in cell.wordings for text in (each.label, each.label + each.remark)

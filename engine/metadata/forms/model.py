@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from engine.metadata.vocabulary import squeezed
 
+NEVER_EMPTY = ("title", "authors", "abstract")  # a form with none of these is a blank one
 _REMARK = re.compile(r"(?<!\w)\(.*")  # not the plural of "Author(s)"
 
 

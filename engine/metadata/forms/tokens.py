@@ -11,6 +11,7 @@ from engine.metadata.vocabulary import squeezed
 from engine.reading.document import Box, Line, Word
 
 MOST_WORDS = 4_000
+WIDE_GAP = 0.9  # in font sizes: more than a space
 _SMALLEST_SIZE = 6
 _WIDENING = 0.4
 _NOWHERE = (0.0, 0.0, 0.0, 0.0)
@@ -39,7 +40,7 @@ class Token:
         return (self.box[1] + self.box[3]) / 2
 
 
-def tokens(lines: Sequence[Line]) -> list[Token]:
+def tokenised(lines: Sequence[Line]) -> list[Token]:
     level = [line for line in lines if not line.turned]
     lines = level if len(level) >= len(lines) / 4 else lines
     slope = _slope(lines)

@@ -36,7 +36,8 @@ _CLASSIFICATION = re.compile(
     r"\b(?:un ?class\w*|U{1,2}|UL|SAR|same as report|unlimited|CUI|confidential|(?:top )?secret)\b", re.I
 )
 _PERIOD = re.compile(
-    r"\b(?:from\b|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b\.?,? ?\d|FY ?\d|\d(?!\w*\s(?:quarter|annual)))",
+    r"\b(?:from\b|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b\.?,? ?\d|FY ?\d"
+    r"|\d(?!\w*\s(?:quarter|annual)))",
     re.IGNORECASE,
 )
 _FUNDING = {
