@@ -8,7 +8,9 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from statistics import median
 
 import pdfplumber
 from specimens import long_report, specimens
@@ -95,18 +97,16 @@ def compare_lengths(folder: Path) -> bool:
         paths = [folder / f"{tree}-{pages}.pdf" for pages in (_SHORT, _LONG)]
         for path, pages in zip(paths, (_SHORT, _LONG), strict=True):
             path.write_bytes(long_report(pages, nested=tree == "nested"))
-        short, long = (whole_cost(path) for path in paths)
+        # In turn, so that a change in the machine's load falls on both.
+        rounds = [[cost_of(partial(describe, path), 1) for path in paths] for _ in range(_ROUNDS_FOR_LENGTH)]
+        short, long = map(median, zip(*rounds, strict=True))
         ratios.append(long / short)
         print(f"  {tree:12} {1000 * short:10.1f} {1000 * long:10.1f} {long / short:7.2f}")
     return verdict(max(ratios), _MOST_FOR_LENGTH)
 
 
-def whole_cost(path: Path) -> float:
-    def describe() -> None:
-        extract(read(path, None), Context(None, path.name, None))
-
-    describe()
-    return cost_of(describe, _ROUNDS_FOR_LENGTH)
+def describe(path: Path) -> None:
+    extract(read(path, None), Context(None, path.name, None))
 
 
 def verdict(ratio: float, most: float) -> bool:

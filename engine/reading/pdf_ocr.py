@@ -27,7 +27,8 @@ _MOST_UNMAPPED = 0.025
 _MOST_LETTERS_ON_A_COVER = 600
 _MOST_LETTERS_IN_A_STAMP = 300
 _DISPLAY_SIZE = 20  # points
-_USUAL_DPI, _LEAST_DPI, _MOST_DPI = 300, 240, 400
+_SCAN = 0.85  # the share of the page that its picture covers
+_USUAL_DPI, _LEAST_DPI, _MOST_DPI = 300, 190, 400
 _PIXELS_OF_A_GLANCE, _USUAL_PIXELS, _MOST_PIXELS = 1_000_000, 12_000_000, 25_000_000
 
 
@@ -45,7 +46,7 @@ def completed(
     """The layer's page, improved by OCR if it needs that. `artwork` is asked for only if the layer is in doubt."""
     own = layer.page
     fault = _fault(layer, artwork)
-    if fault is None or (fault is _Fault.INCOMPLETE and not _shows_more_lettering(page, own)):
+    if fault is None or (fault is _Fault.INCOMPLETE and not _shows_more_lettering(page, own, artwork())):
         return own
     if tesseract is None:
         return replace(own, lines=() if fault is _Fault.GARBLED else own.lines, unread=True)
@@ -88,7 +89,7 @@ def _may_be_incomplete(layer: TextLayer, text: str, artwork: Callable[[], Artwor
     if is_cover or (not text and own.number <= _TITLE_PAGES):
         return pictured > 0.04 or artwork().outlines >= 8
     # Further in, a page with a caption or a running head is a figure, unless the picture is the page itself.
-    return pictured > (0.3 if bare else 0.85) or (bare and artwork().outlines >= 100)
+    return pictured > (0.3 if bare else _SCAN) or (bare and artwork().outlines >= 100)
 
 
 def _pictured(own: Page, artwork: Artwork) -> float:
@@ -102,18 +103,13 @@ def _has_display_type(own: Page) -> bool:
     return legibility.has_letters("".join(large), 12)
 
 
-def _shows_more_lettering(page: pdfium.PdfPage, own: Page) -> bool:
+def _shows_more_lettering(page: pdfium.PdfPage, own: Page, artwork: Artwork) -> bool:
     if own.number == 1 and not own.lines:
         return True  # a glance can miss a title that is set over a photograph
-    from engine.reading.scans.lettering import shows_lettering  # it loads NumPy
+    from engine.reading.pdf_glance import shows_more  # it loads NumPy
 
-    dpi = _dpi_for(own, _PIXELS_OF_A_GLANCE)
-    image = _rendered(page, dpi)
-    for box in (line.box for line in own.lines if line.box and not line.turned):
-        left, top, right, bottom = (round(side * dpi / 72) for side in box)
-        corner = min(max(left - 2, 0), image.width - 1), min(max(top - 2, 0), image.height - 1)
-        image.paste(image.getpixel(corner) or 0, (left - 1, top - 1, right + 1, bottom + 1))
-    return shows_lettering(image)
+    small_print = not legibility.has_letters(own.text, legibility.FEWEST_LETTERS) or _pictured(own, artwork) > _SCAN
+    return shows_more(_rendered(page, _dpi_for(own, _PIXELS_OF_A_GLANCE)), own, small_print=small_print)
 
 
 def _dpi_for(own: Page, pixels: int) -> float:
@@ -127,7 +123,7 @@ def _resolution(own: Page, artwork: Artwork) -> float:
     if native >= _LEAST_DPI:
         wanted = native / math.ceil(native / _MOST_DPI - 0.01)
     else:
-        wanted = max(min(_USUAL_DPI, _dpi_for(own, _USUAL_PIXELS)), native or _USUAL_DPI)
+        wanted = max(min(_USUAL_DPI, _dpi_for(own, _USUAL_PIXELS)), native)
     return min(wanted, _dpi_for(own, _MOST_PIXELS))
 
 

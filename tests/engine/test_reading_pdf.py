@@ -2,11 +2,11 @@ import io
 
 import pypdf
 import pytest
-from reportlab.pdfgen.canvas import Canvas
 
 from engine.errors import TryAgain, Unreadable
 from engine.reading import read
 from engine.reading.ocr import Tesseract, find_tesseract
+from tests.support.drawing import drawn, edited
 from tests.support.pdfs import PROSE, encrypted, make_pdf, make_report, scanned
 
 TESSERACT = find_tesseract()
@@ -21,22 +21,6 @@ def reading(tmp_path):
         return read(path, tesseract)
 
     return run
-
-
-def drawn(draw):
-    output = io.BytesIO()
-    canvas = Canvas(output, pagesize=(612, 792))
-    draw(canvas)
-    canvas.save()
-    return output.getvalue()
-
-
-def edited(pdf, edit):
-    output = io.BytesIO()
-    writer = pypdf.PdfWriter(clone_from=io.BytesIO(pdf))
-    edit(writer)
-    writer.write(output)
-    return output.getvalue()
 
 
 def texts(document):
