@@ -30,7 +30,7 @@ def recase_title(text: str, reference: Reference, context: str = "") -> str:
     """Sentence case, unless it is in mixed case already. `context` is the document's own text, with its line ends."""
     if not _in_capitals(text):
         return text
-    parts, running, case = split_words(text), RunningText(context), reference.case
+    parts, running, case = split_words(text), RunningText(context, text), reference.case
     chances = case.chances(parts)
     spelt = [_certain(parts, at) or _likeliest(word, chances[at], case, running) for at, word in enumerate(parts)]
     for at in {0, *_in_names(text, parts, running)}:

@@ -12,20 +12,27 @@ _MOST_PLACES = 40  # where a word is looked at
 _AROUND = 8  # characters
 _LOWER_WORD = re.compile(r"[ (-][a-záéíóúñ]{4}(?<!with|from|para)")
 _SHOUTED = re.compile(r"[A-Z]{5}")
+_SHORTEST_CITATION = 6  # words; a shorter title may be a name
 _WEIGHT = 2000  # of a unanimous document against the catalog's odds
 
 
 class RunningText:
     """Nothing is scanned until it is asked."""
 
-    def __init__(self, text: str) -> None:
-        self._whole = text
+    def __init__(self, text: str, title: str = "") -> None:
+        self._whole, self._title = text, title.lower().split()
 
     @cached_property
     def _text(self) -> str:
-        """Headings capitalise ordinary words, so they are left out."""
+        """Headings and citations of the title capitalise ordinary words, so they are left out."""
         lines = self._whole[:_MOST_CHARACTERS].replace("İ", "I").splitlines()  # its lower case is two characters
-        return " ".join([line.strip() if _LOWER_WORD.search(line) else "." for line in lines])
+        text = " ".join([line.strip() if _LOWER_WORD.search(line) else "." for line in lines])
+        if len(self._title) < _SHORTEST_CITATION:
+            return text
+        title = " ".join(self._title)
+        for cited in [text[at : at + len(title)] for at in _places(text.lower(), title)]:
+            text = text if _LOWER_WORD.search(cited) else text.replace(cited, ".")
+        return text
 
     @cached_property
     def _lowered(self) -> str:
@@ -47,10 +54,8 @@ class RunningText:
 
     def _uses(self, word: Word) -> Iterator[str]:
         """The word as it is written, except where it opens a sentence or stands among capitals."""
-        text, wanted, start = self._text, word.text.lower(), -1
-        for _ in range(_MOST_PLACES):
-            if (start := self._lowered.find(wanted, start + 1)) < 0:
-                return
+        text, wanted = self._text, word.text.lower()
+        for start in _places(self._lowered, wanted):
             end = start + len(wanted)
             before, form, after = text[max(start - _AROUND, 0) : start], text[start:end], text[end : end + _AROUND]
             if before[-1:].isalnum() or after[:1].isalnum():
@@ -60,3 +65,11 @@ class RunningText:
                 is_inside if form == form.capitalize() else not _SHOUTED.search(before + after)
             ):
                 yield form
+
+
+def _places(text: str, wanted: str) -> Iterator[int]:
+    at = -1
+    for _ in range(_MOST_PLACES):
+        if (at := text.find(wanted, at + 1)) < 0:
+            return
+        yield at

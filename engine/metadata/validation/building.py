@@ -95,7 +95,7 @@ def _statistics(
 ) -> tuple[Hashes, dict[tuple[str, str], Spread]]:
     """Each text is measured as if it were left out, or all would seem wholly familiar."""
     known: set[int] = set()
-    spreads = {}
+    spreads: dict[tuple[str, str], Spread] = {}
     for kind in KINDS:
         texts = [words(text) for text in sample.get(kind, ())]
         measured = [
