@@ -27,3 +27,9 @@ class WorkspaceUnusable(GovharvestError):
 
 class WorkspaceBusy(GovharvestError):
     status = 6
+
+
+class GreedyTemplate(GovharvestError):
+    """`templates test` found a template that steals a document or spoils a field."""
+
+    status = 7

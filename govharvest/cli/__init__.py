@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from govharvest import __version__
-from govharvest.cli import catalog, documents, harvest, reading, results
+from govharvest.cli import catalog, documents, harvest, reading, results, templates
 from govharvest.cli.failing import run_to_status
 
 app = typer.Typer(
@@ -27,6 +27,7 @@ app.command()(documents.extract)
 app.command()(documents.scope)
 app.command()(documents.match)
 app.add_typer(catalog.app, name="catalog")
+app.add_typer(templates.app, name="templates")
 
 
 def _print_version(wanted: bool) -> None:

@@ -55,6 +55,10 @@ class LocalFile:
     path: Path
     context: Context
 
+    @property
+    def promises_pdf(self) -> bool:
+        return self.path.suffix.lower() == ".pdf"
+
 
 @dataclass(frozen=True, slots=True)
 class Examined:
@@ -90,18 +94,21 @@ def assess_stored(equipment: Equipment, task: StoredDocument) -> Assessment:
 
 
 def examine_file(equipment: Equipment, task: LocalFile) -> Examined:
+    document = read_local(equipment, task)
+    return Examined(*_judge(equipment, document, task.context, task.promises_pdf), _unread_pages(document))
+
+
+def read_local(equipment: Equipment, task: LocalFile) -> Document:
     if task.path.is_dir():
         raise Unreadable("it is a folder, which only `run` takes")
     if not task.path.is_file():
         raise Unreadable("it is not an ordinary file" if task.path.exists() else "there is no such file")
-    promises_pdf = task.path.suffix.lower() == ".pdf"
     try:
-        document = read(task.path, equipment.tesseract)
+        return read(task.path, equipment.tesseract)
     except NoReader as error:
-        document = error.document
+        return error.document
     except Unsupported as error:
-        _refuse(error, promises_pdf)
-    return Examined(*_judge(equipment, document, task.context, promises_pdf), _unread_pages(document))
+        _refuse(error, task.promises_pdf)
 
 
 def _judge(equipment: Equipment, document: Document, context: Context, promises_pdf: bool) -> tuple[Metadata, Decision]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import regex
 
 from engine.metadata.model import Metadata
-from engine.metadata.offers import LIST_FIELDS, TEXT_FIELDS
+from engine.metadata.offers import FIELDS
 from engine.metadata.templates.selector_parsing import SCOPES, flag, parse_selectors, whole_number
 from engine.metadata.templates.selectors import Selector
 from engine.patterns import compile_pattern
@@ -15,7 +15,6 @@ from engine.tables import Table, hint
 MOST_RULES = 100
 MOST_REPETITIONS = 100
 MOST_COLUMNS = 9
-FIELDS = (*TEXT_FIELDS, *LIST_FIELDS, "year")
 OTHER = "other."
 _KEYS = (
     *("name", "field", "begin", "end", "from", "require", "forbid", "ignore", "boost", "filter", "value"),

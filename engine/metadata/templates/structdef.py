@@ -9,7 +9,8 @@ from lxml import etree
 from engine.errors import FaultyFile
 from engine.key_lines import KeyPath
 from engine.metadata.model import Metadata
-from engine.metadata.templates.rules import FIELDS, OTHER
+from engine.metadata.offers import FIELDS
+from engine.metadata.templates.rules import OTHER
 from engine.tables import Table, placed_table, read_typed
 
 Element = etree._Element
@@ -84,7 +85,7 @@ class _Reader:
 
     def _rule(self, element: Element, path: KeyPath) -> dict[str, Any]:
         name = _name(element)
-        rule = {"name": name, **({} if name.startswith("_") else {"field": _field(name)})}
+        rule: dict[str, Any] = {"name": name, **({} if name.startswith("_") else {"field": _field(name)})}
         rule |= self._attributes(element, path)
         if rule.get("filter") in ("*", ""):  # the default
             del rule["filter"]

@@ -1,0 +1,1 @@
+"""Which documents look alike, by the measures of Flynn (2014), chapter 6."""
