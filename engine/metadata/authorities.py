@@ -7,7 +7,7 @@ from importlib.resources import as_file, files
 from pathlib import Path
 
 from rapidfuzz import process
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import OSA
 
 from engine.metadata.authority_lists import Body, heading_levels, read_folder, read_list
 from engine.metadata.body_index import COUNTRY, BodyIndex, Mention, name_key
@@ -35,7 +35,7 @@ class Authorities:
         return body.heading if (body := self.find(name)) else None
 
     def find(self, name: str) -> Body | None:
-        """Of the listed bodies in a hierarchy of names, the lowest."""
+        """Of the listed bodies in a hierarchy of names, the lowest. Of two hierarchies, the first counts."""
         name = name[:_LONGEST_HIERARCHY]
         if name in self._headed:
             return self._headed[name]
@@ -43,7 +43,8 @@ class Authorities:
         named = [each.name.body for each in mentions if not each.name.under and _is_ours(each, mentions, name, self)]
         named += self._inexactly_named(name, mentions)
         named += [each.name.body for each in mentions if self._is_placed(each, named, name)]
-        return max(named, key=lambda body: len(self.ancestors(body)), default=None)
+        lines = [[body, *self.ancestors(body)] for body in named]
+        return max((line for line in lines if line[-1] is lines[0][-1]), key=len)[0] if lines else None
 
     def ancestors(self, body: Body) -> list[Body]:
         """From its parent upwards."""
@@ -86,7 +87,7 @@ class Authorities:
         key = name_key(level)
         spelled = "".join(key)
         allowed = min(len(spelled) // _LETTERS_FOR_A_MISREADING, _MOST_MISREADINGS)
-        found = process.extractOne(spelled, self._spelled.keys(), scorer=Levenshtein.distance, score_cutoff=allowed)
+        found = process.extractOne(spelled, self._spelled.keys(), scorer=OSA.distance, score_cutoff=allowed)
         if not found:
             return None
         name = self._spelled[found[0]]

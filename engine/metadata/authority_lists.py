@@ -22,6 +22,7 @@ _COLUMNS = {
     "place": ("place", "place_of_publication"),
 }
 _LISTS = (".csv", ".tsv", ".txt")
+_NO_LISTS = (".", "~", "readme")  # hidden files, the locks of open workbooks, and notes
 _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 _BETWEEN_LEVELS = re.compile(r"(?:(?<=[^\W\d]{3})(?<!Dept)|(?<=[\d)]))\. (?![^(]*\))")
 
@@ -43,7 +44,7 @@ def heading_levels(heading: str) -> list[str]:
 def read_folder(folder: Path) -> Iterator[Body]:
     """Raises FaultyFile."""
     try:
-        paths = sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~")))
+        paths = sorted(path for path in folder.iterdir() if not path.name.lower().startswith(_NO_LISTS))
     except OSError as error:
         raise FaultyFile(f"{folder} cannot be read as a folder: {error.strerror}.") from error
     lists = [path for path in paths if path.suffix.lower() in _LISTS]
@@ -59,7 +60,7 @@ def read_list(path: Path) -> list[Body]:
     if not (header := sheet.header(["heading"], _COLUMNS)):
         raise FaultyFile(f'{path}, line 1: the list needs a header row with a column named "heading".')
     try:
-        rows = (row for row in sheet.rows(header, strict=True) if not row[1][0].startswith("#"))
+        rows = (row for row in sheet.rows(header, strict=True) if not row[1][0].startswith(("#", "```")))
         return [_body(header, line, cells) for line, cells in rows]
     except FaultyRow as fault:
         raise FaultyFile(f"{path}, line {fault.line}: the row {fault.cause}.") from fault

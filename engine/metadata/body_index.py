@@ -12,7 +12,7 @@ Key = tuple[str, ...]
 
 COUNTRY = "us"
 _TOKEN = re.compile(r"(?i)(?P<country>\b(?:u\. ?s\b\.?|u s\b|united states(?: of america)?\b))|[^\W_]+(?:['’]s\b)?")
-_SLIGHT = frozenset(("the", "of", "and", "for", "on", "de", "del", "la", "el", "los", "y", "para"))
+_SLIGHT = frozenset(("the", "of", "and", "for", "on", "de", "del", "y", "para"))
 _SPELLED_OUT = {
     "dept": "department",
     "natl": "national",
@@ -72,12 +72,14 @@ class BodyIndex:
         at = 0
         while at < len(key):
             with_country = key[at] == COUNTRY
-            for first in (at + 1, at) if with_country else (at,):
-                if names := self._names_at(key, first, subordinate):
-                    last = first + len(names[0].key) - 1
-                    yield from (Mention(name, tokens[at][1][0], tokens[last][1][1], with_country) for name in names)
-                    at = last
-                    break
+            first, names = at, self._names_at(key, at, subordinate)
+            # "U.S. Army" gives way to the longer "Army Corps of Engineers".
+            after = self._names_at(key, at + 1, subordinate) if with_country else []
+            if after and not (names and len(names[0].key) > len(after[0].key)):
+                first, names = at + 1, after
+            if names:
+                start, at = tokens[at][1][0], first + len(names[0].key) - 1
+                yield from (Mention(name, start, tokens[at][1][1], with_country) for name in names)
             at += 1
 
     def _may_name_one(self, lowered: str) -> bool:

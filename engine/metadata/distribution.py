@@ -13,6 +13,9 @@ _SLACK = 8  # characters by which the ends of a rough match may miss those of th
 _LONGEST = 1000
 # A few letters that turn the sense round are never a misreading to mend.
 _TELLING = frozenset(("not", "non", "limited", "unlimited", "classified", "unclassified", "unauthorized", "unapproved"))
+_RESTRICTION = re.compile(
+    r"(?i)\b(?:authorized to|limited to|is limited|as directed|not approved|official use|statement [B-FX]\b)"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +38,11 @@ def read_distribution(text: str) -> str:
         return line
     rest = line[found.end :]
     return f"{line[: found.start]}{found.standard}{rest if words(rest) else '.'}"
+
+
+def restricts(statement: str) -> bool:
+    """It keeps the publication from the public."""
+    return _RESTRICTION.search(statement) is not None
 
 
 @cache

@@ -18,8 +18,9 @@ from engine.metadata.statements.leaves import Leaves
 from engine.metadata.vocabulary import squeezed
 
 _WORK = r"this (?:[a-z]+ )?(?:report|publication|document|article|paper|work|study|brief|memorandum)"
+_SUGGESTED = r"(?:the )?(?:suggested|recommended|preferred|bibliographic) (?:citation|reference)"
 _LABEL = re.compile(
-    rf"(?i)(?:(?:the )?(?:suggested|recommended|preferred|bibliographic) (?:citation|reference)(?: for {_WORK})?(?: is)?"
+    rf"(?i)(?:{_SUGGESTED}(?: for {_WORK})?(?: is)?"
     rf"|(?:how to |please )?cite {_WORK}(?: as(?: follows)?)?|please cite as|cite as(?=:)|^citation(?=:)|cita sugerida"
     rf"|{_WORK} (?:should|may|can) be (?:cited|referenced) as(?: follows)?)(?::? |:?$)"
 )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from engine.metadata.bodies import is_body, without_bodies
-from engine.metadata.distribution import find_wording, read_distribution
+from engine.metadata.distribution import find_wording, read_distribution, restricts
 from engine.metadata.hyphenation import unbroken
 from engine.metadata.layout import Spot
 from engine.metadata.names import is_byline, leading_names
@@ -99,8 +99,10 @@ def _statement(spots: list[Spot]) -> str:
 
 def offer_distribution(leaves: Leaves) -> Iterator[Offer]:
     needles = ("distribut", "public rel", "dissemination", "unlimited", "approved for")
+    spots: list[Spot] = []
     for spot in leaves.holding(*needles):
-        if (leaves.in_front(spot) or leaves.in_colophon(spot)) and (spots := _distribution_lines(leaves, spot)):
+        is_new = spot not in spots and (leaves.in_front(spot) or leaves.in_colophon(spot))
+        if is_new and (spots := _distribution_lines(leaves, spot)):
             statement = read_distribution(unbroken(each.text for each in spots))
             yield from leaves.offer("distribution", statement, 1 if leaves.on_title_page(spot) else 0.7, spots)
 
@@ -114,7 +116,7 @@ def _distribution_lines(leaves: Leaves, spot: Spot) -> list[Spot]:
     wording = find_wording(" ".join(each.text for each in lines[:3])[:260])
     if not wording or wording.start > (letter.end() if letter else 0) + 3:
         return []
-    is_restricted = re.search("authorized|limited to|directed", wording.standard)
+    is_restricted = restricts(wording.standard)
     length = -1
     for count, each in enumerate(lines, 1):
         length += len(each.text) + 1

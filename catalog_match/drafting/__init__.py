@@ -1,0 +1,1 @@
+"""The fields of a preliminary record, area by area."""

@@ -1,0 +1,48 @@
+"""The persons, the body and the keywords under which a record is found."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+
+from pymarc import Field
+
+from catalog_match.drafting.fields import field, phrase, phrases
+from catalog_match.drafting.model import Candidate
+from catalog_match.transcription import name_heading, personal_names
+from engine.metadata.authority_lists import heading_levels
+from engine.metadata.model import Metadata
+from engine.metadata.places import is_state
+
+_NOT_IN_A_HEADING = re.compile(r"^(?:The|THE) | \([A-Z][A-Za-z]?[A-Z]{1,8}\)$")  # an article, an abbreviation
+_PROVENANCE = ("8", "1\\p")  # links a suggested field to the 883 that says where it came from
+_ISSUER = ("e", "issuing body.")
+_MOST_KEYWORDS = 30
+
+
+def headings(candidate: Candidate, names: list[str], today: date) -> Iterator[Field]:
+    metadata = candidate.metadata
+    yield from _persons(metadata, names)
+    if keywords := phrases(metadata.keywords)[:_MOST_KEYWORDS]:
+        yield field("653", "  ", *(("a", keyword) for keyword in keywords))
+    if heading := phrase(metadata.authority):
+        yield _authorized(heading)
+        yield field("883", "0 ", _PROVENANCE, ("a", "govharvest: authority list"), ("d", f"{today:%Y%m%d}"))
+    elif issuer := phrase(metadata.publisher) or phrase(candidate.agency):
+        yield field("710", "2 ", ("a", f"{_NOT_IN_A_HEADING.sub('', issuer)},"), _ISSUER)
+
+
+def _persons(metadata: Metadata, names: list[str]) -> Iterator[Field]:
+    for position, name in enumerate(names):
+        kind, parts = name_heading(name)
+        yield field("700" if position else "100", f"{kind} ", *parts)
+    for advisor in personal_names((metadata.advisor or "",)):
+        kind, parts = name_heading(advisor)
+        yield field("700", f"{kind} ", *parts[:-1], ("e", "degree supervisor."))
+
+
+def _authorized(heading: str) -> Field:
+    *higher, lowest = heading_levels(heading)
+    levels = [*(f"{level}." for level in higher), f"{lowest},"]
+    is_a_jurisdiction = bool(higher) and (higher[0] == "United States" or is_state(higher[0]))
+    parts = [("b" if position else "a", level) for position, level in enumerate(levels)]
+    return field("710", "1 " if is_a_jurisdiction else "2 ", _PROVENANCE, *parts, _ISSUER)

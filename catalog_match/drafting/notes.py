@@ -1,0 +1,115 @@
+"""The notes: what else the publication says of itself, and what the cataloguer should know of the draft."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import urlsplit
+
+from pymarc import Field
+
+from catalog_match.drafting.description import transcribed_title
+from catalog_match.drafting.fields import (
+    LABEL_BYTES,
+    OUTSIDE_THE_PUBLICATION,
+    field,
+    phrase,
+    phrases,
+    source_of,
+    year_of,
+)
+from catalog_match.drafting.locations import file_name
+from catalog_match.drafting.model import Access, Candidate
+from catalog_match.entry import DRAFT_NOTE
+from catalog_match.fitting import clean, shortened
+from catalog_match.transcription import bare, in_a_list, with_period
+from engine.metadata.distribution import restricts
+from engine.metadata.model import Metadata
+from engine.metadata.vocabulary import squeezed
+
+_ABSTRACT_BYTES = 9000
+_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+_FUNDED_PARTS = {"e": "program_element_number", "f": "project_number", "g": "task_number", "h": "work_unit_number"}
+
+
+def notes(candidate: Candidate, links: list[Access]) -> Iterator[Field]:
+    metadata = candidate.metadata
+    general = [*_quotations(metadata), DRAFT_NOTE, *_cautions(candidate, links)]
+    yield from (field("500", "  ", ("a", note)) for note in general)
+    yield from _thesis(metadata)
+    if restricts(statement := phrase(metadata.distribution)):
+        yield field("506", "1 ", ("a", with_period(statement)))
+    yield from _type_and_period(metadata)
+    if abstract := shortened(clean(metadata.abstract), _ABSTRACT_BYTES):
+        yield field("520", "3 ", ("a", with_period(bare(abstract))))
+    yield from _funding(metadata)
+    yield field("588", "  ", ("a", _source_of_description(candidate, links)))
+
+
+def _quotations(metadata: Metadata) -> Iterator[str]:
+    date, statement = phrase(metadata.date), phrase(metadata.distribution)
+    is_printed = (source_of(metadata, "date") or source_of(metadata, "year")) not in OUTSIDE_THE_PUBLICATION
+    quoted = (
+        date if is_printed and date != str(metadata.year) else "",
+        "" if restricts(statement) else statement,
+        *(phrase(metadata.other.get(name)) for name in ("supplementary_notes", "note")),
+    )
+    return (f'"{with_period(text)}"' for text in quoted if text)
+
+
+def _cautions(candidate: Candidate, links: list[Access]) -> Iterator[str]:
+    verdict = candidate.verdict
+    if verdict.verdict == "possible":
+        compare = f"compare with {in_a_list(list(verdict.near))}" if verdict.near else "search the catalog for it"
+        yield f"May already be cataloged; {compare}."
+    if candidate.fragment:
+        yield "May be only a part of a larger publication."
+    if not links and (name := file_name(candidate.links)):
+        yield f'File name: "{name}".'
+    if candidate.vanished and links:
+        yield f"No longer online; formerly at {links[0].url}"
+
+
+def _thesis(metadata: Metadata) -> Iterator[Field]:
+    if degree := phrase(metadata.degree):
+        given = {"b": degree, "c": phrase(metadata.institution), "d": str(year_of(metadata) or "")}
+        *parts, (code, last) = [(code, text) for code, text in given.items() if text]
+        yield field("502", "  ", *parts, (code, with_period(last)))
+
+
+def _type_and_period(metadata: Metadata) -> Iterator[Field]:
+    kind = phrase(metadata.other.get("report_type") or metadata.other.get("descriptive_note"))
+    period = phrase(metadata.other.get("dates_covered"))
+    if kind or period:
+        kind = f"{kind};" if kind and period else kind and with_period(kind)
+        yield field("513", "  ", ("a", kind), ("b", period and with_period(period)))
+
+
+def _funding(metadata: Metadata) -> Iterator[Field]:
+    printed = evidence.text if (evidence := metadata.evidence.get("contract_numbers")) else ""
+    numbers = sorted((_kind_of_number(number, printed), number) for number in phrases(metadata.contract_numbers))
+    parts = [(code, text) for code, name in _FUNDED_PARTS.items() if (text := phrase(metadata.other.get(name)))]
+    if numbers or parts:
+        yield field("536", "  ", *numbers, *parts)
+
+
+def _kind_of_number(number: str, printed: str) -> str:
+    """A grant's if the last label before it says so, and else a contract's."""
+    before, found, _ = squeezed(printed).partition(squeezed(number) or "?")
+    labels = re.findall("contract|grant|award", before) if found else []
+    return "c" if labels and labels[-1] != "contract" else "b"
+
+
+def _source_of_description(candidate: Candidate, links: list[Access]) -> str:
+    day = candidate.viewed
+    site = f"{shortened(str(urlsplit(links[0].url).hostname), LABEL_BYTES).removeprefix('www.')}, " if links else ""
+    viewed = f"{site}viewed {_MONTHS[day.month - 1]} {day.day}, {day.year}"
+    return f"Description based on online resource{_source_of_title(candidate)} ({viewed})."
+
+
+def _source_of_title(candidate: Candidate) -> str:
+    if not transcribed_title(candidate.metadata)[0]:
+        return "; title devised"
+    if not (source := source_of(candidate.metadata, "title")):
+        return ""
+    if source == "link":
+        return "; title from linking web page"
+    return f"; title from {'PDF ' * (candidate.format == 'pdf')}{source}"
