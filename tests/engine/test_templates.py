@@ -253,7 +253,8 @@ XML = """<?xml version="1.0" encoding="UTF-8"?>
   <PersonalAuthor><begin>containsOnlyName</begin><end>onesection</end></PersonalAuthor>
   <placeOfPubl_260a ignore="yes"><begin>cityState</begin><end>onesection</end></placeOfPubl_260a>
   <ReportDate><begin>dateformat</begin><end>onesection</end></ReportDate>
-  <DescriptiveNote filter="(\\w+) "><begin scope="document">regexps(^printed)</begin></DescriptiveNote>
+  <DescriptiveNote filter="(\\w+) "><begin scope="document">regexps(^printed
+    +03)</begin></DescriptiveNote>
   <Method><begin><stringmatch loc="contain">ABSTRACT|silt</stringmatch></begin></Method>
 </structdef>
 """
@@ -297,8 +298,8 @@ def test_the_xml_form(template, saved):
         pytest.param(RULE * 101, 1, "limit of 100 rules", id="rules"),
         (XML.replace("layoutchange", "layoutchang"), 9, "the nearest is 'changeSizeOrWeight'"),
         (XML.replace('min="1"', 'min="one"'), 8, "must be a number"),
-        (XML.replace('loc="contain"', 'loc="contains"'), 16, "the nearest is 'contain'"),
-        (XML.replace("</PersonalAuthor>", ""), 17, "not valid XML"),
+        (XML.replace('loc="contain"', 'loc="contains"'), 17, "the nearest is 'contain'"),
+        (XML.replace("</PersonalAuthor>", ""), 18, "not valid XML"),
         (XML.replace("<begin>dateformat</begin>", ""), 14, "has no <begin>"),
         ('<!DOCTYPE structdef [<!ENTITY e SYSTEM "a.txt">]>\n<structdef>&e;</structdef>', 2, "DOCTYPE"),
     ],

@@ -13,7 +13,6 @@ ALIKE = 0.38
 _MODELS_A_CLUSTER = 5  # a document is compared with a cluster's first few, as Flynn (2014) trains on five or six
 _SHORTLIST = 12
 _COMMONEST = 300  # a word of more models than this tells little
-_SHARED = 0.75  # of a cluster's documents have a line that is offered as its marker
 _MOST_WORDING = 5
 _FIGURES = re.compile(r"\d+")
 
@@ -73,5 +72,5 @@ def _shapes(look: Look) -> list[str]:
 
 def _wording(members: list[Look], everywhere: Counter[str]) -> tuple[str, ...]:
     counts = Counter(line for look in members for line in _shapes(look))
-    shared = [line for line, count in counts.items() if count >= _SHARED * len(members)]
+    shared = [line for line, count in counts.items() if 2 * count > len(members)]
     return tuple(sorted(shared, key=lambda line: -(counts[line] ** 2) / everywhere[line])[:_MOST_WORDING])

@@ -16,6 +16,7 @@ from engine.tables import Table, placed_table, read_typed
 Element = etree._Element
 
 _DECLARATION = re.compile(r"\A\s*(?:<\?xml\s[^>]*>)?")
+_PATTERN_CALL = re.compile(r"(regexp[a-z]*)\((.*)\)", re.IGNORECASE | re.DOTALL)
 _MARC_TAG = re.compile(r"_\d{3}[a-z]?$")
 _ATTRIBUTES = {"pagenumber": "pages", "templateid": "id"}
 _SWITCHES = {"yes": True, "true": True, "no": False, "false": False}
@@ -66,6 +67,13 @@ def _field(name: str) -> str:
     return ours if ours in FIELDS else OTHER + ours + "_as_printed" * (ours in Metadata.__slots__)
 
 
+def _unwrapped(selector: str) -> str:
+    """A pattern that is wrapped over lines may or may not have had a space at each break."""
+    if call := _PATTERN_CALL.fullmatch(selector):
+        return f"{call[1]}({'(?: ?)'.join(line.strip() for line in call[2].strip().splitlines())})"
+    return selector
+
+
 def _name(element: Element) -> str:
     return str(element.tag).rpartition("}")[2]
 
@@ -101,7 +109,7 @@ class _Reader:
     def _selector(self, element: Element, path: KeyPath) -> dict[str, Any]:
         selector, text = self._attributes(element, path), (element.text or "").strip()
         if len(element) == 0 and text:
-            return selector | {"select": text}
+            return selector | {"select": _unwrapped(text)}
         if text or len(element) != 1 or _name(match := element[0]).lower() != "stringmatch" or len(match):
             self._refuse(element, f"<{_name(element)}> must hold a selector or one <stringmatch>")
         return selector | {"case": True, **self._attributes(match, path), "text": match.text or ""}

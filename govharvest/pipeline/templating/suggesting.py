@@ -61,7 +61,8 @@ def suggest(samples: Sequence[Sample]) -> list[Suggestion]:
 
 def _suggestion(cluster: Cluster, samples: Sequence[Sample]) -> Suggestion:
     members = [samples[at] for at in cluster.members]
-    ((template, _),) = Counter(member.template for member in members).most_common(1)
+    ((commonest, fitted),) = Counter(member.template for member in members).most_common(1)
+    template = commonest if 2 * fitted > len(members) else None
     untrusted, files = sum(not member.trusted for member in members), tuple(member.file for member in members)
     return Suggestion(len(members), untrusted, cluster.likeness, cluster.wording, template, files)
 
