@@ -37,7 +37,16 @@ def _confirmed(layout: Layout, printed: list[Offer]) -> Iterator[Offer]:
 
 def may_have_authors(layout: Layout) -> bool:
     """It has a part that only signed works have, so finding no names is a reason for a look."""
-    return any(_HEADING.fullmatch(spot.text) or spot.text.lower() == "abstract" for spot in layout.spots())
+    return any(
+        spot.text.lower() == "abstract" or (_HEADING.fullmatch(spot.text) and not _heads_a_column(sheet, spot))
+        for sheet in layout.sheets
+        for spot in sheet.spots
+    )
+
+
+def _heads_a_column(sheet: Sheet, heading: Spot) -> bool:
+    """As "Author" does in a table of revisions."""
+    return sheet.has_boxes and sum(abs(spot.box[1] - heading.box[1]) < 3 for spot in sheet.spots) > 2
 
 
 def _tagged(layout: Layout) -> Iterator[Offer]:
@@ -82,7 +91,7 @@ def _credited(layout: Layout) -> Iterator[Offer]:
     """Names under a heading such as "Authors", or signed with their posts at the end of the text."""
     for sheet in () if layout.is_web else layout.sheets:
         for spot in sheet.spots:
-            if _HEADING.fullmatch(spot.text):
+            if _HEADING.fullmatch(spot.text) and not _heads_a_column(sheet, spot):
                 yield from _gather(layout, sheet, _section(sheet, spot), 0.8, labelled=True)
         signed = [spot for spot in sheet.spots[-12:] if ", " in spot.text and _has("roles", spot.text)]
         if sheet in layout.sheets[-2:]:

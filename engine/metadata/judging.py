@@ -41,7 +41,7 @@ def same_value(field: str, expected: Metadata, found: Metadata) -> bool:
 def person_key(name: str) -> tuple[str, str]:
     """Family name and first initial, from either order."""
     parts = [kept for part in name.split(",") if (kept := [word for word in words(part) if word not in _SUFFIXES])]
-    return (parts[0][-1], parts[-1 if len(parts[0]) == 1 else 0][0][0]) if parts else ("", "")
+    return (parts[0][-1], parts[-1][0][0]) if parts else ("", "")
 
 
 def _titles(metadata: Metadata) -> set[str]:

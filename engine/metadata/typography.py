@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from engine.metadata.agreement import text_agreement
 from engine.metadata.bodies import is_body
@@ -17,7 +17,7 @@ _OPEN_END = re.compile(
     r"(?:\b(?:of|for|and|the|in|on|to|with|at|from|an?|or|under|de|del|la|el|los|las|para|en|y)|[,&/-])$", re.IGNORECASE
 )
 _OPEN_START = re.compile(r"(?:of|for|and|in|on|to|with|at|from|de|del|para|en|y|OF|AND) ")
-_MOST_BLOCKS = 6
+_MOST_BLOCKS = 9
 
 
 @dataclass(frozen=True)
@@ -60,10 +60,11 @@ def runs_into(upper: Spot, lower: Spot) -> bool:
 
 def settings(layout: Layout, sheet: Sheet, hints: Sequence[str]) -> Iterator[Setting]:
     blocks = _blocks(layout, sheet)
+    most = _MOST_BLOCKS if sheet is layout.opening or sheet.is_sparse else 2
     short = sorted((block for block in blocks if len(block.spots) <= 7), key=lambda block: -_weight(block))
-    worded = [block for block in short[: 4 * _MOST_BLOCKS] if plausibility(block.text)]
-    heaviest = max((_weight(block) for block in worded if plausibility(block.text.rstrip(":")) >= 0.7), default=0)
-    wholes = [(block, *_with_what_follows(layout, sheet, block, blocks, hints)) for block in worded[: 2 * _MOST_BLOCKS]]
+    worded = list(islice((block for block in short[: 4 * most] if plausibility(block.text)), most))
+    heaviest = next((_weight(block) for block in worded if plausibility(block.text.rstrip(":")) >= 0.7), 0)
+    wholes = [(block, *_with_what_follows(layout, sheet, block, blocks, hints)) for block in worded]
     endings = {spot for block, title, _ in wholes for spot in title.spots[len(block.spots) :]}
     for block, title, subtitle in wholes:
         relative = min(_weight(title) / heaviest, 1) if heaviest else 1
@@ -111,10 +112,12 @@ def _continues(layout: Layout, sheet: Sheet, run: list[Spot], spot: Spot) -> boo
     displayed = small > 1.15 * layout.body_size or sheet.is_sparse
     if not is_below(last, spot, 1.2 if displayed else 0.6):
         return False
-    if last.in_prose and spot.in_prose:
+    if last.in_prose and (spot.in_prose or not displayed):
         return True
     if not spot.line.box:
         return runs_into(last, spot) or last.text.endswith(":")
+    if not displayed and not spot.line.bold and len(run) > 7:  # a table or a list, which is no title in any case
+        return True
     if runs_into(last, spot) and not last.text.lower().startswith("prepared"):
         return True
     if spot.text.isdigit() and not is_below(last, spot, 0.5):  # a year, set apart
@@ -140,7 +143,7 @@ def _with_what_follows(
         hinted = any(text_agreement(whole.text, hint) == 1 > text_agreement(title.text, hint) for hint in hints)
         displayed = lower.size > 1.15 * layout.body_size or lower.spots[0].line.bold
         names_the_kind = lower.size == title.size and folded(lower.text) in vocabulary("kinds")
-        goes_on = names_the_kind or runs_into(last, lower.spots[0])
+        goes_on = names_the_kind or runs_into(last, lower.spots[0]) or _is_staggered(layout, title, lower)
         if goes_on and (displayed or hinted) and is_below(last, lower.spots[0], 1.5):
             title = whole
         elif hinted and not is_imprint(title.text) and not is_banner(title.text):
@@ -150,6 +153,13 @@ def _with_what_follows(
         else:
             break
     return title, None
+
+
+def _is_staggered(layout: Layout, upper: Block, lower: Block) -> bool:
+    """Display lines, tightly set, in which a designer has made the second a little larger."""
+    last, first = upper.spots[-1], lower.spots[0]
+    alike = 1.6 * layout.body_size < upper.size < lower.size < 1.3 * upper.size and last.line.bold == first.line.bold
+    return alike and is_below(last, first, 0.2) and min(plausibility(upper.text), plausibility(lower.text)) >= 0.8
 
 
 def _is_subtitle(layout: Layout, title: Block, lower: Block) -> bool:

@@ -31,7 +31,7 @@ _OF_SOMETHING_ELSE = re.compile(
 _RANGE = re.compile(r" ?(?:[–—-]|to|through) ?", re.IGNORECASE)
 _HISTORY = re.compile(r"\b(?:updated|revised) ", re.IGNORECASE)
 _ANOTHER = re.compile(r",? (?:and|y) .{0,12}\d{4}")
-_OF_A_CHANGE = 1.1
+_OF_A_CHANGE = 1.45  # enough to beat a date of issue that every page repeats
 _COPYRIGHT = re.compile(r"(?:©|copyright) ?$", re.IGNORECASE)
 _RELEASE_TAGS = (
     *("citation_publication_date", "citation_date", "dc.date.issued", "dcterms.issued", "article:published_time"),
@@ -68,7 +68,8 @@ def _printed(layout: Layout) -> Iterator[Offer]:
                 if not before and spot.index and (label := sheet.spots[spot.index - 1].text).endswith(":"):
                     before = label
                 if (score := _score(layout, sheet, spot, date, before[-60:])) > 0:
-                    yield _dated(date, score, layout.evidence([spot]))
+                    # A leaf in front of the publication gives the date of a withdrawal, or of what replaces it.
+                    yield _dated(date, score * (0.5 if sheet.is_notice and score < 1 else 1), layout.evidence([spot]))
 
 
 def _score(layout: Layout, sheet: Sheet, spot: Spot, date: Date, before: str) -> float:

@@ -74,4 +74,6 @@ def _authors(layout: Layout, lines: Lines, chances: Array) -> Iterator[Offer]:
     if named:
         persons = tuple(dict.fromkeys(name.text for names in named.values() for name in names))
         evidence = layout.evidence([lines.spots[index] for index in named])
-        yield Offer("authors", persons, _STRENGTH * float(chances[list(named)].mean()), evidence, "labeller")
+        # Among running text, capitalised words are as often a heading, a place or someone who is quoted.
+        strength = _STRENGTH * float(chances[list(named)].mean()) * (1 if sheet.is_sparse or len(persons) > 1 else 0.3)
+        yield Offer("authors", persons, strength, evidence, "labeller")

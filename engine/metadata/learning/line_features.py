@@ -19,7 +19,7 @@ Matrix = NDArray[np.float64]
 
 LINE_FEATURES = 69
 _LINK_FEATURES = 7
-_LINES_A_PAGE = (28, 16, 16)  # of the opening page, and of the two after it
+_LINES_A_PAGE = (24, 14, 10)  # of the opening page, and of the two after it
 _LONGEST = 250
 
 
@@ -46,11 +46,17 @@ def _worth_a_look(layout: Layout, sheet: Sheet, most: int, *, opening: bool) -> 
     """The first lines and the largest. Of a later page of running text, only its head."""
     worded = [spot for spot in sheet.spots if len(spot.line.text) <= _LONGEST and sum(map(str.isalnum, spot.text)) > 1]
     if not (opening or sheet.is_sparse):
-        most = 5
+        most = 4
+    # Running text in the body's type is neither title nor byline, unless the page starts with it.
+    worded = [spot for spot in worded if not (spot.in_prose and spot.index > 3 and _is_plain(layout, sheet, spot))]
     largest = sorted((spot for spot in worded if spot.line.size > 1.15 * layout.body_size), key=lambda s: -s.line.size)
     first = sorted(worded, key=lambda spot: spot.depth)
     chosen = list(dict.fromkeys([*largest[: most // 2], *first]))[:most]
     return sorted(chosen, key=lambda spot: spot.index)
+
+
+def _is_plain(layout: Layout, sheet: Sheet, spot: Spot) -> bool:
+    return not (sheet.is_sparse or spot.line.bold or spot.line.heading or spot.line.size > 1.15 * layout.body_size)
 
 
 def _page_features(layout: Layout, sheet: Sheet, order: int, spots: Sequence[Spot], reference: Reference) -> Matrix:
