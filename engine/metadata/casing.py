@@ -6,12 +6,13 @@ from itertools import pairwise
 
 from engine.metadata.running_case import RunningText
 from engine.metadata.validation import Reference
-from engine.metadata.validation.usual_case import CASES, UPPER, UsualCase, Word, split_words
+from engine.metadata.validation.usual_case import CAPITAL, CASES, UPPER, UsualCase, Word, split_words
 from engine.metadata.vocabulary import vocabulary
 
 _MOST_LOWER = 0.15  # of the letters of a text that is "in capitals"
 _LONGEST = 2000  # characters; no title is longer
 _LONGEST_NAME = 5  # main words; more are a citation of the title
+_SURE = 0.85
 _ROMAN = re.compile(r"(?=..)X{0,3}(?:IX|IV|V?I{0,3})")
 _COUNTED = re.compile(r"\d+(?:ST|ND|RD|TH|MM|CM|KM|KG|FT)|\d+0S")
 _ELEMENT = re.compile(
@@ -95,7 +96,10 @@ def _likeliest(word: Word, chances: list[float], case: UsualCase, running: Runni
         return word.text.capitalize()
     if len(word.key) > 1 and word.key not in _SMALL_WORDS:
         printed = running.spelling(word)
-        if not case.habits.is_settled(word.key) or (printed and len(word.key) <= 6):  # "CARES", "SNAP"
+        is_in_known_name = chances[CAPITAL] > _SURE and word.key in case.habits.usual
+        if not (is_in_known_name or case.habits.is_settled(word.key)) or (
+            printed and len(word.key) <= 6
+        ):  # "CARES", "SNAP"
             chances = [chance * weight for chance, weight in zip(chances, running.weights(word), strict=True)]
         if word.key in vocabulary("short_words") and not printed:
             chances[UPPER] = 0

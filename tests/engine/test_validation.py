@@ -31,6 +31,8 @@ def own(tmp_path):
         ("title", "SEDIMENT TRANSPORT IN TIDAL INLETS"),
         ("title", "Cómo proteger su vivienda contra las inundaciones"),
         ("title", "Hypersonics"),
+        ("title", "SILT2D"),
+        ("title", "港口海雾安全指南"),
         ("title", "Photoluminescence of GaAs/AlGaAs Heterostructures at 4 K"),
         ("subtitle", "A Handbook for Harbor Masters"),
         ("authors", ("Odile R. Quillon", "J.-P. van der Marsk", "BRAM O'TOLLIVER", "Chukwuma Oyelaran")),
@@ -143,6 +145,7 @@ def test_combinations(own, how, weight, expected):
         ("check = 'pattern', lacks = 'draft'", ("a draft", "final"), 0.5),
         ("check = 'pattern', lacks = '^(a|aa)+$'", "a" * 200 + "!", 0),  # it runs out of time
         ("check = 'name'", "Quillon", 0.4),
+        ("check = 'max', name = 'either', of = [{check = 'number'}, {check = 'name'}]", "Quillon", 0.4),
         ("check = 'number'", "none", 0),
     ],
 )

@@ -9,6 +9,7 @@ from engine.metadata.validation.usual_case import UsualCase
 
 KINDS = ("title", "person", "body", "series", "number", "date", "place", "note", "prose")
 _MOST_REMEMBERED = 2000
+_LAST_LATIN = "\u024f"  # the spelling of other scripts cannot be judged
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -62,4 +63,8 @@ def dictionary_rate(parts: list[str], triples: frozenset[str], *dictionaries: fr
     if not (checked := set(spelled(parts))):
         return 0.0
     strange = checked.difference(*dictionaries)
-    return 1 - sum(0.5 if is_spelt_like_a_word(word, triples) else 1 for word in strange) / len(checked)
+    return 1 - sum(0.5 if _may_be_a_word(word, triples) else 1 for word in strange) / len(checked)
+
+
+def _may_be_a_word(word: str, triples: frozenset[str]) -> bool:
+    return min(word) > _LAST_LATIN or is_spelt_like_a_word(word, triples)

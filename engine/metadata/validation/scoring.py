@@ -20,7 +20,7 @@ Scores = list[tuple[str, float]]
 @dataclass(frozen=True, slots=True)
 class Validated:
     score: float
-    checks: tuple[tuple[str, float], ...]  # the name and score of each single check
+    checks: tuple[tuple[str, float], ...]  # the name and score of each check
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,16 +41,18 @@ class Combination:
 
 @dataclass(frozen=True, slots=True)
 class Rule:
-    name: str
+    name: str | None  # a combination without one is shown as its parts
     check: Check | Combination
     weight: float
     rescale: tuple[tuple[float, float], ...]  # points to be joined by straight lines
 
     def score(self, subject: Subject, seen: Scores) -> float:
         if isinstance(self.check, Combination):
-            return self._rescaled(self.check.score(subject, seen))
-        score = self._rescaled(self.check(subject))
-        seen.append((self.name, score))
+            score = self._rescaled(self.check.score(subject, [] if self.name else seen))
+        else:
+            score = self._rescaled(self.check(subject))
+        if self.name:
+            seen.append((self.name, score))
         return score
 
     def _rescaled(self, score: float) -> float:

@@ -61,7 +61,7 @@ def _rule(table: Table, granted: tuple[str, ...]) -> Rule:
     name = table.known("check", table.text("check").lower(), (*_CHECKS, *_COMBINATIONS), "check")
     check: Check | Combination
     if name in _COMBINATIONS:
-        table.allow(("check", "rescale", "of", *granted))
+        table.allow(("check", "rescale", "name", "of", *granted))
         check = _combination(table, name)
     else:
         keys, read = _CHECKS[name]
@@ -69,7 +69,8 @@ def _rule(table: Table, granted: tuple[str, ...]) -> Rule:
         check = read(table)
     if (weight := _number(table, "weight", 1)) <= 0:
         table.refuse("'weight' must be more than 0", "weight")
-    return Rule(table.text("name") if "name" in table.values else name, check, weight, _points(table))
+    shown = table.text("name") if "name" in table.values else None if name in _COMBINATIONS else name
+    return Rule(shown, check, weight, _points(table))
 
 
 def _combination(table: Table, how: str) -> Combination:
