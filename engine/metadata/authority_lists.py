@@ -91,7 +91,7 @@ def _body(header: Header, line: int, cells: list[str]) -> Body:
         raise FaultyRow(
             line, f"has more cells than the header; put quotes around a name that holds {header.separator!r}"
         )
-    values = defaultdict(list)
+    values: dict[str, list[str]] = defaultdict(list)
     for column, cell in zip(header.columns, cells, strict=False):
         marks = {"variants": r"[|;\n]", "abbreviation": r"[|;,\n]"}.get(column)
         values[column] += filter(None, map(clean, re.split(marks, cell) if marks else [cell]))

@@ -13,7 +13,8 @@ from engine.metadata.layout import Sheet, Spot, is_below
 _ROLES = {
     "client": r"(?:prepared|produced|developed|performed) for|sponsored by|funded by|for(?=:?$)",
     "other": r"(?:in )?(?:cooperation|collaboration|partnership) with|memorandum for|to(?=:|$)|before the"
-    r"|(?:report|testimony|statement|letter|briefing|submitted)s? (?:to|before)|(?:operated|reproduced|distributed) by|available from|for sale by",
+    r"|(?:report|testimony|statement|letter|briefing|submitted)s? (?:to|before)"
+    r"|(?:operated|reproduced|distributed) by|available from|for sale by",
     "publisher": r"(?:published|issued|produced|a report) by|a publication of|publicado por",
     "author": r"(?:(?:prepared|written|developed|submitted) )?by(?=:?$)|prepared by|from(?=:)",
 }

@@ -77,8 +77,9 @@ def _further_in(layout: Layout, sheet: Sheet, found: list[Imprint], authorities:
     if published:
         yield _offer(layout, published[:_MOST_LEVELS], 0.6)
     if 0 < len(known) <= _MOST_LEVELS:
-        is_plain = len(sheet.spots) < _LINES_OF_A_COLOPHON or any(each.is_owner for each in known)
-        yield _offer(layout, _hierarchy(known, known, authorities, on_cover=False), 0.5 if is_plain else 0.35)
+        tops = {[each.body, *authorities.ancestors(each.body)][-1] for each in known if each.body}
+        is_plain = len(sheet.spots) < _LINES_OF_A_COLOPHON or (len(tops) < 2 and any(each.is_owner for each in known))
+        yield _offer(layout, _hierarchy(known, known, authorities, on_cover=False), 0.5 if is_plain else 0.2)
 
 
 def _with_owner(offer: Offer, owner: Body, name: str, authorities: Authorities) -> Offer:
@@ -184,7 +185,8 @@ def _owner(layout: Layout, agency: Agency, shorts: list[str]) -> Iterator[Offer]
     """Many publications name their issuer by its abbreviation alone, which is then given with the name."""
     for short in shorts:
         if folded(short) not in words(agency.name) and (printed := _find_word(layout, short)):
-            yield Offer("publisher", f"{agency.name} ({short})", 0.41, printed, "agency")
+            yield Offer("publisher", f"{agency.name} ({short})", 0.4, printed, "agency")
+            return
     yield Offer("publisher", agency.name, 0.4, Evidence("agency", agency.name), "agency")
 
 

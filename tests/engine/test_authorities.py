@@ -64,7 +64,7 @@ def loaded(folder, data, name="ours.csv"):
         LIST.encode("utf-8-sig"),
         LIST.replace("\n", "\r\n").encode("cp1252"),
         LIST.replace(",", "\t").replace("\t Del", ", Del").encode("utf-16"),
-        f"sep=;\nOur bodies;;\n\nPlace;Acronym;HEADING;Variant;Variant\nDover, Del.;HSB;{HARBOR}.;Buró de Puertos\n;;;\n",
+        f"sep=;\nOurs;;\n\nPlace;Acronym;HEADING;Variant;Variant\nDover, Del.;HSB;{HARBOR}.;Buró de Puertos\n;;;\n",
         f'Heading,Abbreviation,Variants,Place\n{HARBOR},HSB\n{HARBOR},,"X Y\nBuró de Puertos","Dover, Del."',
     ],
 )
@@ -153,3 +153,9 @@ def test_lesser_numbers_are_offered_after_the_likeliest():
     first, second = offer_numbers(laid_out("Harbor Data Report 21-4\n\n# Silt\n\n88-777"), "Silt")
     assert (first.value, second.value) == (("Harbor Data Report 21-4",), ("88-777",))
     assert first.strength > second.strength
+
+
+def test_the_owner_is_offered_once_so_that_validation_cannot_drop_its_printed_abbreviation():
+    context = Context(agency=Agency("Harbor Survey Bureau"))
+    offers = offer_publishers(laid_out("HSB Fact Sheet"), context, federal_authorities())
+    assert [offer.value for offer in offers] == ["Harbor Survey Bureau (HSB)"]

@@ -30,7 +30,8 @@ _MOST_BYLINES = 5
 def offer_places(leaves: Leaves) -> Iterator[Offer]:
     """The town under a body's name. Authors, sellers, meetings and addressees have addresses too."""
     for spot in _imprint_lines(leaves):
-        if place := next(find_places(spot.text), None):
+        place = next(find_places(spot.text), None)
+        if place and not spot.text.startswith(". ", place.end):  # a reference goes on after its place
             sheet = leaves.sheet(spot)
             address = [each.text for each in sheet.spots[max(spot.index - 6, 0) : spot.index]]
             if strength := _likelihood([*address, spot.text[: place.start]], place, on_cover=sheet.is_sparse):
