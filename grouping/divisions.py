@@ -101,7 +101,7 @@ class Address:
 def in_address(key: str) -> Address:
     parts = urlsplit(key)
     folder, _, name = _DELIVERY.sub("", unquote(parts.path).lower()).rpartition("/")
-    words = " ".join(re.findall(r"[^\W_]+", re.sub(r"\.[a-z]{3,4}$", "", name)))
+    words = " ".join(re.findall(r"[^\W_]+", re.sub(r"\.(?:[a-z]{3,4}|ps|wp\d?)(?:\.gz)?$", "", name)))
     match = None if _ISSUE.search(words) else _NUMBERED_NAME.search(words) or _NAMED_NAME.search(words)
     stem = words[: match.start()].strip() if match else words
     return Address(parts.netloc + folder, stem, _division(match))

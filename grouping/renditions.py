@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from pathlib import PurePosixPath
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 
 from engine.reading.formats import WORD_PROCESSING
 from grouping.divisions import in_address
@@ -45,11 +44,9 @@ def _marks(member: Member) -> Iterator[tuple[object, ...]]:
         yield folded(member.title), member.year, member.report_numbers, member.traits.division
 
 
-def _name(member: Member) -> tuple[str, str, str]:
+def _name(member: Member) -> tuple[object, ...]:
     """Without its extension. The query counts, as one script may serve every file."""
-    address, query = in_address(member.key), urlsplit(member.key).query
-    name = PurePosixPath(unquote(urlsplit(member.key).path).lower().removesuffix(".gz")).stem
-    return address.folder, f"{address.stem} {name}", query
+    return in_address(member.key), urlsplit(member.key).query
 
 
 def _renders(member: Member, best: Member, others: list[Member]) -> bool:

@@ -59,8 +59,10 @@ class Subject:
 
     def names(self) -> str:
         """Extraction may pass over a heading such as "Agenda" or "Appendix B", which is just what the rules want."""
-        heading = next((line.text for line in self.document.lines() if line.heading), None)
-        embedded = self.document.embedded("title") if self.document.format == "html" else None
+        heading = embedded = None
+        if self.document.format == "html":  # the first heading of a Word file may stand pages after its title
+            heading = next((line.text for line in self.document.lines() if line.heading), None)
+            embedded = self.document.embedded("title")
         return _lines(dict.fromkeys((self.metadata.title, self.metadata.subtitle, heading, embedded)))
 
     def own_title(self) -> str:

@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from engine.reading.cleaning import clean
-from engine.reading.document import Box, Line
+from engine.reading.document import Box, Line, rounded
 
 HEAD_CHARACTERS, TAIL_CHARACTERS = 100_000, 20_000  # what is read of a page of no fixed size
 PAGE_BREAK = math.inf
@@ -124,7 +124,7 @@ def placed(items: Sequence[Item], frame: Box | None) -> list[Item]:
     boxed = []
     for line in lines:
         foot = top + squeeze * height(line, right - left)
-        boxed.append(replace(line, box=(round(left, 1), round(top, 1), round(right, 1), round(foot, 1))))
+        boxed.append(replace(line, box=rounded((left, top, right, foot))))
         top = foot
     return [each for _, block in groupby(boxed, lambda line: line.region) for each in (tuple(block), 0.0)]
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from lxml.html import HtmlElement
@@ -10,16 +11,21 @@ _MAIN = ("//main | //*[@role='main']", "//*[@id='main-content' or @id='content' 
 _ROLES = {"navigation", "banner", "contentinfo", "search", "complementary", "dialog"}
 _NAME = re.compile(
     r"(?:^|[\s_-])(?:nav|navbar|navigation|menu|breadcrumbs?|sidebar|footer|masthead|skip|share|social|pager|pagination"
-    r"|(?:left|top|side|main|global|sub)(?:nav|menu)|language-?(?:switcher|selector)|usa-banner|cookie-?(?:banner|notice|consent)"
+    r"|(?:left|top|side|main|global|sub)(?:nav|menu)|language-?(?:switcher|selector|link)|usa-banner|cookie-?(?:banner|notice|consent)"
     r"|(?:document|page)-?(?:actions|tools))(?:$|[\s_-])",
     re.IGNORECASE,
 )
 _CONTROL = re.compile(
     r"\W*(?:(?:(?:go |back |return |scroll )?to (?:the )?)?top(?: of (?:the |this )?page)?|skip (?:to |nav).*"
-    r"|print(?: this)?(?: page)?|(?:share|e-?mail) this(?: page)?|rss(?: feed)?|volver arriba|imprimir)\W*",
+    r"|print(?: this)?(?: page)?|(?:share|e-?mail) this(?: page)?|rss(?: feed)?|volver arriba|imprimir"
+    r"|(?:in |en )?(?:english|español))\W*",
     re.IGNORECASE,
 )
-_LONGEST_CONTROL = 40
+_LIST_LABEL = re.compile(
+    r"(?:(?:monthly )?archives|categories|recent (?:posts|entries)|related topics|follow us|quick links):?",
+    re.IGNORECASE,
+)
+_LONGEST_CONTROL, _LONGEST_LIST = 40, 3000
 _MENU_HOLDERS = ("ul", "ol", "div", "table", "td", "p")
 _FEWEST_MENU_LINKS = 4
 
@@ -65,14 +71,19 @@ def furniture_in(main: HtmlElement, extents: Extents) -> Iterator[HtmlElement]:
         element = waiting.pop()
         extent = extents[element]
         before_title &= element.tag != "h1"
-        if element.tag == "nav" or element.get("role") == "navigation" or (
-            not extent.has_title
-            and extent.length < 0.6 * whole
-            and (_is_marked(element) or _is_control(element, extent) or (before_title and _is_menu(element, extent)))
-        ):
+        # Themes put names such as "has-sidebar" on the wrapper of the main text, and its title in a <header>.
+        minor = not extent.has_title and extent.length < 0.6 * whole
+        is_navigation = element.tag == "nav" or element.get("role") == "navigation"
+        if is_navigation or (minor and _is_furniture(element, extent, before_title)):
             yield element
         else:
             waiting += reversed(element)
+
+
+def _is_furniture(element: HtmlElement, extent: Extent, before_title: bool) -> bool:
+    if _is_marked(element) or _is_control(element, extent) or _is_list_of_other_pages(element, extent):
+        return True
+    return before_title and _is_menu(element, extent)
 
 
 def _is_marked(element: HtmlElement) -> bool:
@@ -86,8 +97,14 @@ def _is_control(element: HtmlElement, extent: Extent) -> bool:
         return False
     if extent.length > _LONGEST_CONTROL:
         return False
-    text = " ".join(element.text_content().split())
-    return bool(_CONTROL.fullmatch(text) or (len(text.split()) <= 2 and element.find("a[@hreflang]") is not None))
+    return bool(_CONTROL.fullmatch(" ".join(element.text_content().split())))
+
+
+def _is_list_of_other_pages(element: HtmlElement, extent: Extent) -> bool:
+    if element.tag not in ("div", "section") or not extent.length / 2 < extent.linked < _LONGEST_LIST:
+        return False
+    label = next((text.strip() for text in islice(element.itertext(), 20) if text.strip()), "")
+    return bool(_LIST_LABEL.fullmatch(label))
 
 
 def _is_menu(element: HtmlElement, extent: Extent) -> bool:

@@ -47,10 +47,12 @@ class Package:
             raise Unreadable("the ZIP file is encrypted and needs a password")
         if member.compress_type not in _METHODS:
             raise Unreadable("the ZIP file is compressed by another method than Deflate")
+        if member.header_offset < 0:
+            raise Unreadable(_DAMAGED)
         try:
             with self._archive.open(member) as file:
                 yield file
-        except (*_DAMAGE, OSError) as error:
+        except _DAMAGE as error:
             raise Unreadable(_DAMAGED) from error
 
     def copy(self, member: zipfile.ZipInfo, path: Path) -> None:

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -131,3 +133,76 @@ def test_any_tag_soup_gives_clean_lines(reading, soup):
     document = reading(f"<html><body>{BODY * 50}{''.join(soup)}")
     assert all(line.text and line.text == " ".join(line.text.split()) for line in document.lines())
     assert "\0" not in document.text + document.furniture
+
+
+def test_lines_of_one_paragraph_share_a_region(reading):
+    (page,) = reading("<html><p><em>Ana Ruiz</em><br>Port Ellery<br><br>2021</p><p>Silt</p>").pages
+    assert [[line.text for line in each.lines] for each in page.regions] == [
+        ["Ana Ruiz", "Port Ellery"],
+        ["2021"],
+        ["Silt"],
+    ]
+    assert [line.italic for line in page.lines] == [True, False, False, False]
+
+
+def test_unmarked_menus_and_controls_are_furniture(reading):
+    links = "".join(f'<li><a href="{name}">{name}</a></li>' for name in ("Ports", "Tides", "Maps", "Jobs"))
+    document = reading(
+        f'<html><body><ul>{links}</ul><h1>Silt</h1><p><a href="es">En español</a></p>'
+        f'<p><a href="x">Ana Ruiz</a></p>{BODY * 2}'
+        f'<ol>{links.replace("s<", "<")}</ol><p><a href="#">Back to top</a></p><div><h3>Categories</h3>{links}</div>'
+    )
+    assert texts(document) == ["Silt", "Ana Ruiz", *[BODY[3:-4]] * 2, "Port", "Tide", "Map", "Job"]
+
+
+def linked(reading, *scripts):
+    tags = "".join(
+        f'<script type="application/ld+json">{each if isinstance(each, str) else json.dumps(each)}</script>'
+        for each in scripts
+    )
+    return {name[3:]: values for name, values in reading(f"<html>{tags}{BODY}").properties.items() if name[:3] == "ld."}
+
+
+def test_json_ld_is_taken_from_the_pages_own_work(reading):
+    graph = [
+        {"@type": "WebSite", "name": "HSB", "description": "All about ports"},
+        {"@type": "GovernmentOrganization", "@id": "#hsb", "name": "Harbor Survey Bureau"},
+        {"@type": "WebPage", "name": "Silt | HSB", "datePublished": "2009-01-01"},
+        {
+            "@type": ["Report"],
+            "name": "silt-2021",
+            "headline": "Silt &amp; <b>Sand</b>",
+            "author": [{"givenName": "Ana", "familyName": "Ruiz"}, "Tomas Lindqvist", {"@id": "#nobody"}],
+            "publisher": {"@id": "#hsb"},
+            "datePublished": 2021,
+            "citation": {"@type": "Book", "name": "Mud", "isbn": "0"},
+        },
+    ]
+    assert linked(reading, "{not json", f"//<![CDATA[\n{json.dumps({'@graph': graph})}\n//]]>") == {
+        "type": ("Report",),
+        "title": ("Silt & Sand",),
+        "author": ("Ana Ruiz", "Tomas Lindqvist"),
+        "published": ("2021",),
+        "publisher": ("Harbor Survey Bureau",),
+    }
+
+
+def test_a_page_that_lists_works_is_none_of_them(reading):
+    works = [{"@type": "Article", "headline": name} for name in ("Silt", "Sand")]
+    assert linked(reading, works, {"@type": "Organization", "name": "HSB"}, "[" * 5000) == {}
+    assert linked(reading, works, {"@type": "CollectionPage", "name": "News"})["title"] == ("News",)
+    assert linked(reading, works, {"@type": "WebPage", "mainEntity": works[1]})["title"] == ("Sand",)
+
+
+KEYS = st.sampled_from(["@type", "@id", "@graph", "name", "author", "mainEntity", "givenName"])
+VALUES = st.recursive(
+    st.sampled_from(["Article", "WebPage", " ", "a\0", 1, True, None]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner),
+)
+
+
+@settings(derandomize=True, deadline=None, max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.dictionaries(KEYS, VALUES))
+def test_any_json_ld_gives_clean_properties(reading, node):
+    found = linked(reading, {"@type": "Article"} | node)
+    assert all(value.strip() and "\0" not in value for values in found.values() for value in values)

@@ -12,6 +12,7 @@ from engine.metadata.model import Metadata
 from engine.reading import read
 from engine.reading.document import Document, Line, Page
 from scope_rules.language.conditions import AllOf, AnyOf, NoneOf, Pattern
+from tests.support.offices import make_docx, para
 from tests.support.pdfs import PROSE, make_pdf, make_report
 
 IMPRINT = "Harbor Survey Bureau, U.S. Department of Commerce"
@@ -37,6 +38,7 @@ EXAMPLES = [
     ("in", "guide", pdf("Boating Guide", "Photo © Ana Ruiz", "This report may contain copyrighted material.")),
     ("in", "guide", pdf("Port Guidance", "MEMORANDUM FOR THE HEADS OF EXECUTIVE DEPARTMENTS AND AGENCIES")),
     ("in", "web publication", web("A Boater's Guide to Silt", PARAGRAPH * 30)),
+    ("in", "report", make_docx(para("Silt Report", "Cover"), *map(para, [IMPRINT, *PROSE]), para("Chapter 1", "H1"))),
     ("part", "chapter", pdf("Chapter 4", "Tides")),
     ("part", "chapter", pdf("Capítulo 4", "Mareas")),
     ("part", "appendix", pdf("Appendix B", "Stations")),

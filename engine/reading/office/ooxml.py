@@ -10,7 +10,11 @@ EMUS_A_POINT = 12_700
 _USUAL_MAIN_PARTS = ("word/document.xml", "ppt/presentation.xml", "xl/workbook.xml")
 _PROPERTIES = {
     **{name: name for name in ("title", "subject", "keywords", "category")},
-    "creator": "author", "description": "comments", "language": "lang", "Company": "company", "Pages": "pages",
+    "creator": "author",
+    "description": "comments",
+    "language": "lang",
+    "Company": "company",
+    "Pages": "pages",
 }
 _DATES = {"created": "creationdate", "modified": "moddate"}
 

@@ -66,7 +66,8 @@ class _Reader:
 
     def leaf(self, element: Element, number: int, whole: bool) -> Page:
         """A slide or a sheet."""
-        lines = ends(lines_of(self._blocks(element, self._plain)), whole=whole)
+        from_the_top = sorted(element, key=lambda child: round(_points(child, "y") / 10))
+        lines = ends(lines_of(item for child in from_the_top for item in self._block(child, self._plain)), whole=whole)
         master = attribute(element, "master-page-name")
         return Page(number, lines, *self._size(master)) if master else Page(number, lines)
 

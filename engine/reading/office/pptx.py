@@ -37,9 +37,9 @@ def _slide(package: Package, part: str) -> Iterator[Item]:
     shapes = []
     for shape in package.xml(part).iter("{*}sp", "{*}graphicFrame"):
         if _kind(shape) != "sldNum" and next(shape.iterancestors("{*}Fallback"), None) is None:
-            line = [shape, *_ancestry(shape, layout, master)]
-            frame = next(filter(None, map(_frame, line)), None)
-            shapes.append((frame or (0, 0, 0, 0), placed(_contents(line, master), frame)))
+            lineage = [shape, *_ancestry(shape, layout, master)]
+            frame = next(filter(None, map(_frame, lineage)), None)
+            shapes.append((frame or (0, 0, 0, 0), placed(_contents(lineage, master), frame)))
     for _, items in sorted(shapes, key=lambda each: (round(each[0][1] / 10), each[0][0])):
         yield from (*items, 0.0)
 
@@ -89,9 +89,9 @@ def _pair(element: Element | None, across: str, down: str) -> tuple[float, float
     return number(element.get(across)) / EMUS_A_POINT, number(element.get(down)) / EMUS_A_POINT
 
 
-def _contents(line: Sequence[Element], master: Element) -> list[Item]:
-    shape, kind = line[0], _kind(line[0])
-    styles = [style for each in line for style in each.iterfind("{*}txBody/{*}lstStyle")]
+def _contents(lineage: Sequence[Element], master: Element) -> list[Item]:
+    shape, kind = lineage[0], _kind(lineage[0])
+    styles = [style for each in lineage for style in each.iterfind("{*}txBody/{*}lstStyle")]
     styles += master.iterfind(
         f"{{*}}txStyles/{{*}}{_MASTER_STYLES.get(_AS_IN_THE_MASTER.get(kind, kind), 'otherStyle')}"
     )
@@ -101,7 +101,7 @@ def _contents(line: Sequence[Element], master: Element) -> list[Item]:
         return [
             item
             for each in holder.iterfind("{*}txBody/{*}p")
-            for item in paragraph(_runs(each, styles, title), title * 1)
+            for item in paragraph(_runs(each, styles, title), int(title))
         ]
 
     rows = (table_row([paragraphs(cell) for cell in row.iterfind("{*}tc")]) for row in shape.iter("{*}tr"))
