@@ -27,6 +27,7 @@ _LETTER_WIDTH = 8.5  # inches
 _FEWEST_WORDS_SCANNED = 3
 _FEWEST_WORDS = 15
 _SUBFILE_TYPE, _REDUCED_COPY, _ORIENTATION = 254, 1, 274  # TIFF and EXIF tags
+_SIDEWAYS = (5, 6, 7, 8)
 
 
 @dataclass(frozen=True)
@@ -37,10 +38,9 @@ class _Frame:
 
 
 def read_image(path: Path, tesseract: ocr.Tesseract | None, *, whole: bool) -> Document:
-    with _faults_translated():
-        file = Image.open(path, formats=("TIFF", "JPEG", "PNG"))
-    with file:
+    with path.open("rb") as stream:  # given a path, Pillow garbles an uncompressed TIFF that lies on its side
         with _faults_translated():
+            file = Image.open(stream, formats=("TIFF", "JPEG", "PNG"))
             positions = _page_positions(file)
         pages, scanned = [], len(positions) > 1
         for index in pages_to_read(len(positions), whole=whole):
@@ -83,24 +83,25 @@ def _page_positions(file: Image.Image) -> list[int]:
 def _frame(file: Image.Image, position: int) -> _Frame:
     file.seek(position)
     across, down = _stated_resolution(file)
-    width, height = file.width, round(file.height * across / down)
-    if width * max(height, file.height) > _MOST_PIXELS:
+    dpi = max(across, down)
+    if math.prod(file.size) * dpi / min(across, down) > _MOST_PIXELS:
         raise Unreadable(_TOO_LARGE)
-    # Cameras and editors write 72 or 96 whatever the picture is of.
-    stated = across >= 100 and 3 <= min(width, height) / across <= 48
-    dpi = across if stated else min(width, height) / _LETTER_WIDTH
-    stretch = (height / file.height, 1.0) if file.getexif().get(_ORIENTATION, 1) in (5, 6, 7, 8) else None
-    wide, tall = stretch or (1.0, height / file.height)
-    scanned = file.mode == "1" or (stated and min(width, height) / across >= 5)
+    is_bilevel = file.mode == "1"
     file.draft("L", None)  # spares decoding a JPEG's colours
     image = _grey(ImageOps.exif_transpose(file))
-    return _Frame(image.resize((round(image.width * wide), round(image.height * tall))), dpi, scanned)
+    image = image.resize((round(image.width * dpi / across), round(image.height * dpi / down)))
+    inches = min(image.size) / dpi
+    if dpi >= 100 and 3 <= inches <= 48:  # cameras and editors write 72 or 96 whatever the picture is of
+        return _Frame(image, dpi, is_bilevel or inches >= 5)
+    return _Frame(image, min(image.size) / _LETTER_WIDTH, is_bilevel)
 
 
 def _stated_resolution(file: Image.Image) -> tuple[float, float]:
-    """A fax has about twice as many dots across as down. Ratios far beyond that are faults."""
+    """Across and down, as displayed. A fax has twice as many dots across; ratios far beyond that are faults."""
     across, down = map(float, file.info.get("dpi", (1, 1)))
-    return (across, down) if 0 < down < 10_000 and 0.25 <= across / down <= 4 else (1, 1)
+    if not (0 < down < 10_000 and 0.25 <= across / down <= 4):
+        return 1, 1
+    return (down, across) if file.getexif().get(_ORIENTATION) in _SIDEWAYS else (across, down)
 
 
 def _grey(image: Image.Image) -> Image.Image:

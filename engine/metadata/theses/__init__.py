@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from engine.metadata.interpreting import interpret
 from engine.metadata.layout import Layout, Sheet
-from engine.metadata.offers import Offer
+from engine.metadata.offers import Offer, Value
+from engine.metadata.theses.advisors import find_advisor
 from engine.metadata.theses.lines import Finding, read_cues
-from engine.metadata.theses.persons import find_advisor
 from engine.metadata.theses.title_page import TitlePage, head, read_title_page
 
 _METHOD = "thesis"
@@ -27,7 +27,7 @@ def offer_thesis(layout: Layout) -> Iterator[Offer]:
     offered: set[str] = set()
     for page in pages:
         for field, finding in page.findings.items():
-            if field not in offered and field != "advisor":
+            if field not in offered:
                 offered.add(field)
                 yield from _offers(layout, field, finding, page)
     if advisor := _advisor(layout, pages):
@@ -39,15 +39,14 @@ def _may_be_one(sheet: Sheet) -> bool:
     return any(word in text for word in _TELLING)
 
 
-def _advisor(layout: Layout, pages: list[TitlePage]) -> Finding | None:
-    authors = pages[0].findings.get("authors")
-    found = [page.findings.get("advisor") for page in pages]
+def _advisor(layout: Layout, pages: list[TitlePage]) -> Finding[str] | None:
+    found = [page.advisor for page in pages]
     others = (sheet for sheet in layout.front if sheet.is_sparse and len(layout.front) > 1)
-    found += [find_advisor(read_cues(sheet.spots), authors.value if authors else "") for sheet in others]
+    found += [find_advisor(read_cues(sheet.spots), pages[0].authors) for sheet in others]
     return max(filter(None, found), key=lambda finding: finding.strength, default=None)
 
 
-def _offers(layout: Layout, field: str, finding: Finding, page: TitlePage) -> Iterator[Offer]:
+def _offers(layout: Layout, field: str, finding: Finding[Value], page: TitlePage) -> Iterator[Offer]:
     evidence = layout.evidence([cue.spot for cue in finding.cues])
     if evidence.source in ("text", "caption"):
         evidence = replace(evidence, source="title page")
@@ -56,9 +55,7 @@ def _offers(layout: Layout, field: str, finding: Finding, page: TitlePage) -> It
         strength *= _DOUBTFULLY_READ
     offer = Offer(field, finding.value, strength, evidence, _METHOD)
     if field == "date":
-        yield from filter(None, [interpret(field, finding.value, strength, evidence, _METHOD)])
-    elif field == "authors":
-        yield replace(offer, value=tuple(finding.value.split(";")))
+        yield from filter(None, [interpret(field, str(finding.value), strength, evidence, _METHOD)])
     elif field == "title" and page.subtitle:
         yield replace(offer, companions=(replace(offer, field="subtitle", value=page.subtitle),))
     else:

@@ -5,8 +5,9 @@ from functools import cache
 
 from rapidfuzz import fuzz, process
 
-from engine.metadata.theses.lines import KIND, Finding, Passage
+from engine.metadata.theses.lines import Finding, Passage
 from engine.metadata.theses.mending import mend_words
+from engine.metadata.theses.roles import KIND
 from engine.metadata.vocabulary import entries, folded, squeezed, vocabulary, words
 
 _TOKEN = re.compile(r"[^\W\d_]+")
@@ -38,7 +39,7 @@ _AFTER_DEGREE = re.compile(r"[,.]?\s(?:\(|(?:in|en)\s(?:the\s(?=history))?)", re
 _BEFORE_DEPARTMENT = re.compile(r"^(?:(?:to|in|of|the) )*([\w& ]{4,60}) (?:department|dept)\b(?!\.?\sof)", re.I | re.M)
 _NAME_ENDS = re.compile(
     r"(?:^|\s)(?:in|at|by|for|on|to|from|as|en|por|para|(?:and|of)\s(?:the|to)|de\sla\suniversidad|graduate|faculty"
-    r"|(?:of\s)?(?:(?<=of\s)\S+\s)?universi\w+|partial|the|school|college|department|division|committee)\b"
+    r"|(?:of\s)?(?:(?<=of\s)\S+\s)?universi\w+|partial|the|school|college|department|dept|division|committee)\b"
     r"|[.;()\d]|,\s(?!\w+,?\s(?:and|&))",
     re.IGNORECASE,
 )
@@ -47,7 +48,7 @@ _NO_PROGRAM = re.compile(r"(?:post ?)?graduate|estudios graduados")
 _SPECIALTY = re.compile(r" \([^\W\d][^\d()]{3,60}\)")
 
 
-def find_degree(passage: Passage) -> tuple[Finding, int] | None:
+def find_degree(passage: Passage) -> tuple[Finding[str], int] | None:
     """Spelled out, and where it ends in the passage."""
     leads = [lead.end() for lead in _LEAD.finditer(passage.text)]
     for start in (*leads, *(rank.start() for rank in _RANK.finditer(passage.text))):
@@ -57,7 +58,7 @@ def find_degree(passage: Passage) -> tuple[Finding, int] | None:
     for found_short in _ABBREVIATION.finditer(passage.text):
         start, end = found_short.span()
         spelled = _abbreviations().get(squeezed(found_short[0]))
-        if spelled and _BESIDE_AN_ABBREVIATION.search(passage.text, max(start - 16, 0), end + 16):
+        if spelled and _BESIDE_AN_ABBREVIATION.search(passage.text, max(start - 18, 0), end + 16):
             return Finding(spelled, passage.within(start, end), 1.8), end
     return None
 
@@ -93,7 +94,7 @@ def _abbreviations() -> dict[str, str]:
     return {squeezed(short): name for name, *shorts in rows for short in shorts}
 
 
-def find_program(passage: Passage, degree_end: int | None) -> Finding | None:
+def find_program(passage: Passage, degree_end: int | None) -> Finding[str] | None:
     """The field that goes with the degree; failing that, the department, school or college."""
     text = passage.text
     after_degree = _AFTER_DEGREE.match(text, degree_end) if degree_end else None
@@ -106,7 +107,7 @@ def find_program(passage: Passage, degree_end: int | None) -> Finding | None:
     return max(programs, key=lambda program: program.strength, default=None)
 
 
-def _program(passage: Passage, start: int, strength: float) -> Finding | None:
+def _program(passage: Passage, start: int, strength: float) -> Finding[str] | None:
     printed = _program_at(passage.text, start)
     if specialty := _SPECIALTY.match(passage.text, start + len(printed)):
         printed += specialty[0]

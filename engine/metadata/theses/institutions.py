@@ -36,7 +36,7 @@ _UNLISTED = [
 Span = tuple[int, int]
 
 
-def find_institution(passage: Passage) -> Finding | None:
+def find_institution(passage: Passage) -> Finding[str] | None:
     """A university before its institutes and colleges, and otherwise the first that is named."""
     listed = list(_listed(passage.text))
     found = dict(listed)

@@ -20,7 +20,7 @@ _MISREAD_BY = re.compile(r"(?:[bdhlt6][yvj]|b[sv]|8y)[.:]?", re.IGNORECASE)
 _STRAY_START = re.compile(r"^(?:[|_~*+=•·.,:;°\\/-]+ |[|_~•·.,:;°‘’`]+(?![^‘’]*’(?!\w))|[\"“](?!.*[\"”]))+")
 _STRAY_END = re.compile(r"(?: [|_~*+=•·.,:;°\\/‘’'`{}-]{1,3}|[|_~•·]){1,6}$")
 _LEADERS = re.compile(r"_+|\.{4,}|(?:\. ){4,}|(?<=[A-Z]{2})\.{3}")
-_DOTS_BETWEEN = re.compile(r"(?<=[^\W\d]{2})\.+(?: \.+)*|\.{2,}")
+_DOTS_BETWEEN = re.compile(r"(?<=[^\W\d]{2})(?<!\bPh|\bSc|\bEd)\.+(?: \.+)*|\.{2,}")
 _MISREAD_HYPHEN = re.compile(r"(?<=[^\W\d]{3})(?:=| -|-~|~-?)(?=[^\W\d]{3})")
 
 

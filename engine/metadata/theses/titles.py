@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from engine.metadata.theses.lines import Cue, Finding, Role, is_place
+from engine.metadata.theses.institutions import find_institution
+from engine.metadata.theses.lines import Cue, Finding, Passage
+from engine.metadata.theses.roles import Role, is_place
 
 _LABEL = re.compile(r"^(?:title|t[ií]tulo)(?: of (?:thesis|dissertation))?: ", re.IGNORECASE)
 _BARE_LABEL = re.compile(r"^title (?![IVX]+\b)", re.IGNORECASE)
@@ -13,10 +15,10 @@ _OPEN_END = re.compile(
 )
 _OPEN_START = re.compile(r"(?:of|and|in|on|at|for|to|with|from|by|de|del|en|y)\b", re.IGNORECASE)
 _SET_PHRASES = (Role.KIND, Role.REQUIREMENT, Role.DEGREE, Role.BODY)
-_MAY_BE_TITLE = (Role.BODY, Role.DATE, Role.DEGREE)
+_MAY_BE_TITLE = (Role.BODY, Role.DATE, Role.DEGREE, Role.APPROVAL)
 
 
-def find_title(cues: Sequence[Cue], byline: Sequence[Cue]) -> tuple[Finding, str] | None:
+def find_title(cues: Sequence[Cue], byline: Sequence[Cue]) -> tuple[Finding[str], str] | None:
     """With a subtitle, if one is set apart."""
     blocks = list(_blocks(cues, byline))
     if not blocks:
@@ -80,9 +82,18 @@ def _merit(block: list[Cue], cues: Sequence[Cue], byline: Sequence[Cue]) -> floa
     length = sum(len(cue.printed) * cue.confidence for cue in block)
     merit = min(length / 20, 1.5) + 3 * _is_labelled(block, cues)
     merit += bool(byline) and start < cues.index(byline[0])
+    merit += 0.5 * any(cue.role is Role.BY or cue in byline for cue in cues[cues.index(block[-1]) + 1 :][:1])
+    merit -= 2 * _is_a_university(block)
     merit += Role.REQUIREMENT not in before
     merit -= 2 * (Role.APPROVAL in before) + (before[-1:] == [Role.BY]) + 0.02 * start
     return merit - (_OPEN_START.match(block[0].mended) is not None and block[0].printed[0].islower())
+
+
+def _is_a_university(block: list[Cue]) -> bool:
+    """Its name may be displayed a word to a line."""
+    passage = Passage(block)
+    named = find_institution(passage)
+    return named is not None and named.cues[0] is block[0] and len(named.value) > 0.5 * len(passage.text)
 
 
 def _is_labelled(block: list[Cue], cues: Sequence[Cue]) -> bool:

@@ -4,14 +4,15 @@ import re
 from collections.abc import Sequence
 
 from engine.metadata.dates import find_dates
-from engine.metadata.theses.lines import Cue, Finding, Role
+from engine.metadata.theses.lines import Cue, Finding
+from engine.metadata.theses.roles import Role
 
 _OF_THE_THESIS = re.compile(r"conferred|submitted|awarded|presentad[ao]|sometid[ao]", re.IGNORECASE)
 _OF_SOMETHING_ELSE = re.compile(r"\bborn\b|librar|received|reprint|digiti[sz]ed|microf|\d{4}-(?!\d)", re.IGNORECASE)
 _STAMPED = re.compile(r"[A-Z]{3} \d\d? \d{4}")
 
 
-def find_date(cues: Sequence[Cue]) -> Finding | None:
+def find_date(cues: Sequence[Cue]) -> Finding[str] | None:
     """That of submission or conferral, then one that stands alone, then the copyright's."""
     found = [
         Finding(date.text, [cue], _strength(cue))

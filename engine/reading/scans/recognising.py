@@ -4,10 +4,10 @@ import math
 from typing import Protocol
 
 import numpy as np
-from PIL import Image, ImageFilter
+from PIL import Image, ImageChops, ImageFilter
 
 from engine.reading.document import Page
-from engine.reading.scans.ink import Ink, as_image, find_ink, without_rules, without_specks
+from engine.reading.scans.ink import Ink, as_image, find_ink, paper_level, without_rules, without_specks
 from engine.reading.scans.lettering import most_lettered, shows_lettering
 from engine.reading.scans.sightings import Row, Sighting, merge, parse_rows, words_of
 from engine.reading.scans.straightening import find_skew, turned
@@ -24,6 +24,7 @@ _BEST_DPI = 300
 _SECOND_DPI = 150
 _MOST_PIXELS = 25_000_000
 _LONGEST_SIDE = 20_000  # Tesseract takes 32,767, and turning lengthens
+_DARKEST_PAPER = 70
 _SURE = 0.85
 _SAMPLE_INCHES = 4
 _FEW_WORDS = 150
@@ -33,6 +34,8 @@ _SPANISH = frozenset({"de", "del", "la", "las", "el", "los", "y", "en", "para", 
 def recognise(image: Image.Image, dpi: float, number: int, recogniser: Recogniser) -> Page:
     width, height = (round(side * 72 / dpi, 1) for side in image.size)
     grey, dpi = _resampled(image.convert("L"), dpi)
+    if paper_level(grey) < _DARKEST_PAPER:  # a negative, as from microfilm
+        grey = ImageChops.invert(grey)
     ink = find_ink(grey, dpi)
     if not ink.any():
         return Page(number, (), width, height, ocr=True)
@@ -47,6 +50,11 @@ def recognise(image: Image.Image, dpi: float, number: int, recogniser: Recognise
     if turn:
         ink = find_ink(grey, dpi)
         width, height = (round(side * 72 / dpi, 1) for side in grey.size)
+    if _is_speckled(rows):
+        cleaned = without_specks(ink, dpi)
+        again = parse_rows(recogniser(as_image(cleaned), dpi, _FIND_COLUMNS))
+        if _sure_letters(again) > 0.95 * _sure_letters(rows):
+            ink, rows = cleaned, again
     rows = merge(rows, _second_look(rows, ink, dpi, recogniser))
     return Page(number, set_lines(rows, ink, dpi), width, height, ocr=True, turn=round(turn, 1))
 
@@ -69,6 +77,12 @@ def _sure_letters(rows: list[Row]) -> int:
 
 def _reads_well(rows: list[Row]) -> bool:
     return _sure_letters(rows) > max(10, 0.45 * sum(word.letters for word in words_of(rows)))
+
+
+def _is_speckled(rows: list[Row]) -> bool:
+    words = words_of(rows)
+    crumbs = sum(word.letters < 3 and word.confidence < _SURE for word in words)
+    return crumbs > max(15, len(words) / 4)
 
 
 def _find_orientation(grey: Image.Image, dpi: float, recogniser: Recogniser) -> int:

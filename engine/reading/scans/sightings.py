@@ -111,7 +111,13 @@ def _place(rows: list[Row], box: Box) -> int:
     """In reading order: after the nearest row above, in the same column if there is one."""
     above = [(index, row.box) for index, row in enumerate(rows) if row.words and row.box[1] < box[3]]
     in_column = [(index, other) for index, other in above if _overlap(box, other, 0) > 0 or _level(box, other)]
-    return max(in_column or above, key=lambda each: each[1][1])[0] + 1 if above else 0
+    if not above:
+        return 0
+    place, last = max(in_column or above, key=lambda each: each[1][1])
+    for index, other in above:  # and after any shorter rows that lie between the two
+        if index == place + 1 and other[1] >= last[1]:
+            place, last = index, other
+    return place + 1
 
 
 def _level(one: Box, other: Box) -> bool:

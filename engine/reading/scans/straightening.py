@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from engine.reading.scans.ink import Ink
+from engine.reading.scans.ink import Ink, paper_level
 
 _MOST_SKEW = 15  # degrees
 _LEAST_SKEW = 0.5  # Tesseract follows a gentler slope, and turning blurs
@@ -38,5 +38,4 @@ def _bunching(positions: NDArray[np.float64]) -> float:
 
 def turned(grey: Image.Image, degrees: float) -> Image.Image:
     """Clockwise. The sheet grows only where the turn would cut more than margin off its corners."""
-    paper = int(np.median(np.asarray(grey)[::16, ::16]))
-    return grey.rotate(-degrees, Image.Resampling.BILINEAR, expand=abs(degrees) > 2, fillcolor=paper)
+    return grey.rotate(-degrees, Image.Resampling.BILINEAR, expand=abs(degrees) > 2, fillcolor=paper_level(grey))

@@ -47,7 +47,7 @@ def _is_dirt(word: Sighting) -> bool:
 def _is_legible(words: list[Sighting]) -> bool:
     """A signature or a picture gives a few doubtful letters. One sure word is enough to keep a line."""
     letters = sum(word.letters for word in words)
-    least = _LEAST_CONFIDENCE if letters > 2 else 0.6
+    least = _LEAST_CONFIDENCE if letters > 2 else 0.6 if any(word.text[0].isdigit() for word in words) else 0.75
     is_sure = any(word.letters >= 4 and word.confidence >= 0.8 for word in words)
     return letters > 0 and (confidence(words) >= least or is_sure)
 
