@@ -112,4 +112,5 @@ def _source_of_title(candidate: Candidate) -> str:
         return ""
     if source == "link":
         return "; title from linking web page"
+    source = "report documentation page" if source == "form" else source
     return f"; title from {'PDF ' * (candidate.format == 'pdf')}{source}"

@@ -105,3 +105,7 @@ def test_the_format_tells_the_type(format, kind, content, extent, online_at):
     record = drafted(format)
     assert (record.leader[6], record["336"]["b"], record["300"]["a"]) == (kind, content, f"1 online resource{extent}")
     assert (len(record["008"].data), record["008"].data[online_at], "006" in record) == (40, "o", kind != "m")
+
+
+def test_a_title_from_a_form_names_its_source_as_cataloguers_do():
+    assert "from PDF report documentation page" in drafted(evidence={"title": Evidence("form", "Silt")})["588"]["a"]

@@ -1,6 +1,8 @@
 """The statements that a publication prints of itself, told from what it says of others."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from engine.metadata.statements import offer_citation, offer_statements
 from tests.support.printed_pages import best, laid_out, set_page
@@ -39,6 +41,8 @@ PROSE = [
 ]
 PARAGRAPH, SENTENCE = "\n".join(PROSE), " ".join(PROSE)
 BODY = "Harbors have been filling with silt for as long as people have built them along this coast."
+LABELS = ("Abstract", "# Introduction", "Keywords:", "Suggested citation:", "By", "doi:", "Contract No.", "")
+LINES = (*COVER.splitlines(), *VERSO.splitlines(), *PROSE, *LABELS * 3)
 
 
 def stated(*pages, **properties):
@@ -150,3 +154,10 @@ def test_a_citation_gives_place_series_and_doi():
 
 def test_an_empty_document_states_nothing():
     assert stated() == stated("") == {}
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(st.lists(st.lists(st.sampled_from(LINES), max_size=14).map("\n".join), max_size=3))
+def test_lines_in_any_order_give_only_values_with_evidence(pages):
+    layout = laid_out(*pages)
+    assert all(offer.value and offer.evidence.text for offer in (*offer_statements(layout), *offer_citation(layout)))

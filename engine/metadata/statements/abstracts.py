@@ -60,7 +60,7 @@ def _paragraphs(leaves: Leaves, heading: Spot, *, runs_in: bool) -> list[Spot]:
     spots, text = [heading], heading if runs_in else None  # `text` is the first line that is no heading
     sections: list[re.Match[str]] = []
     for spot in _following(leaves, heading):
-        section = _SECTION.match(spot.text) if spot.text[0].isupper() else None
+        section = _SECTION.match(spot.text) if spot.text[:1].isupper() else None
         is_open = bool(sections) and not any(each["last"] for each in sections)
         if _AFTERWARDS.match(spot.text):
             break
@@ -103,7 +103,7 @@ def _ends_before(text: Spot, last: Spot, spot: Spot, *, is_open: bool) -> bool:
         return True
     adjoins = spot.page is last.page and is_below(last, spot, 2)
     if _SECTION.fullmatch(last.text) or not (_ends_a_sentence(last) or spot.line.box is None):
-        return abs(spot.line.size - text.line.size) > 2 or not (adjoins or spot.in_prose or spot.text[0].islower())
+        return abs(spot.line.size - text.line.size) > 2 or not (adjoins or spot.in_prose or spot.text[:1].islower())
     restyled = abs(spot.line.size - text.line.size) > 0.7 or (spot.line.bold > text.line.bold and not spot.in_prose)
     if restyled or not spot.line.box:
         return restyled or (_ends_a_sentence(last) and not spot.in_prose)
