@@ -23,8 +23,8 @@ _DECLARATION = re.compile(r"\A\s*(?:<\?xml\s[^>]*>)?")
 _DECLARED_ENCODING = re.compile(rb"""\A\s*<\?xml\s[^>]*?encoding=["']([\w-]+)""")
 _BOLD = re.compile(r"(?<!non-)(?<!non)bold", re.IGNORECASE)
 _ITALIC = re.compile(r"(?<!non-)(?<!non)italic", re.IGNORECASE)
-# A web page and plain text are described by rules of their own, so the XML that we wrote for one keeps its format.
-_KEPT_FORMATS = ("html", "text")
+# These are described by rules of their own, so the XML that was written from one keeps its format.
+_KEPT_FORMATS = ("html", "text", "epub")
 
 Element = etree._Element
 
@@ -56,7 +56,7 @@ def read_idm(path: Path, *, whole: bool = False) -> Document:
         pages,
         int(_number(facts.get("page-count"))) or None,
         properties,
-        facts.get("furniture", ""),
+        "\n".join(value for name, value in entries if name == "furniture"),
         _number(facts.get("link-density")),
         int(_number(facts.get("form-fields"))),
     )

@@ -21,12 +21,12 @@ def write_idm(document: Document) -> bytes:
     facts = {
         "format": document.format,
         "page-count": document.page_count,
-        "furniture": document.furniture,
         "link-density": document.link_density,
         "form-fields": document.form_fields,
     }
     properties = [(PROPERTY + name, value) for name, values in document.properties.items() for value in values]
-    _add_data(root, ["docInfo"], [*facts.items(), *properties])
+    furniture = [("furniture", line) for line in document.furniture.splitlines()]
+    _add_data(root, ["docInfo"], [*facts.items(), *properties, *furniture])
     for page in document.pages or (Page(1, ()),):
         _add_page(root, page)
     return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)

@@ -71,7 +71,7 @@ documents = st.builds(
     st.lists(pages(), min_size=1, max_size=2).map(tuple),
     st.none() | st.integers(1, 999),
     st.dictionaries(tokens, st.lists(tokens, min_size=1, max_size=2).map(tuple), max_size=2),
-    tokens,
+    st.lists(tokens, max_size=2).map("\n".join),
     st.floats(0, 1),
     st.integers(0, 9),
 )

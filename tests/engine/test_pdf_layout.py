@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from pypdf.generic import ArrayObject, DictionaryObject, NameObject, TextStringObject
 from reportlab.pdfbase.pdfmetrics import stringWidth
@@ -255,6 +255,31 @@ def test_the_files_own_xmp_fills_in_for_its_dictionary(reading, producer, title)
     document = reading(edited(make_pdf(["Silt"]), edit))
     assert (document.embedded("title"), document.embedded("author")) == (title, "Clerk")
     assert document.properties.get("xmp.creator") == (title and ("Ana Muñoz", "Ben Sample"))
+
+
+odd_numbers = st.sampled_from([0, 1, 1, -1, 0.001, 12, -12, 40, 1e9])
+odd_strings = st.tuples(
+    st.sampled_from(["A", "a b a b", "´ e", "ll", PROSE[0]]), st.tuples(*[odd_numbers] * 7), st.integers(0, 3)
+)
+
+
+@given(st.lists(odd_strings, max_size=12))
+@settings(max_examples=60, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+def test_text_that_is_mirrored_squashed_or_vast_gives_sound_lines(reading, strings):
+    def draw(canvas):
+        for words, (size, spacing, shift, *matrix), row in strings:
+            text = canvas.beginText()
+            text.setFont("Helvetica", size)
+            text.setCharSpace(spacing)
+            text.setTextTransform(*matrix, 200 + shift, 500 + 10 * row)
+            text.textOut(words)
+            canvas.drawText(text)
+        canvas.showPage()
+        put(canvas, PROSE[0], 60, 100)
+
+    for line in reading(drawn(draw)).lines():
+        assert line.box[0] <= line.box[2] and line.box[1] <= line.box[3] and line.size >= 0
+        assert " ".join(word.text for word in line.words) == line.text
 
 
 @st.composite
