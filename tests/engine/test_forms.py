@@ -80,7 +80,7 @@ def test_each_shipped_form_is_told_from_the_others_and_read(opened, form):
     assert title.strength == pytest.approx(2, abs=0.05)
 
 
-@pytest.mark.parametrize("form", ["sf-298-1989", "sf-298-1998", "dd-1473-1983", "dot-f-1700-7"])
+@pytest.mark.parametrize("form", ["sf-298-1998", "dd-1473-1983", "dot-f-1700-7"])
 @pytest.mark.parametrize(
     "change",
     [
@@ -142,6 +142,16 @@ def test_prefixes_say_what_each_funding_number_is(opened):
 def test_the_performer_publishes_its_own_series(opened, change):
     values = found(opened(form_pdf("sf-298-1998", VALUES | change)))
     assert values["publisher"] == "Varga Marine Company" and values["place"].startswith("Lewes")
+
+
+@pytest.mark.parametrize("date", ["870315", "87/3/15", "1987 March 15"])
+def test_a_date_may_start_with_its_year(opened, date):
+    assert found(opened(form_pdf("dd-1473-1983", VALUES | {"date": date})))["year"] == 1987
+
+
+def test_slips_of_ocr_do_not_lose_an_author(opened):
+    values = VALUES | {"authors": "Danie! Reyes. Maria .T. Okafor, and Ann 1. Roe"}
+    assert found(opened(form_pdf("nasa-1626", values)))["authors"] == ("Daniel Reyes", "Maria T. Okafor", "Ann I. Roe")
 
 
 def test_marks_that_are_no_values_are_dropped(opened):

@@ -58,7 +58,7 @@ def _bounds(label: Label, cells: Sequence[Label]) -> Box:
     if not label.cell.key:  # the form's foot: nothing level with it or under it is a value
         return -math.inf, top, math.inf, math.inf
     lower = [each for each in cells if each.box[1] > top + 0.7 * label.size]
-    under = (each.box[1] for each in lower if abs(each.box[0] - left) < 2.5 * label.size)
+    under = (each.box[1] for each in lower if abs(each.box[0] - left) < 2.5 * label.size or _is_under(label, each))
     bottom = min(under, default=math.inf)
     edges = [each.box[0] for each in cells if each.box[0] > right - 2 and _is_beside(label, each, bottom)]
     if (area := label.cell.area) and area.columns.start == 0 and not any(_is_ahead(each, label) for each in cells):
@@ -66,11 +66,19 @@ def _bounds(label: Label, cells: Sequence[Label]) -> Box:
     return left - label.size, top + 0.1 * label.size, min(edges, default=math.inf) - 2, bottom + label.size
 
 
-def _is_beside(label: Label, other: Label, bottom: float) -> bool:
-    if other.box[1] >= label.box[1] - 0.7 * label.size:
-        return other.box[1] < bottom - 0.7 * label.size and (bottom < math.inf or _is_ahead(label, other))
+def _is_under(label: Label, other: Label) -> bool:
+    """Next below it in the grid."""
     mine, theirs = label.cell.area, other.cell.area
-    return bool(mine and theirs and mine.rows.start in theirs.rows)
+    return bool(mine and theirs and theirs.rows.start == mine.rows.stop and mine.columns.start in theirs.columns)
+
+
+def _is_beside(label: Label, other: Label, bottom: float) -> bool:
+    """For a label further right: its cell shares some of this one's height."""
+    mine, theirs = label.cell.area, other.cell.area
+    if other.box[1] < label.box[1] - 0.7 * label.size:
+        return bool(mine and theirs and mine.rows.start in theirs.rows)
+    leeway = 2 if mine and theirs and theirs.rows.start >= mine.rows.stop else 0.7
+    return other.box[1] < bottom - leeway * label.size and (bottom < math.inf or _is_ahead(label, other))
 
 
 def _is_ahead(label: Label, other: Label) -> bool:
@@ -102,6 +110,8 @@ def _is_rest_of_label(phrase: Phrase, label: Label) -> bool:
     """Words of the label or its instruction that were cut off from it."""
     letters = "".join(token.letters for token in phrase)
     read = "".join(token.letters for token in label.tokens)
+    if letters == label.cell.number and phrase[0].text.endswith("."):
+        return True
     if len(letters) < 4 or _middle(phrase) > label.box[3] + 2.5 * label.size or fuzz.partial_ratio(letters, read) > 80:
         return False
     wordings = (each.label + each.remark for each in label.cell.wordings)

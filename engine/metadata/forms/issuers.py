@@ -33,6 +33,7 @@ def issuers(cells: Mapping[str, list[str]]) -> list[Issuer]:
 
 def _first_column(text: str) -> str:
     """Two bodies may stand side by side."""
+    text = re.sub(r",(?=\d{5})", " ", re.sub(r",(?=[^\W\d]|\d+ )", ", ", text))  # DTIC types no space after a comma
     lines = text.splitlines()
     if sum("\t" in line for line in lines) < 2:
         return text.replace("\t", " ")

@@ -21,6 +21,7 @@ _INSTRUCTION = re.compile(
     re.IGNORECASE,
 )
 _FEWEST_INSTRUCTIONS = 3
+_OLD_READING = 0.85
 _LINES_OVERLEAF = 60
 _REPEATED_FIELDS = ("title", "authors", "sponsor", "performer")
 
@@ -34,13 +35,14 @@ class Filled:
 
 def filled_form(document: Document, forms: Sequence[Form]) -> Filled | None:
     pages = {page.number: page for page in document.pages}
-    found = (_filled(page, pages.get(page.number + 1), forms) for page in document.pages)
+    scanned = any(map(is_scan, document.pages))
+    found = (_filled(page, pages.get(page.number + 1), forms, scanned=scanned) for page in document.pages)
     best = max(filter(None, found), key=lambda each: each.fit.weight, default=None)
-    return _mended(best, document) if best and any(map(is_scan, document.pages)) else best
+    return _mended(best, document) if best and scanned else best
 
 
-def _filled(page: Page, overleaf: Page | None, forms: Sequence[Form]) -> Filled | None:
-    lines, likely = screened(page, forms)
+def _filled(page: Page, overleaf: Page | None, forms: Sequence[Form], *, scanned: bool) -> Filled | None:
+    lines, likely = screened(page, forms, scanned=scanned)
     if not likely or not (fit := best_fit(finder := Finder(lines), likely)):
         return None
     if overleaf and not finder.placed and is_cut_short(fit.form, {label.cell for label in fit.labels}):
@@ -64,6 +66,8 @@ def _mended(filled: Filled, document: Document) -> Filled:
         replace(each, text=speller.mended(each.text)) if each.label.cell.field in _REPEATED_FIELDS else each
         for each in filled.entries
     ]
+    if not filled.page.ocr:  # an earlier reading, which does not say how sure it was
+        entries = [replace(each, confidence=min(each.confidence, _OLD_READING)) for each in entries]
     return replace(filled, entries=entries)
 
 

@@ -22,11 +22,11 @@ def clues(cells: Iterable[Cell]) -> frozenset[bytes]:
     return frozenset(_solid(label)[:SHORTEST_CLUE] for label in labels if len(_solid(label)) >= SHORTEST_CLUE)
 
 
-def screened(page: Page, forms: Sequence[Form]) -> tuple[Sequence[Line], list[Form]]:
+def screened(page: Page, forms: Sequence[Form], *, scanned: bool) -> tuple[Sequence[Line], list[Form]]:
     """The lines among which a form may stand, and the forms that it may be. Usually there are none."""
     text = _solid(f"\n{page.text}")
     present = [clue for clue in frozenset().union(*(form.clues for form in forms)) if clue in text]
-    if len(present) < (needed := 2 if page.ocr else FEWEST_CLUES):
+    if len(present) < (needed := 2 if scanned else FEWEST_CLUES):
         return (), []
     places = [(place, clue) for clue in present for place in islice(_as_label(text, clue), _MOST_PLACES)]
     if len(page.lines) > MOST_LINES:

@@ -12,6 +12,7 @@ from engine.reading.document import Box, Line, Word
 
 MOST_WORDS = 4_000
 WIDE_GAP = 0.9  # in font sizes: more than a space
+_LONGEST_WORD = 150
 _SMALLEST_SIZE = 6
 _WIDENING = 0.4
 _NOWHERE = (0.0, 0.0, 0.0, 0.0)
@@ -64,7 +65,7 @@ def tokenised(lines: Sequence[Line]) -> list[Token]:
 def _words(line: Line) -> Iterator[Word]:
     """Without the form's rules, which OCR reads as marks."""
     for word in line.words:
-        text = word.text.strip(_RULE_AT_EDGE)
+        text = word.text[:_LONGEST_WORD].strip(_RULE_AT_EDGE)
         if number := _JOINED_NUMBER.match(text):
             yield from _parted(word, text, number.end())
         elif text and not _RULE.fullmatch(text):

@@ -20,17 +20,18 @@ FIELDS = (
     *("sponsor", "sponsor_address", "performer", "performer_address"),
 )
 
+_LONGEST_CELL = 8_000
 _NOTHING = re.compile(
     r"\W*(?:n ?[/I] ?a|n\.?a|none|not applicable|tbd|(?:[a-z]{1,15} ){0,5}blank"
     r"|(?:see|same as) [^\n]{1,30}|same|click (?:or tap )?(?:here )?to enter [^\n]{1,40})?\W*",
     re.IGNORECASE,
 )
 _TURN_OVER = re.compile(
-    r"[(\[-]+ ?(?:cont(?:inue[sd]|['’]?d)?\b|over\b|see (?:reverse|page|next|cont))[\w .]{0,30}[)\]-]+"
+    r"[(\[-]{1,3} ?(?:cont(?:inue[sd]|['’]?d)?\b|over\b|see (?:reverse|page|next|cont))[\w .]{0,30}[)\]-]+"
     r"|^continued(?: on [\w ]{1,20})?\.?$",
     re.IGNORECASE | re.MULTILINE,
 )
-_DOI = re.compile(r"(?:DOI:? ?|\S*doi\.org/)?\b10\.\d{4,9}/.*", re.IGNORECASE)
+_DOI = re.compile(r"(?:DOI:? ?|\S{0,20}doi\.org/)?\b10\.\d{4,9}/.*|\bDO[Il1]:.*", re.IGNORECASE)
 _MARKED_UNCLASSIFIED = re.compile(r"^\(U\)\s*|\s*\((?:U|unclassified)\)", re.IGNORECASE)
 _CLASSIFICATION = re.compile(
     r"\b(?:un ?class\w*|U{1,2}|UL|SAR|same as report|unlimited|CUI|confidential|(?:top )?secret)\b", re.I
@@ -39,6 +40,13 @@ _PERIOD = re.compile(
     r"\b(?:from\b|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b\.?,? ?\d|FY ?\d"
     r"|\d(?!\w*\s(?:quarter|annual)))",
     re.IGNORECASE,
+)
+_SLIPS_IN_NAMES = (  # of OCR
+    (re.compile(r"(?<=\s)[.'‘`](?=\w)"), ""),
+    (re.compile(r"(?<=[a-z]{4})\.(?= [A-Z][a-z.])|(?<=[A-Z]\.)\."), ","),
+    (re.compile(r"(?<=[aeiou])[!|](?= [A-Z])"), "l"),
+    (re.compile(r"(?<=[ .])[1l](?=\. ?[A-Z])"), "I"),
+    (re.compile(r"(?<=[ .])3(?=\.[A-Z]\.)"), "J"),
 )
 _FUNDING = {
     "program_element_number": "PE",
@@ -59,7 +67,7 @@ class Value:
 
 def typed(text: str) -> str:
     """Nothing, where a cell only says that it has nothing."""
-    text = _TURN_OVER.sub("", text).strip()
+    text = _TURN_OVER.sub("", text[:_LONGEST_CELL]).strip()
     return "" if _NOTHING.fullmatch(text) else text
 
 
@@ -127,8 +135,21 @@ def _keywords(texts: list[str]) -> str:
 
 
 def _authors(texts: list[str]) -> str:
-    """OCR takes specks for full stops."""
-    return re.sub(r"(?<=\s)[.'‘`](?=\w)", "", _listed(texts))
+    text = _listed(texts)
+    for slip, mended in _SLIPS_IN_NAMES:
+        text = slip.sub(mended, text)
+    return text
+
+
+def _date(texts: list[str]) -> str:
+    """DD-1473 asks for year, month and day, and often gets 870315 or 87/3/15."""
+    text = _in_one_line(texts)
+    found = re.fullmatch(r"([4-9]\d)(\d\d)(\d\d)|([4-9]\d)[/ ,.-]+(\d\d?)[/ ,.-]+(\d\d?)", text)
+    return "19{}-{:0>2}-{:0>2}".format(*filter(None, found.groups())) if found else text
+
+
+def _codes(texts: list[str]) -> str:
+    return ", ".join(line for line in _listed(texts).splitlines() if re.search(r"\d", line))
 
 
 def _classification(texts: list[str]) -> str:
@@ -146,12 +167,14 @@ def _dates_covered(texts: list[str]) -> str:
 
 _TIDIERS: dict[str, Callable[[list[str]], str]] = {
     "title": _title,
+    "date": _date,
     "abstract": _abstract,
     "keywords": _keywords,
     "authors": _authors,
     "pagination": _pagination,
     "dates_covered": _dates_covered,
     **dict.fromkeys(("contract_numbers", "isbns"), _listed),
+    **dict.fromkeys((*_FUNDING, "accession_number"), _codes),
     **dict.fromkeys(
         (field for field in _AS_TYPED if field.endswith(("classification", "limitation"))), _classification
     ),

@@ -25,7 +25,7 @@ _ASIDES = re.compile(
     re.IGNORECASE,
 )
 _INTRODUCTION = re.compile(r"\b(?:[a-z]{3,12}ed |written )?by\b|\b(?:assistance|direction|supervision|statement) of\b")
-_ORDINAL_OF_RANK = re.compile(r"\b(?:first|second) (?=l(?:ieutenan)?t\b|class\b)", re.IGNORECASE)
+_ORDINAL_OF_RANK = re.compile(r"\b(?:first|second|[12]\S{0,2}) (?=l(?:ieutenan)?t\b|class\b)", re.IGNORECASE)
 _OTHERS = re.compile(r"\bet\.? ?al\b\.?|\b(?:and|y) (?:\w+ )?(?:others|otros)\b|\beds?\.\s*$", re.IGNORECASE)
 _SEPARATOR = re.compile(r"([,;:&·•|/\n(]|\s[–—-]+\s|(?<![\w-])(?:and|AND|And|with)(?![\w-])|(?<= )y(?= ))")
 
