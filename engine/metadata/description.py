@@ -1,6 +1,6 @@
 """From the winners of the contests to a description, and whether a person must look."""
 
-from collections import Counter
+from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
@@ -52,7 +52,7 @@ def _winners(layout: Layout, contests: Contests, resources: Resources) -> tuple[
 
 def _name_of(method: str, contests: Contests) -> str | None:
     """Of the form or template whose offers have most merit in all."""
-    totals: dict[str | None, float] = Counter()
+    totals: defaultdict[str | None, float] = defaultdict(float)
     for entries in contests.values():
         for entry in entries:
             if entry.offer.method == method:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from govharvest import __version__
-from govharvest.cli import catalog, documents, harvest, reading, results, templates
+from govharvest.cli import catalog, documents, harvest, reading, results, templates, training
 from govharvest.cli.failing import run_to_status
 
 app = typer.Typer(
@@ -26,6 +26,7 @@ app.command()(reading.read)
 app.command()(documents.extract)
 app.command()(documents.scope)
 app.command()(documents.match)
+app.command()(training.train)
 app.add_typer(catalog.app, name="catalog")
 app.add_typer(templates.app, name="templates")
 

@@ -1,93 +1,70 @@
 """What `extract`, `scope` and `match` share: gathering the inputs, and printing one answer for each."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 from engine.metadata.model import Metadata
-from engine.metadata.resources import Resources, load_resources
 from engine.reading import ocr
 from engine.runner import Failure
-from govharvest.cli.printing import TESSERACT_REMEDY, print_json, say, warn
+from govharvest.cli.printing import TESSERACT_REMEDY, print_json, warn
+from govharvest.cli.showing import show_answer
 from govharvest.errors import WrongCall
-from govharvest.pipeline.batch import examine
-from govharvest.pipeline.examining import Examined
+from govharvest.pipeline.examining import Examined, Scoped
 from govharvest.pipeline.inputs import Input, file_input, read_list
 from govharvest.reports.values import Json
-from govharvest.workspace.settings import Settings
+
+Found = TypeVar("Found", Examined, Scoped)
+Results = Iterable[tuple[Input, Found | Failure]]
 
 
-@dataclass
-class Batch:
-    inputs: list[Input]
-    settings: Settings
-    rule_files: list[Path]
-    resources: Resources
-
-
-def prepare(
-    files: list[str] | None, listing: Path | None, agency: str | None, workspace: Path | None, workers: int | None
-) -> Batch:
+def gather(files: list[str] | None, listing: Path | None, agency: str | None) -> list[Input]:
     if not files and listing is None:
         raise WrongCall("Name at least one file, or a list of them with --list.")
     for name in files or []:
         if name.lower().endswith((".csv", ".tsv", ".jsonl")):
             warn(f"{name} is read as a document; if it is a list of inputs, put --list before it.")
     inputs = [*map(file_input, files or []), *(read_list(listing) if listing else [])]
-    settings, rule_files, folder = Settings(), [], None
-    if workspace:
-        from govharvest.workspace.folder import open_workspace
-
-        with open_workspace(workspace) as opened:
-            settings, rule_files, folder = opened.settings, opened.rule_files, opened.resources
-    inputs = [replace(each, agency=each.agency or agency) for each in inputs]
-    return Batch(inputs, settings.overridden(workers=workers), rule_files, load_resources(folder))
+    return [replace(each, agency=each.agency or agency) for each in inputs]
 
 
 def answer(
-    batch: Batch,
-    for_file: Callable[[Examined, Input], Json],
+    results: Results[Found],
+    for_file: Callable[[Found, Input], Json],
     for_citation: Callable[[Metadata, Input], Json] | None = None,
     *,
     as_json: bool,
 ) -> None:
-    needing_ocr = False
-    for given, result in examine(batch.inputs, batch.settings, batch.rule_files, batch.resources):
-        if isinstance(result, Failure):
-            line = {"error": result.reason}
-            needing_ocr |= result.reason == ocr.MISSING
-        elif result is not None:
-            line = for_file(result, given)
-            if result.unread_pages:
-                needing_ocr = True
-                warn(f"{given.path}: scanned pages were not read.")
-        elif for_citation and given.citation:
+    for given, result in _with_advice(results):
+        if given.citation and for_citation:
             line = for_citation(given.citation, given)
         else:
-            line = {"error": "it names no file, and only `match` takes citations"}
-        print_json(given.name | line) if as_json else _print_for_a_person(given, line)
+            line = {"error": _reason(given, result)} if isinstance(result, Failure) else for_file(result, given)
+        print_json(given.name | line) if as_json else show_answer(given.label, line)
+
+
+def described(results: Results[Examined]) -> Iterator[tuple[Input, Metadata]]:
+    """For the formats that have no way to say that a file failed."""
+    for given, result in _with_advice(results):
+        if isinstance(result, Failure):
+            warn(f"{given.label} is left out: {_reason(given, result)}.")
+        else:
+            yield given, result.metadata
+
+
+def _reason(given: Input, failure: Failure) -> str:
+    return f"{failure.reason}, and only `match` takes citations" if given.citation else failure.reason
+
+
+def _with_advice(results: Results[Found]) -> Results[Found]:
+    needing_ocr = False
+    for given, result in results:
+        if isinstance(result, Failure):
+            needing_ocr |= result.reason == ocr.MISSING
+        elif result.unread_pages:
+            needing_ocr = True
+            warn(f"{given.path}: scanned pages were not read.")
+        yield given, result
     if needing_ocr:
         warn(TESSERACT_REMEDY)
-
-
-def _print_for_a_person(given: Input, line: Json) -> None:
-    say(str(next(iter(given.name.values())) or "?"))
-    for key, value in line.items():
-        if key == "reasons":
-            for reason in value:
-                say(f"    {reason if isinstance(reason, str) else _rule_that_fired(reason)}")
-        elif key != "evidence" and value not in (None, []):
-            source = line.get("evidence", {}).get(key)
-            say(f"  {key.replace('_', ' '):15} {_shown(value)}" + (f"  [{source['source']}]" if source else ""))
-
-
-def _rule_that_fired(reason: Json) -> str:
-    return f"{reason['weight']:+5g}  {reason['rule']}: {reason['text']}" + (
-        f" [{reason['found']}]" if reason["found"] else ""
-    )
-
-
-def _shown(value: object) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return "; ".join(value) if isinstance(value, list) else str(value)

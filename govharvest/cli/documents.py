@@ -1,5 +1,8 @@
 """`extract`, `scope` and `match`: one stage at a time, on files outside any harvest."""
 
+import sys
+from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -7,16 +10,26 @@ import typer
 
 from govharvest.cli.options import JsonOption, WorkersOption, WorkspaceOption, agency_option
 from govharvest.cli.printing import warn
+from govharvest.errors import WrongCall
 
-Files = Annotated[list[str] | None, typer.Argument(metavar="[FILE]...", help="PDF, HTML or plain text files.")]
+Files = Annotated[
+    list[str] | None, typer.Argument(metavar="[FILE]...", help="Documents, in any format that can be read.")
+]
 ListOption = Annotated[
     Path | None,
     typer.Option("--list", metavar="LIST", help="JSON Lines or CSV with 'file' and, where known, 'url' and 'agency'."),
 ]
 AgencyOption = Annotated[str | None, agency_option("The site's owner, for inputs that name none.")]
 SettingsOption = Annotated[
-    Path | None, typer.Option("--workspace", "-w", metavar="DIR", help="Use this workspace's settings and rules.")
+    Path | None,
+    typer.Option("--workspace", "-w", metavar="DIR", help="Use this workspace's settings, rules and templates."),
 ]
+
+
+class Description(StrEnum):
+    marcxml = "marcxml"
+    dc = "dc"
+    cit = "cit"
 
 
 def extract(
@@ -24,15 +37,40 @@ def extract(
     listing: ListOption = None,
     agency: AgencyOption = None,
     workspace: SettingsOption = None,
+    explained: Annotated[
+        bool, typer.Option("--explain", help="Also show what each proposer offered, and how it was scored.")
+    ] = False,
+    form: Annotated[
+        Description | None,
+        typer.Option("--format", case_sensitive=False, help="Write MARCXML, Dublin Core or .cit records."),
+    ] = None,
     workers: WorkersOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Print each file's title, authors, year, report numbers and publisher."""
+    """Describe each file: title, authors, year, report numbers, publisher and more."""
     from govharvest.cli import answering
+    from govharvest.pipeline.batch import set_up_bench
+    from govharvest.pipeline.examining import describe_file
     from govharvest.reports import values
 
-    batch = answering.prepare(files, listing, agency, workspace, workers)
-    answering.answer(batch, lambda examined, _: values.described(examined.metadata), as_json=as_json)
+    if form and (as_json or explained):
+        raise WrongCall("--format writes records alone, so it goes with neither --json nor --explain.")
+    inputs, bench = answering.gather(files, listing, agency), set_up_bench(workspace, workers)
+    results = bench.each_file(partial(describe_file, explained=explained), inputs)
+    if form:
+        from govharvest.reports.descriptions import write_descriptions
+
+        code = bench.settings.records.organization_code or None
+        write_descriptions(form, answering.described(results), sys.stdout.buffer, code)
+    else:
+        answering.answer(
+            results,
+            lambda examined, _: (
+                values.described(examined.metadata)
+                | ({"contest": values.contested(examined.contests)} if explained else {})
+            ),
+            as_json=as_json,
+        )
 
 
 def scope(
@@ -48,11 +86,14 @@ def scope(
 ) -> None:
     """Decide whether each file is a publication in scope, and say why."""
     from govharvest.cli import answering
+    from govharvest.pipeline.batch import set_up_bench
+    from govharvest.pipeline.examining import scope_file
     from govharvest.reports import values
 
-    batch = answering.prepare(files, listing, agency, workspace, workers)
-    batch.rule_files += rules or []
-    answering.answer(batch, lambda examined, _: values.decided(examined.decision), as_json=as_json)
+    inputs, bench = answering.gather(files, listing, agency), set_up_bench(workspace, workers).with_rules(rules or [])
+    answering.answer(
+        bench.each_file(scope_file, inputs), lambda scoped, _: values.decided(scoped.decision), as_json=as_json
+    )
 
 
 def match(
@@ -67,6 +108,8 @@ def match(
     from catalog_match import matching
     from engine.metadata.model import Metadata
     from govharvest.cli import answering
+    from govharvest.pipeline.batch import set_up_bench
+    from govharvest.pipeline.examining import describe_file
     from govharvest.pipeline.inputs import Input
     from govharvest.pipeline.verdicts import open_catalog
     from govharvest.reports import cautions, values
@@ -75,7 +118,8 @@ def match(
     def verdict(metadata: Metadata, given: Input) -> values.Json:
         return values.matched(matching.match(catalog, metadata, [given.url] if given.url else [], given.agency))
 
-    batch = answering.prepare(files, listing, agency, workspace, workers)
+    inputs = answering.gather(files, listing, agency)
+    results = set_up_bench(workspace, workers).each_file(describe_file, inputs)
     with open_workspace(workspace) as opened, open_catalog(opened) as catalog:
         warn(*cautions.missing_catalog(opened))
-        answering.answer(batch, lambda examined, given: verdict(examined.metadata, given), verdict, as_json=as_json)
+        answering.answer(results, lambda examined, given: verdict(examined.metadata, given), verdict, as_json=as_json)

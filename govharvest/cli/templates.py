@@ -1,5 +1,6 @@
 """`templates list`, `try`, `test` and `suggest`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,7 +13,6 @@ from govharvest.errors import BadInput, GreedyTemplate, WrongCall
 
 if TYPE_CHECKING:
     from engine.metadata.templates import Template
-    from govharvest.pipeline.templating.bench import Bench
 
 app = typer.Typer(help="Write and check templates for covers.", no_args_is_help=True, rich_markup_mode=None)
 OwnOption = Annotated[
@@ -46,13 +46,14 @@ def try_template(
 ) -> None:
     """Show what each rule of one template locates in each file, or why the template does not fit."""
     from govharvest.cli.template_reports import print_tried
+    from govharvest.pipeline.batch import set_up_bench
     from govharvest.pipeline.inputs import file_input
     from govharvest.pipeline.templating.trying import try_file
 
-    bench = _bench(workspace, 1 if len(files) == 1 else workers)
-    bench = bench.with_templates([_named(template, bench)])
-    for file, result in zip(files, bench.each_file(try_file, list(map(file_input, files))), strict=True):
-        print_tried(file, result, with_lines=lines, as_json=as_json)
+    bench = set_up_bench(workspace, workers)
+    bench = bench.with_templates([_named(template, bench.tools.resources.templates)])
+    for given, result in bench.each_file(try_file, list(map(file_input, files))):
+        print_tried(given.label, result, with_lines=lines, as_json=as_json)
 
 
 @app.command("test")
@@ -68,12 +69,13 @@ def replay_labelled(
     """Replay a labelled set, and name any template that steals another's documents or spoils a field."""
     from engine.metadata.templates import read_template
     from govharvest.cli.template_reports import print_records, print_unread
+    from govharvest.pipeline.batch import set_up_bench
     from govharvest.pipeline.labelled import read_labelled
     from govharvest.pipeline.templating.testing import replay_all
 
-    labelled, bench = read_labelled(listing), _bench(workspace, workers)
+    labelled, bench = read_labelled(listing), set_up_bench(workspace, workers)
     added = {template.id: template for template in map(read_template, drafts or [])}
-    templates = [*added.values(), *(each for each in bench.resources.templates if each.id not in added)]
+    templates = [*added.values(), *(each for each in bench.tools.resources.templates if each.id not in added)]
     records, unread = replay_all(bench.with_templates(each for each in templates if each.enabled), labelled)
     print_unread(unread, as_json=as_json)
     if len(unread) == len(labelled):
@@ -97,6 +99,7 @@ def suggest(
     """Cluster untrusted documents by their layout. With no files and no list, they are the workspace's."""
     from engine.runner import Failure
     from govharvest.cli.template_reports import print_suggestions, print_unread
+    from govharvest.pipeline.batch import set_up_bench
     from govharvest.pipeline.inputs import file_input, read_list
     from govharvest.pipeline.templating import suggesting
     from govharvest.workspace.folder import open_workspace
@@ -105,9 +108,9 @@ def suggest(
         if agency:
             raise WrongCall("--agency chooses among a workspace's documents, so it goes with no files and no list.")
         inputs = [*map(file_input, dict.fromkeys(files or [])), *(read_list(listing) if listing else [])]
-        results = list(suggesting.sample_files(_bench(workspace, workers), inputs))
+        results = list(suggesting.sample_files(set_up_bench(workspace, workers), inputs))
     elif workspace:
-        bench = _bench(workspace, workers)
+        bench = set_up_bench(workspace, workers)
         with open_workspace(workspace) as opened:
             results = list(suggesting.sample_workspace(bench, opened, agency, trusted_too=trusted_too))
     else:
@@ -120,25 +123,11 @@ def suggest(
     warn(f"{counted(len(suggestions), 'cluster')} among {documents}.")
 
 
-def _bench(workspace: Path | None, workers: int | None) -> "Bench":
-    from engine.metadata.resources import load_resources
-    from govharvest.pipeline.templating.bench import Bench
-    from govharvest.workspace.settings import Settings
-
-    settings, folder = Settings(), None
-    if workspace:
-        from govharvest.workspace.folder import open_workspace
-
-        with open_workspace(workspace) as opened:
-            settings, folder = opened.settings, opened.resources
-    return Bench(settings.overridden(workers=workers), load_resources(folder))
-
-
-def _named(name: str, bench: "Bench") -> "Template":
+def _named(name: str, templates: "Sequence[Template]") -> "Template":
     from engine.metadata.templates import read_template
     from engine.tables import nearest
 
-    known = {template.id: template for template in bench.resources.templates}
+    known = {template.id: template for template in templates}
     if name in known and not Path(name).is_file():
         return known[name]
     if not Path(name).suffix and not Path(name).exists():

@@ -55,7 +55,7 @@ class Assessor:
         with self.database.reading() as connection:
             links, total = Links(connection, self.agency_id), assessments.count_files(connection, self.agency_id)
         code = [source_digest(package) for package in ("engine.metadata", "scope_rules", "grouping", __package__)]
-        method = digest(code, self.equipment.rules.fingerprint)
+        method = digest(code, self.equipment.rules.fingerprint, self.equipment.own_resources)
         done = last_id = 0
         while files := self._files_after(last_id):
             yield from self._stale_among(files, links, method)

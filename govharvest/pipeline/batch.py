@@ -1,36 +1,74 @@
-"""Examining files outside any harvest, for `extract`, `scope` and `match`."""
+"""Running some work on each of many files outside any harvest, in capped workers."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from engine.context import Context
-from engine.metadata.resources import Resources
+from engine.metadata.resources import load_resources
+from engine.metadata.templates import Template
 from engine.reading.ocr import find_tesseract
 from engine.runner import Failure
-from govharvest.pipeline.examining import Equipment, Examined, LocalFile, examine_file, start_workers
+from govharvest.pipeline.examining import Equipment, Kit, LocalFile, Tools, start_workers
 from govharvest.pipeline.inputs import Input
 from govharvest.workspace.settings import Settings
-from scope_rules.loading import load_rules
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
 
 
-def examine(
-    inputs: Sequence[Input], settings: Settings, rule_files: Sequence[Path], resources: Resources
-) -> Iterator[tuple[Input, Examined | Failure | None]]:
-    """One answer for each input, in order. A citation has no file to examine, and gets None."""
-    tasks = [_task(position, each, each.path, settings) for position, each in enumerate(inputs) if each.path]
-    equipment = Equipment(find_tesseract(settings.reading.tesseract), resources, load_rules(rule_files))
-    chosen = replace(settings.reading, workers=1) if len(tasks) == 1 else settings.reading
-    with start_workers(equipment, chosen) as workers:
-        results = workers.map(examine_file, tasks)
-        early: dict[int, Examined | Failure] = {}
-        for position, each in enumerate(inputs):
-            while each.path and position not in early:
-                task, result = next(results)
-                early[task.position] = result
-            yield each, Failure(each.error) if each.error else early.pop(position, None)
+@dataclass(frozen=True)
+class Bench(Generic[Kit]):
+    settings: Settings
+    tools: Kit
+    rule_files: tuple[Path, ...] = ()  # the workspace's
+
+    def with_templates(self, templates: Iterable[Template]) -> "Bench[Kit]":
+        resources = replace(self.tools.resources, templates=tuple(templates))
+        return replace(self, tools=replace(self.tools, resources=resources))
+
+    def with_rules(self, more_files: Sequence[Path]) -> "Bench[Equipment]":
+        from scope_rules.loading import load_rules
+
+        rules = load_rules([*self.rule_files, *more_files])
+        return Bench(self.settings, Equipment(self.tools.tesseract, self.tools.resources, rules))
+
+    def each(
+        self, work: Callable[[Kit, Task], Result], tasks: Iterable[Task], workers: int | None = None
+    ) -> Generator[tuple[Task, Result | Failure], None, None]:
+        """Results come as they are ready."""
+        with start_workers(self.tools, self.settings.overridden(workers=workers).reading) as started:
+            yield from started.map(work, tasks)
+
+    def each_file(
+        self, work: Callable[[Kit, LocalFile], Result], inputs: Sequence[Input]
+    ) -> Iterator[tuple[Input, Result | Failure]]:
+        """One answer for each input, in order."""
+        tasks = list(self.files(inputs))
+        early: dict[int, Result | Failure] = {}
+        with closing(self.each(work, tasks, 1 if len(tasks) == 1 else None)) as results:
+            for position, given in enumerate(inputs):
+                while given.path and position not in early:
+                    task, result = next(results)
+                    early[task.position] = result
+                yield given, early.pop(position) if given.path else Failure(given.error or "it names no file")
+
+    def files(self, inputs: Sequence[Input]) -> Iterator[LocalFile]:
+        for position, given in enumerate(inputs):
+            if given.path:
+                agency = self.settings.identify(given.agency) if given.agency else None
+                yield LocalFile(position, given.path, Context(given.url, given.path.name, agency))
 
 
-def _task(position: int, given: Input, path: Path, settings: Settings) -> LocalFile:
-    agency = settings.identify(given.agency) if given.agency else None
-    return LocalFile(position, path, Context(given.url, path.name, agency))
+def set_up_bench(workspace: Path | None, workers: int | None) -> Bench[Tools]:
+    """With a workspace's settings, templates and rules, or else with the shipped ones."""
+    settings, folder, rule_files = Settings(), None, []
+    if workspace:
+        from govharvest.workspace.folder import open_workspace
+
+        with open_workspace(workspace) as opened:
+            settings, folder, rule_files = opened.settings, opened.resources, opened.rule_files
+    tools = Tools(find_tesseract(settings.reading.tesseract), load_resources(folder))
+    return Bench(settings.overridden(workers=workers), tools, tuple(rule_files))

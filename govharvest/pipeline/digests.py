@@ -18,6 +18,14 @@ def source_digest(package: str) -> str:
     """Changes with the package's code and data, so that no one has to remember to raise a version."""
     spec = find_spec(package)
     assert spec and spec.origin, package
-    root = Path(spec.origin).parent
+    return folder_digest(Path(spec.origin).parent)
+
+
+def folder_digest(root: Path) -> str:
     files = (path for path in root.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
-    return digest(sorted(hashlib.sha256(path.read_bytes()).hexdigest() for path in files))
+    return digest(sorted((path.relative_to(root).as_posix(), _file_digest(path)) for path in files))
+
+
+def _file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

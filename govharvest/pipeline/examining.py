@@ -8,13 +8,14 @@ import zlib
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NoReturn
+from typing import NoReturn, TypeVar
 
 from crawler.model import HarvestError, Location
 from engine.context import Context
 from engine.errors import NotADocument, TryAgain, Unreadable, Unsupported
-from engine.metadata import extract
+from engine.metadata import explain
 from engine.metadata.model import Metadata
+from engine.metadata.proposing import Contests
 from engine.metadata.resources import Resources
 from engine.plain import from_plain, to_plain
 from engine.reading import read
@@ -29,15 +30,25 @@ from grouping.traits import traits_of
 from scope_rules.decision import Decision
 from scope_rules.ruleset import RuleSet
 
+Kit = TypeVar("Kit", bound="Tools")
 _NOT_READ = "Content not read; described from the page that links to it."
 
 
 @dataclass(frozen=True)
-class Equipment:
+class Tools:
+    """What a worker needs to read and describe."""
+
     tesseract: Tesseract | None
     resources: Resources
+
+
+@dataclass(frozen=True)
+class Equipment(Tools):
+    """And to decide scope, and to reach stored copies."""
+
     rules: RuleSet
     archives: Path = Path()
+    own_resources: str = ""  # the digest of the workspace's templates, lists and models
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,11 +74,17 @@ class LocalFile:
 @dataclass(frozen=True, slots=True)
 class Examined:
     metadata: Metadata
+    unread_pages: int
+    contests: Contests  # empty unless they were asked for
+
+
+@dataclass(frozen=True, slots=True)
+class Scoped:
     decision: Decision
     unread_pages: int
 
 
-def start_workers(equipment: Equipment, chosen: settings.Reading) -> closing[Workers[Equipment]]:
+def start_workers(equipment: Kit, chosen: settings.Reading) -> closing[Workers[Kit]]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return closing(Workers(equipment, chosen.workers or cores, Limits(chosen.seconds_per_file, chosen.memory_mb)))
 
@@ -89,36 +106,44 @@ def assess_stored(equipment: Equipment, task: StoredDocument) -> Assessment:
     if isinstance(task.reading, Failure):
         _refuse(NotADocument(task.reading.reason), task.promises_pdf)
     document = from_plain(Document, json.loads(zlib.decompress(task.reading)))
-    metadata, decision = _judge(equipment, document, task.context, task.promises_pdf)
+    metadata, _ = _describe(equipment, document, task)
+    decision = equipment.rules.decide(document, metadata, task.context)
     return Assessment(document.format, metadata, decision, traits_of(document), sketch_of(document))
 
 
-def examine_file(equipment: Equipment, task: LocalFile) -> Examined:
+def describe_file(tools: Tools, task: LocalFile, *, explained: bool = False) -> Examined:
+    document = read_local(tools, task)
+    metadata, contests = _describe(tools, document, task)
+    return Examined(metadata, _unread_pages(document), contests if explained else {})
+
+
+def scope_file(equipment: Equipment, task: LocalFile) -> Scoped:
     document = read_local(equipment, task)
-    return Examined(*_judge(equipment, document, task.context, task.promises_pdf), _unread_pages(document))
+    metadata, _ = _describe(equipment, document, task)
+    return Scoped(equipment.rules.decide(document, metadata, task.context), _unread_pages(document))
 
 
-def read_local(equipment: Equipment, task: LocalFile) -> Document:
+def read_local(tools: Tools, task: LocalFile) -> Document:
     if task.path.is_dir():
         raise Unreadable("it is a folder, which only `run` takes")
     if not task.path.is_file():
         raise Unreadable("it is not an ordinary file" if task.path.exists() else "there is no such file")
     try:
-        return read(task.path, equipment.tesseract)
+        return read(task.path, tools.tesseract)
     except NoReader as error:
         return error.document
     except Unsupported as error:
         _refuse(error, task.promises_pdf)
 
 
-def _judge(equipment: Equipment, document: Document, context: Context, promises_pdf: bool) -> tuple[Metadata, Decision]:
+def _describe(tools: Tools, document: Document, task: LocalFile | StoredDocument) -> tuple[Metadata, Contests]:
     phrase = PHRASES.get(document.format)
-    if promises_pdf and phrase:
-        _refuse(Unsupported(f"it is {phrase}"), promises_pdf)
-    if not (document.pages or context.mentions):
+    if task.promises_pdf and phrase:
+        _refuse(Unsupported(f"it is {phrase}"), task.promises_pdf)
+    if not (document.pages or task.context.mentions):
         raise Unsupported(f"it is {phrase}, whose content cannot be read, and no page is known to link to it")
-    metadata = _with_provenance(extract(document, context, equipment.resources), document)
-    return metadata, equipment.rules.decide(document, metadata, context)
+    metadata, contests = explain(document, task.context, tools.resources)
+    return _with_provenance(metadata, document), contests
 
 
 def _refuse(error: Unsupported, promises_pdf: bool) -> NoReturn:

@@ -1,7 +1,5 @@
 """The files and citations that `extract`, `scope` and `match` are given in a list: JSON Lines, or CSV."""
 
-import csv
-import io
 import json
 import re
 from collections.abc import Iterator
@@ -12,12 +10,11 @@ from typing import Any
 from engine.decoding import decode
 from engine.metadata.model import Metadata
 from engine.reading.cleaning import clean
+from engine.spreadsheets import FaultyRow, Spreadsheet, plain_column
 from govharvest.errors import BadInput
 
 MOST_BYTES = 200_000_000
-_MOST_TITLE_ROWS = 20
 _REMARK = re.compile(r"(?m)^(?:```\w*|(?:#|//) [^,;\t|\r\n]*)(?=\r?$)")  # a comment, or a fence around pasted text
-_SEPARATORS = ",;\t|"
 _SYNONYMS = {
     "path": "file",
     "filename": "file",
@@ -37,6 +34,10 @@ class Input:
     url: str | None = None
     agency: str | None = None
     error: str | None = None
+
+    @property
+    def label(self) -> str:
+        return str(next(iter(self.name.values())) or "?")
 
 
 def file_input(given: str) -> Input:
@@ -94,35 +95,21 @@ def _json(text: str) -> object:
 
 
 def _csv_rows(text: str, path: Path) -> Iterator[tuple[str, object]]:
-    lines = io.StringIO(text, newline=None).readlines()
-    at, separator, columns = _header(lines, path)
-    reader = csv.reader(lines[at + 1 :], delimiter=separator, skipinitialspace=separator != "\t", strict=False)
-    try:
-        for cells in reader:
-            if any(cell.strip() for cell in cells) and list(map(_column, cells)) != columns:
-                row: object = dict(zip(columns, cells, strict=False))
-                if any(cell.strip() for cell in cells[len(columns) :]):
-                    row = f"has more cells than the header; put quotes around a value that holds {separator!r}"
-                yield f"line {at + 1 + reader.line_num}", row
-    except csv.Error as error:
-        raise BadInput(f"Line {at + 1 + reader.line_num} of the list {path} is not CSV: {error}.") from error
-
-
-def _header(lines: list[str], path: Path) -> tuple[int, str, list[str]]:
-    """Spreadsheets put titles above the header, and choose the separator by the user's locale."""
-    readings = [
-        (at, separator, [_column(cell) for cell in next(csv.reader([line[:10_000]], delimiter=separator), [])])
-        for at, line in enumerate(lines[:_MOST_TITLE_ROWS])
-        for separator in _SEPARATORS
-    ]
-    headers = [each for each in readings if {"file", "title"} & set(each[2])]
-    if not headers:
+    sheet = Spreadsheet(text, _column)
+    if (header := sheet.header(("file", "title"), _COLUMNS)) is None:
         raise BadInput(f'The list {path} is neither JSON Lines nor CSV with a header that has "file" or "title".')
-    return max(headers, key=lambda each: len(_COLUMNS & set(each[2])))
+    try:
+        for line, cells in sheet.rows(header, strict=False):
+            row: object = dict(zip(header.columns, cells, strict=False))
+            if any(cell.strip() for cell in cells[len(header.columns) :]):
+                row = f"has more cells than the header; put quotes around a value that holds {header.separator!r}"
+            yield f"line {line}", row
+    except FaultyRow as error:
+        raise BadInput(f"Line {error.line} of the list {path} {error.cause}.") from error
 
 
 def _column(name: str) -> str:
-    plain = "_".join(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])|\(s\)", " ", name).lower()))
+    plain = plain_column(name)
     return _SYNONYMS.get(plain, plain)
 
 

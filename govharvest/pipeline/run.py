@@ -9,6 +9,7 @@ from engine.reading.ocr import find_tesseract
 from govharvest.errors import SourceFailed, WrongCall
 from govharvest.pipeline.assembling import update_publications
 from govharvest.pipeline.assessing import Assessor
+from govharvest.pipeline.digests import folder_digest
 from govharvest.pipeline.examining import Equipment, start_workers
 from govharvest.pipeline.harvesting import Harvested, Harvester
 from govharvest.pipeline.loading import load_catalog
@@ -82,11 +83,12 @@ def reassess(workspace: Workspace, request: Request, progress: Progress) -> list
 def _prepare(workspace: Workspace, catalog_files: Sequence[Path], progress: Progress) -> Equipment:
     """A faulty rule or catalog file is found out now, not after a crawl of days."""
     rules = load_rules(workspace.rule_files)
-    resources = load_resources(workspace.resources)
+    own_resources, resources = folder_digest(workspace.resources), load_resources(workspace.resources)
     if catalog_files:
         load_catalog(workspace, catalog_files, progress)
     with open_catalog(workspace):
-        return Equipment(find_tesseract(workspace.settings.reading.tesseract), resources, rules, workspace.archives)
+        tesseract = find_tesseract(workspace.settings.reading.tesseract)
+        return Equipment(tesseract, resources, rules, workspace.archives, own_resources)
 
 
 def _assess(workspace: Workspace, agency: StoredAgency, equipment: Equipment, progress: Progress) -> RunResult:

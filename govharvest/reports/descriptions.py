@@ -44,18 +44,14 @@ def _cit(described: Iterator[tuple[Input, Metadata]]) -> Iterator[str]:
         if position:
             yield ""
         if len(first) > 1:
-            yield f"==> {clean(_name(given))} <=="
+            yield f"==> {clean(given.label)} <=="
         yield from cit_lines(metadata)
-
-
-def _name(given: Input) -> str:
-    return str(next(iter(given.name.values()), ""))
 
 
 def _candidate(given: Input, metadata: Metadata, today: date) -> Candidate:
     local = f"file:/{quote(given.path.name, errors='replace')}" if given.path else None
     links = tuple(Access(url) for url in (given.url, local) if url)
-    basis = f"{given.url or ''}\n{_name(given)}\n{metadata.title or ''}".encode(errors="replace")
+    basis = f"{given.url or ''}\n{given.label}\n{metadata.title or ''}".encode(errors="replace")
     record_id = f"gh-{hashlib.sha256(basis).hexdigest()[:20]}"
     return Candidate(record_id, metadata, Verdict("unchecked"), given.agency, _format(given.path), links, today)
 

@@ -8,6 +8,7 @@ from scope_rules.decision import Decision
 
 if TYPE_CHECKING:
     from engine.metadata.contest import Entry
+    from engine.metadata.learning.measuring import Figures, Tally
     from engine.metadata.proposing import Contests
 
 Json = dict[str, Any]
@@ -73,6 +74,20 @@ def _entry(entry: "Entry") -> Json:
 
 def _place(evidence: Evidence) -> Json:
     return {"source": evidence.source, "text": evidence.text, "page": evidence.page, "box": evidence.box}
+
+
+def measured(figures: "Figures") -> Json:
+    def tally(each: "Tally") -> Json:
+        return {"right": each.right, "of": each.of}
+
+    return {
+        "documents": figures.documents,
+        "fields": {field: tally(each) for field, each in figures.fields.items()},
+        "trusted": tally(figures.trusted),
+        "calibration": [
+            {"least": band.least, "confidence": band.confidence} | tally(band.tally) for band in figures.calibration
+        ],
+    }
 
 
 def decided(decision: Decision) -> Json:

@@ -13,6 +13,9 @@ from engine.metadata.layout import Layout
 
 # Each has weights of its own. The last stands for every other field, and is fitted to all that are labelled.
 CALIBRATED = ("title", "year", "authors", "report_numbers", "publisher", "")
+_LABELLED = (*CALIBRATED, "abstract", "degree", "program", "institution", "advisor")
+_MOST = 0.99  # a few hundred labels cannot vouch for more
+_MOST_UNLABELLED = 0.9
 STANDING_FEATURES = 12
 _OUTSIDE = ("properties", "link", "agency")
 
@@ -23,7 +26,8 @@ class Calibration:
 
     def confidence(self, field: str, standing: Sequence[float]) -> float:
         odds = float(np.nan_to_num(self.weights[row_of(field)] @ standing))
-        return round(float(0.5 + 0.5 * np.tanh(odds / 2)), 3)  # the logistic function, with no overflow
+        chance = 0.5 + 0.5 * math.tanh(odds / 2)  # the logistic function, with no overflow
+        return round(min(chance, _MOST if field in _LABELLED else _MOST_UNLABELLED), 3)
 
 
 def row_of(field: str) -> int:

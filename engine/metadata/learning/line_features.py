@@ -37,7 +37,8 @@ def lines_of(layout: Layout, reference: Reference) -> Lines:
     for order, (sheet, most) in enumerate(zip(sheets, _LINES_A_PAGE, strict=False)):
         if chosen := _worth_a_look(layout, sheet, most, opening=order == 0):
             spots += chosen
-            pages.append(_page_features(layout, sheet, order, chosen, reference))
+            with np.errstate(all="ignore"):  # a damaged file may give any size
+                pages.append(_page_features(layout, sheet, order, chosen, reference))
     features = np.nan_to_num(np.vstack(pages)).clip(-8, 8)
     return Lines(spots, features, np.cumsum(features[:, 0] == 0).tolist())
 

@@ -1,16 +1,16 @@
 """Every template on one labelled file: which fit, which are right, and which do harm."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 from engine.metadata import extract
 from engine.metadata.judging import same_value
 from engine.metadata.layout import Layout
 from engine.metadata.model import Metadata
+from engine.metadata.normalising import values_of
 from engine.metadata.offers import Offer, Value
 from engine.metadata.templates import offers_of, try_templates
 from engine.metadata.templates.running import TOO_SLOW
-from govharvest.pipeline.examining import Equipment, LocalFile, read_local
+from govharvest.pipeline.examining import LocalFile, Tools, read_local
 from govharvest.pipeline.labelled import Labelled
 
 
@@ -35,8 +35,8 @@ class Replay:
     too_slow: tuple[str, ...]
 
 
-def replay(equipment: Equipment, case: Case) -> Replay:
-    document, resources, expected = read_local(equipment, case.file), equipment.resources, case.labelled.expected
+def replay(tools: Tools, case: Case) -> Replay:
+    document, resources, expected = read_local(tools, case.file), tools.resources, case.labelled.expected
     layout = Layout(document)
     trials = try_templates(layout, resources.templates)
     offered = {trial.template.id: offers for trial in trials if (offers := offers_of(layout, trial))}
@@ -65,7 +65,4 @@ def _spoiled(fit: Fit, offers: list[Offer], expected: Metadata, found: Metadata,
 
 
 def _agrees(offer: Offer, metadata: Metadata) -> bool:
-    values: dict[str, Any] = {each.field: each.value for each in (offer, *offer.companions)}
-    if offer.field == "title" and ": " in offer.whole:
-        values["title"], _, values["subtitle"] = offer.whole.partition(": ")
-    return same_value(offer.field, metadata, Metadata(**values))
+    return same_value(offer.field, metadata, Metadata(**values_of(offer)))

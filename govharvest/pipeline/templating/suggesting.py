@@ -13,9 +13,9 @@ from engine.metadata.similarity.looks import Look, look_of
 from engine.plain import from_plain
 from engine.reading.document import Document
 from engine.runner import Failure
-from govharvest.pipeline.examining import Equipment, LocalFile, read_local
+from govharvest.pipeline.batch import Bench
+from govharvest.pipeline.examining import LocalFile, Tools, read_local
 from govharvest.pipeline.inputs import Input
-from govharvest.pipeline.templating.bench import Bench
 from govharvest.workspace.described import Described, described_files
 from govharvest.workspace.folder import Workspace
 
@@ -38,13 +38,13 @@ class Suggestion:
     files: tuple[str, ...]
 
 
-def sample_files(bench: Bench, inputs: Sequence[Input]) -> Iterator[tuple[str, Sample | Failure]]:
-    for given, result in zip(inputs, bench.each_file(_sample_file, inputs), strict=True):
+def sample_files(bench: Bench[Tools], inputs: Sequence[Input]) -> Iterator[tuple[str, Sample | Failure]]:
+    for given, result in bench.each_file(_sample_file, inputs):
         yield str(given.name.get("file") or given.name.get("id") or "?"), result
 
 
 def sample_workspace(
-    bench: Bench, workspace: Workspace, agency: str | None, *, trusted_too: bool
+    bench: Bench[Tools], workspace: Workspace, agency: str | None, *, trusted_too: bool
 ) -> Iterator[tuple[str, Sample | Failure]]:
     """Its documents in scope, as the last run read and described them."""
     agencies = [each.id for each in workspace.agencies(agency)]
@@ -67,12 +67,12 @@ def _suggestion(cluster: Cluster, samples: Sequence[Sample]) -> Suggestion:
     return Suggestion(len(members), untrusted, cluster.likeness, cluster.wording, template, files)
 
 
-def _sample_file(equipment: Equipment, task: LocalFile) -> Sample:
-    document = read_local(equipment, task)
-    metadata = extract(document, task.context, equipment.resources)
+def _sample_file(tools: Tools, task: LocalFile) -> Sample:
+    document = read_local(tools, task)
+    metadata = extract(document, task.context, tools.resources)
     return Sample(str(task.path), look_of(Layout(document)), metadata.trusted, metadata.template)
 
 
-def _sample_stored(_: Equipment, file: Described) -> Sample:
+def _sample_stored(_: Tools, file: Described) -> Sample:
     document = from_plain(Document, json.loads(zlib.decompress(file.packed)))
     return Sample(file.url, look_of(Layout(document)), file.trusted, file.template)

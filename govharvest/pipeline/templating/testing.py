@@ -7,8 +7,9 @@ from engine.metadata.offers import Value
 from engine.runner import Failure
 from engine.tables import hint
 from govharvest.errors import BadInput
+from govharvest.pipeline.batch import Bench
+from govharvest.pipeline.examining import Tools
 from govharvest.pipeline.labelled import NO_TEMPLATE, Labelled
-from govharvest.pipeline.templating.bench import Bench
 from govharvest.pipeline.templating.replaying import Case, Fit, Replay, replay
 
 
@@ -44,9 +45,9 @@ class Record:
         return bool(self.steals) or any(mistake.spoils for mistake in self.mistakes)
 
 
-def replay_all(bench: Bench, labelled: Sequence[Labelled]) -> tuple[list[Record], list[tuple[str, str]]]:
+def replay_all(bench: Bench[Tools], labelled: Sequence[Labelled]) -> tuple[list[Record], list[tuple[str, str]]]:
     """A record for every template, and the files that could not be read, each with the reason."""
-    records = {template.id: Record(template.id) for template in bench.resources.templates}
+    records = {template.id: Record(template.id) for template in bench.tools.resources.templates}
     for each in labelled:
         if each.template and each.template not in (*records, NO_TEMPLATE):
             cause = f"there is no such template in force; {hint(each.template, records)}"

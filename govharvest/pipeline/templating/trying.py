@@ -8,7 +8,7 @@ from engine.metadata.templates import offers_of, run_template
 from engine.metadata.templates.running import Block, Step
 from engine.metadata.templates.scroll import Scroll
 from engine.reading.document import Box, enclosing
-from govharvest.pipeline.examining import Equipment, LocalFile, read_local
+from govharvest.pipeline.examining import LocalFile, Tools, read_local
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,10 +47,10 @@ class Tried:
     lines: tuple[ScrollLine, ...]
 
 
-def try_file(equipment: Equipment, task: LocalFile) -> Tried:
-    """The equipment holds the one template."""
-    (template,) = equipment.resources.templates
-    layout = Layout(read_local(equipment, task))
+def try_file(tools: Tools, task: LocalFile) -> Tried:
+    """The tools hold the one template."""
+    (template,) = tools.resources.templates
+    layout = Layout(read_local(tools, task))
     scroll = Scroll(layout, template.pages)
     trial = run_template(layout, template, scroll)
     offers = offers_of(layout, trial)
