@@ -24,7 +24,7 @@ def unchecked(function: Any, result: Any = ctypes.c_int) -> Callable[..., Any]:
 
     It must be given nothing but small integers and ctypes objects of the right types.
     """
-    return ctypes.cast(function, ctypes.PYFUNCTYPE(result))  # type: ignore[type-var, no-any-return]
+    return ctypes.cast(function, ctypes.PYFUNCTYPE(result))
 
 
 _loose_box = unchecked(raw.FPDFText_GetLooseCharBox)

@@ -30,6 +30,6 @@ def _shows_large_type(image: Image) -> bool:
     rise = levels[:, 2:] - levels[:, :-2]
     counts = []
     for edges in (rise > _LEAST_CONTRAST, rise < -_LEAST_CONTRAST):
-        stems = sliding_window_view(edges, _ROWS_OF_A_STEM, axis=0).all(axis=2)
+        stems = sliding_window_view(edges, _ROWS_OF_A_STEM, axis=0).min(axis=2)
         counts.append((stems[:, 1:] & ~stems[:, :-1]).sum(axis=1))
     return bool(np.minimum(*counts).max() >= _FEWEST_STEMS)

@@ -116,7 +116,7 @@ def _words(row: Row, size: float) -> tuple[Word, ...]:
                 groups[-1].append(word)
             else:
                 groups.append([word])
-    return tuple(word for group in groups if (word := _word(group)).text)
+    return tuple(word for word in map(_word, groups) if word.text)
 
 
 def _word(parts: list[Run]) -> Word:
