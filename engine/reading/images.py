@@ -82,10 +82,10 @@ def _page_positions(file: Image.Image) -> list[int]:
 
 def _frame(file: Image.Image, position: int) -> _Frame:
     file.seek(position)
+    if math.prod(file.size) > _MOST_PIXELS:
+        raise Unreadable(_TOO_LARGE)
     across, down = _stated_resolution(file)
     dpi = max(across, down)
-    if math.prod(file.size) * dpi / min(across, down) > _MOST_PIXELS:
-        raise Unreadable(_TOO_LARGE)
     is_bilevel = file.mode == "1"
     file.draft("L", None)  # spares decoding a JPEG's colours
     image = _grey(ImageOps.exif_transpose(file))

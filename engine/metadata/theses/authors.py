@@ -56,6 +56,11 @@ def _with_fellows(names: Names, first: Cue, cues: Sequence[Cue], strength: float
     return Finding(tuple(dict.fromkeys(names)), used, strength)
 
 
+def _describes_a_person(cue: Cue) -> bool:
+    has_rank = "," in cue.printed and any(map(is_rank, cue.printed.split()[:2]))
+    return has_rank or cue.role is Role.EARLIER_DEGREE
+
+
 def _unlabelled_authors(cues: Sequence[Cue]) -> Iterator[Finding[Names]]:
     owners = {word for cue in cues if cue.role is Role.COPYRIGHT for word in words(cue.printed)}
     head = list(takewhile(lambda cue: cue.role is not Role.APPROVAL, cues))
@@ -63,8 +68,7 @@ def _unlabelled_authors(cues: Sequence[Cue]) -> Iterator[Finding[Names]]:
     for cue, below in pairwise([*head, None]):
         if cue is None or cue.role is not Role.FREE or not NO_NAME.isdisjoint(words(cue.printed.partition(",")[0])):
             continue
-        is_vouched = below is not None and (below.role is Role.EARLIER_DEGREE or is_rank(below.printed.split()[0]))
-        is_vouched = is_vouched or set(words(cue.printed)) <= owners
+        is_vouched = (below is not None and _describes_a_person(below)) or set(words(cue.printed)) <= owners
         names = names_in(cue.printed, expected=is_vouched)
         if not names or ADVISOR.search(cue.mended) or vocabulary("fields_of_study").issuperset(words(names[0])):
             continue

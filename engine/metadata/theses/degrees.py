@@ -39,7 +39,7 @@ _AFTER_DEGREE = re.compile(r"[,.]?\s(?:\(|(?:in|en)\s(?:the\s(?=history))?)", re
 _BEFORE_DEPARTMENT = re.compile(r"^(?:(?:to|in|of|the) )*([\w& ]{4,60}) (?:department|dept)\b(?!\.?\sof)", re.I | re.M)
 _NAME_ENDS = re.compile(
     r"(?:^|\s)(?:in|at|by|for|on|to|from|as|en|por|para|(?:and|of)\s(?:the|to)|de\sla\suniversidad|graduate|faculty"
-    r"|(?:of\s)?(?:(?<=of\s)\S+\s)?universi\w+|partial|the|school|college|department|dept|division|committee)\b"
+    r"|(?:of\s)?(?:(?<=of\s)\S+\s)?universi\w+|partial|the|school|college|department|accepted|approved|dept|division|committee)\b"
     r"|[.;()\d]|,\s(?!\w+,?\s(?:and|&))",
     re.IGNORECASE,
 )
@@ -101,8 +101,8 @@ def find_program(passage: Passage, degree_end: int | None) -> Finding[str] | Non
     starts = [(after_degree.end(), 2.0)] if after_degree else []
     starts += [(lead.end(), strength) for pattern, strength in _PROGRAM_LEADS for lead in pattern.finditer(text)]
     starts += [(found.start(1), 1.6) for found in _BEFORE_DEPARTMENT.finditer(text)]
-    if degree_end and text[degree_end : degree_end + 1] == "\n" and _are_fields(_program_at(text, degree_end + 1)):
-        starts.append((degree_end + 1, 1.5))
+    alone = (line.start() for line in re.finditer(".+", text) if _are_fields(line[0]) and line[0][0].isupper())
+    starts += [(start, 1.5 if start - 1 == degree_end else 0.9) for start in alone]
     programs = filter(None, (_program(passage, start, strength) for start, strength in starts))
     return max(programs, key=lambda program: program.strength, default=None)
 

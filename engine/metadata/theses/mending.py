@@ -19,6 +19,7 @@ _SHORT_SLIPS = {
 _MISREAD_BY = re.compile(r"(?:[bdhlt6][yvj]|b[sv]|8y)[.:]?", re.IGNORECASE)
 _STRAY_START = re.compile(r"^(?:[|_~*+=•·.,:;°\\/-]+ |[|_~•·.,:;°‘’`]+(?![^‘’]*’(?!\w))|[\"“](?!.*[\"”]))+")
 _STRAY_END = re.compile(r"(?: [|_~*+=•·.,:;°\\/‘’'`{}-]{1,3}|[|_~•·]){1,6}$")
+_STRAY_WITHIN = re.compile(r"(?<= )‘(?=\w)|(?:(?<= and)|(?<= the))[.:,](?= )", re.IGNORECASE)
 _LEADERS = re.compile(r"_+|\.{4,}|(?:\. ){4,}|(?<=[A-Z]{2})\.{3}")
 _DOTS_BETWEEN = re.compile(r"(?<=[^\W\d]{2})(?<!\bPh|\bSc|\bEd)\.+(?: \.+)*|\.{2,}")
 _MISREAD_HYPHEN = re.compile(r"(?<=[^\W\d]{3})(?:=| -|-~|~-?)(?=[^\W\d]{3})")
@@ -43,6 +44,7 @@ def mend_phrases(text: str) -> str:
     if _MISREAD_BY.fullmatch(text):
         return "by"
     text = _WORD.sub(lambda word: mend_doubtful(word[0]), text)
+    text = _STRAY_WITHIN.sub("", text)
     return mend_words(_joined(text), "thesis_words")
 
 

@@ -24,9 +24,7 @@ def names_in(text: str, *, expected: bool = False) -> tuple[str, ...]:
     if names := split_names(text):
         return names
     # OCR makes a few small letters of an initial that a librarian has spelled out in pencil.
-    parts = [
-        part for part in text.partition(",")[0].split() if len(part) > 2 or not part.islower() or part in PARTICLES
-    ]
+    parts = [part for part in text.partition(",")[0].split() if len(part) > 2 or part[0].isupper() or part in PARTICLES]
     is_shaped = all(is_initials(part) or is_name_word(part) or part in PARTICLES for part in parts)
     if expected and 2 <= len(parts) <= 6 and is_shaped and NO_NAME.isdisjoint(words(text)):
         return (" ".join(recased(parts)),)

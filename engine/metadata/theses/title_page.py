@@ -94,6 +94,8 @@ def _earlier_degrees(cues: Sequence[Cue], byline: Sequence[Cue]) -> list[Cue]:
     start = next(starts, None) if len(between) < len(below) else None
     if start is None:
         return marked
+    if any(cue.role is Role.EARLIER_DEGREE for cue in between):  # the first may be past recognising
+        start = next((index for index, cue in enumerate(between[:start]) if cue.role is not Role.DATE), start)
     listed = takewhile(lambda cue: not re.match(r"(?i)(?:the )?(?:department|dept)", cue.mended), between[start:])
     return [*marked, *listed]
 

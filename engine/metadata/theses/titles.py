@@ -14,6 +14,7 @@ _OPEN_END = re.compile(
     r"(?:\b(?:of|the|an?|and|in|on|at|for|to|with|from|by|de|del|la|el|en|y)|[,:;-])$", re.IGNORECASE
 )
 _OPEN_START = re.compile(r"(?:of|and|in|on|at|for|to|with|from|by|de|del|en|y)\b", re.IGNORECASE)
+_ONLY_LINKS = re.compile(r"(?:(?:of|and|in|at|for|to|the)\b ?)+", re.IGNORECASE)
 _SET_PHRASES = (Role.KIND, Role.REQUIREMENT, Role.DEGREE, Role.BODY)
 _MAY_BE_TITLE = (Role.BODY, Role.DATE, Role.DEGREE, Role.APPROVAL)
 
@@ -50,7 +51,7 @@ def _opens(cues: Sequence[Cue], index: int) -> bool:
     cue = cues[index]
     if cue.role is not Role.FREE or is_place(cue.printed):
         return False
-    if _OPEN_START.fullmatch(cue.mended) and index > 0:
+    if index > 0 and (_ONLY_LINKS.fullmatch(cue.mended) or re.match(r"(?:of|and|in|at|for|to) ", cue.mended)):
         return False
     if _LABEL.match(cue.printed) or _BARE_LABEL.match(cue.printed):
         return True

@@ -28,6 +28,7 @@ _DARKEST_PAPER = 70
 _SURE = 0.85
 _SAMPLE_INCHES = 4
 _FEW_WORDS = 150
+_SPARSE_INK = 0.015  # of the page
 _SPANISH = frozenset({"de", "del", "la", "las", "el", "los", "y", "en", "para", "por", "que", "con", "una"})
 
 
@@ -108,12 +109,15 @@ def _second_look(rows: list[Row], ink: Ink, dpi: float, recogniser: Recogniser) 
     if not is_poor and not _has_unread_print(_erased(ink, words, dpi), dpi):
         return []
     settled = [row for row in rows if not any(map(_is_doubtful, row.words))]
-    rest = without_specks(_erased(without_rules(ink, dpi), words_of(settled), dpi), dpi)
+    rest = _erased(without_rules(ink, dpi), words_of(settled), dpi)
+    # The pieces of a broken letter are no specks.
+    rest = without_specks(rest, dpi) | (rest & ~_erased(rest, [word for word in words if word.letters > 3], dpi))
+    is_sparse = len(words) < _FEW_WORDS and rest.mean() < _SPARSE_INK
     scale = min(1, _SECOND_DPI / dpi)
     softened = _scaled(as_image(rest), scale).filter(ImageFilter.GaussianBlur(0.5))
     # The Spanish model makes accents of specks, so English gets a look without it.
     spanish = sum(word.text.lower() in _SPANISH for word in words) > len(words) / 25 or len(words) < 5
-    return parse_rows(recogniser(softened, dpi * scale, _SCATTERED, spanish), scale)
+    return parse_rows(recogniser(softened, dpi * scale, _ONE_BLOCK if is_sparse else _SCATTERED, spanish), scale)
 
 
 def _is_doubtful(word: Sighting) -> bool:

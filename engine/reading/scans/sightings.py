@@ -64,8 +64,14 @@ def merge(rows: list[Row], second_look: list[Row]) -> list[Row]:
                 found += new
             elif _is_better(new, old):
                 _replace(near, old, new)
-        _add(rows, near, [word for word in found if word.confidence >= _LEAST_FOR_A_FIND and word.letters])
+        _add(rows, near, _credible(found))
     return [row for row in rows if row.words]
+
+
+def _credible(found: list[Sighting]) -> list[Sighting]:
+    """Those that are sure enough, and all that stand between two such."""
+    sure = [index for index, word in enumerate(found) if word.confidence >= _LEAST_FOR_A_FIND and word.letters]
+    return found[sure[0] : sure[-1] + 1] if sure else []
 
 
 def _rivals(old: list[Sighting], new: list[Sighting]) -> list[tuple[list[Sighting], list[Sighting]]]:
@@ -82,8 +88,12 @@ def _rivals(old: list[Sighting], new: list[Sighting]) -> list[tuple[list[Sightin
 
 
 def _is_better(new: list[Sighting], old: list[Sighting]) -> bool:
-    is_whole = sum(word.letters for word in new) >= 0.7 * sum(word.letters for word in old)
-    return confidence(new) > confidence(old) + (0.02 if is_whole else 0.4)
+    """A look that sees only part of a word is often very sure of that part."""
+    letters = sum(word.letters for word in old)
+    lost = letters - sum(word.letters for word in new)
+    if lost > max(1, letters / 4):
+        return False
+    return confidence(new) > confidence(old) + 0.02 + 0.15 * (lost > 0) + 0.25 * (len(new) > len(old))
 
 
 def _replace(rows: list[Row], old: list[Sighting], new: list[Sighting]) -> None:
