@@ -18,6 +18,7 @@ _END_OF_BYLINE = re.compile(
 )
 _AFFILIATION = re.compile(r"universit|\w@\w", re.IGNORECASE)
 _AUTHOR_TAGS = ("citation_author", "dc.creator", "dcterms.creator", "ld.author", "author")
+_LETTERED = re.compile(r"[A-Z]\. [A-Z]\w+(?: [A-Z]\w+)*$")
 _SENDER = re.compile(r"from: ?", re.IGNORECASE)
 
 
@@ -172,6 +173,9 @@ def names_in(layout: Layout, sheet: Sheet, spot: Spot) -> list[Name]:
             return []
     if rest and len(names) < 3 and not _has("roles", rest) and "@" not in rest:  # as likely a place and its country
         names = [name for name in names if name.plain]
+    # "B. Safety Training" is a lettered heading, and its words give it away.
+    if _LETTERED.match(spot.text) and layout.common_words.issuperset(words(spot.text)[1:2]):
+        return []
     return [name for name in names if name.plain or not layout.common_words.intersection(words(name.text))]
 
 

@@ -12,7 +12,6 @@ from engine.metadata.vocabulary import squeezed
 ANOTHER_PAGE = "another page"
 LEAST_MERIT = 0.08
 _FINALISTS = 10
-_MOST_SUPPORT = 0.7
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +19,7 @@ class Entry:
     offer: Offer
     validated: Validated
     support: dict[str, float]  # by each method that says the same, and ANOTHER_PAGE where one repeats it
+    most_support: float
 
     @property
     def merit(self) -> float:
@@ -27,24 +27,29 @@ class Entry:
 
     @property
     def score(self) -> float:
-        return self.merit + min(sum(self.support.values()), _MOST_SUPPORT, self.merit)
+        return self.merit + min(sum(self.support.values()), self.most_support, self.merit)
 
 
 def hold_contest(offers: Iterable[Offer], layout: Layout, validation: Validation, reference: Reference) -> list[Entry]:
     """The entries for one field, best first. Of equals, the one that was offered first."""
     strongest = sorted((offer for offer in offers if offer.strength >= LEAST_MERIT), key=lambda offer: -offer.strength)
-    entries = [
-        Entry(offer, validation.score(offer.field, offer.value, reference), {}) for offer in _distinct(strongest)
-    ]
+    validated = [(offer, validation.score(offer.field, offer.value, reference)) for offer in _distinct(strongest)]
+    entries = [Entry(offer, result, {}, validation.agreement["most"]) for offer, result in validated]
     for entry in entries:
-        weight = 1 if entry.offer.field == "title" else 0.5
-        for other in entries:
-            method = other.offer.method
-            if method != entry.offer.method and (alike := agreement(entry.offer, other.offer)):
-                entry.support[method] = max(entry.support.get(method, 0), weight * alike**2 * min(other.merit, 1))
+        _second(entry, entries, validation)
         if _is_repeated(entry.offer, strongest, layout):
             entry.support[ANOTHER_PAGE] = 0.2 * min(entry.merit, 1)
     return sorted(entries, key=lambda entry: -entry.score)
+
+
+def _second(entry: Entry, entries: Sequence[Entry], validation: Validation) -> None:
+    # Two sources seldom give the same title by chance, but often the same year or body.
+    rarity = 1 if entry.offer.field == "title" else 0.5
+    for other in entries:
+        method = other.offer.method
+        if method != entry.offer.method and (alike := agreement(entry.offer, other.offer)):
+            worth = rarity * validation.agreement[method] * alike**2 * min(other.merit, 1)
+            entry.support[method] = max(entry.support.get(method, 0), worth)
 
 
 def winner(entries: Sequence[Entry]) -> Offer | None:

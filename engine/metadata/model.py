@@ -10,8 +10,9 @@ class Evidence:
     """Where a field was found.
 
     `source` is "title page", "cover", "caption" (the head of the first page of text), "text" (anywhere else in the
-    document), "file properties", "web page" (an HTML document itself), "link" (the page that links to it), or "agency"
-    (nothing was printed, and the site's owner is assumed).
+    document), "form" (a report documentation page), "file properties",
+    "web page" (an HTML document itself), "link" (the page that links to it), or "agency" (nothing
+    was printed, and the site's owner is assumed).
     """
 
     source: str

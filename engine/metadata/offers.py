@@ -12,6 +12,10 @@ TEXT_FIELDS = (
     *("issn", "doi", "abstract", "language", "degree", "program", "institution", "advisor"),
 )
 FIELDS = ("year", *TEXT_FIELDS, *LIST_FIELDS)
+METHODS = (
+    *("form", "template", "thesis", "citation", "label", "typography", "heading", "statement", "labeller"),
+    *("properties", "link", "title", "agency"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +26,7 @@ class Offer:
     # for one under its own label, and 2 for one that nothing but failed validation should beat.
     strength: float
     evidence: Evidence
-    method: str  # the proposer
+    method: str  # the proposer: one of METHODS
     name: str | None = None  # which of its forms or templates
     companions: tuple["Offer", ...] = ()  # they win or lose with it: a title's subtitle, a year's date
 

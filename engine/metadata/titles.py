@@ -7,12 +7,14 @@ from dataclasses import replace
 from rapidfuzz.distance import Levenshtein
 
 from engine.context import Context
+from engine.metadata.agreement import text_agreement
 from engine.metadata.layout import LONGEST_LINE, Layout, Sheet, Spot, is_below
 from engine.metadata.model import Evidence
 from engine.metadata.offers import Offer
 from engine.metadata.report_numbers import is_just_a_number
 from engine.metadata.title_checks import is_banner, is_file_name, plausibility
 from engine.metadata.typography import join, settings
+from engine.metadata.vocabulary import squeezed
 
 LABEL = re.compile(r"(?:subject|subj|title|asunto|título|re) ?: ?", re.IGNORECASE)
 _NEXT_PART = re.compile(r"[A-Z][\w ()/]{1,25}:|\(?\w{1,2}[.)](?: |$)")
@@ -27,7 +29,21 @@ _FILE_NOTE = re.compile(r" ?[(\[][^()\[\]]{0,30}\b(?:pdf|[km]b?|pp|pages)\b[^()\
 def offer_titles(layout: Layout, context: Context) -> list[Offer]:
     outside = [*_embedded(layout), *_linked(context)]
     printed = [*_labelled(layout), *_typeset(layout, [each.whole for each in outside]), *_headings(layout)]
+    outside = [replace(each, strength=1.3) if _supplies_a_head(each, printed, layout) else each for each in outside]
     return [replace(each, strength=each.strength * plausibility(str(each.value))) for each in (*printed, *outside)]
+
+
+def _supplies_a_head(offer: Offer, printed: Sequence[Offer], layout: Layout) -> bool:
+    """Its subtitle is the cover's best text, and its title is not there: that is set as a picture, or as a logo."""
+    main, _, rest = offer.whole.partition(": ")
+    best = max(printed, key=lambda each: each.strength, default=None)
+    if layout.is_web or not (rest and best) or offer.strength > 1 or text_agreement(rest, best.whole) < 1:
+        return False
+    return (
+        plausibility(main) == 1
+        and not main.isupper()
+        and squeezed(main) not in squeezed(" ".join(spot.text for spot in layout.opening.spots))
+    )
 
 
 def split_title(text: str) -> tuple[str, str | None]:
@@ -121,7 +137,7 @@ def _embedded(layout: Layout) -> Iterator[Offer]:
         parts = _SITE_NAME.split(text) if layout.is_web else [text]
         title = _without_number(next((part for part in parts if plausibility(part) > 0.5), ""))
         if title and not is_file_name(title):
-            strength = 1.2 if tag == "citation_title" else 0.55 if layout.is_web else 0.45
+            strength = 2 if tag == "citation_title" else 0.55 if layout.is_web else 0.45
             if layout.document.format == "epub":  # where the package must give the book's title
                 strength = 1.2
             yield Offer("title", title, strength, layout.embedded_evidence(text), "properties", tag)

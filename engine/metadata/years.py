@@ -124,7 +124,7 @@ def _in_footer(layout: Layout) -> Iterator[Offer]:
 
 def _embedded(layout: Layout) -> Iterator[Offer]:
     # An office file keeps the creation date of the template or the earlier file that it was made from.
-    file_tags = _CREATION_TAGS if layout.document.format in ("pdf", "html") else ("moddate", *_CREATION_TAGS)
+    file_tags = _CREATION_TAGS if layout.document.format in ("pdf", "html", "idm") else ("moddate", *_CREATION_TAGS)
     for tags, score in ((_RELEASE_TAGS, 0.8), (_UPDATE_TAGS, 0.5), (file_tags, 0.3)):
         text = (layout.document.embedded(*tags) or "")[:LONGEST_LINE]
         # A PDF writes its dates as D:YYYYMMDD and more.

@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from engine.metadata.model import Metadata
-from engine.metadata.offers import LIST_FIELDS, TEXT_FIELDS
+from engine.metadata.offers import FIELDS, LIST_FIELDS
 from engine.reading.cleaning import clean
 from govharvest.errors import BadInput
 from govharvest.pipeline.inputs import Input, read_rows, read_year, row_input, several
 
-_FIELDS = ("year", *LIST_FIELDS, *TEXT_FIELDS)
 _NOTHING = re.compile(r"none|-+", re.IGNORECASE)
 NO_TEMPLATE = "none"
 
@@ -45,7 +44,7 @@ def _labelled(row: object, place: str, folder: Path) -> Labelled:
     labels = {key: value for key, value in row.items() if str(value).strip()}
     if "abstract_start" in labels:
         labels.setdefault("abstract", labels["abstract_start"])
-    values: dict[str, Any] = {field: _value(field, labels[field]) for field in _FIELDS if field in labels}
+    values: dict[str, Any] = {field: _value(field, labels[field]) for field in FIELDS if field in labels}
     template = _text(labels["template"]) or NO_TEMPLATE if "template" in labels else None
     source = labels.get("source")
     group = _text(source.get("repo") if isinstance(source, dict) else source)

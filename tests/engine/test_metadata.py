@@ -5,7 +5,7 @@ import sys
 from dataclasses import fields
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from engine.context import Agency, Context, Mention
@@ -53,10 +53,10 @@ def test_a_larger_banner_is_not_the_title(describe, banner):
     assert describe(cover((banner, 30, "bold"), "", TITLE)).title == TITLE[0]
 
 
-def test_lines_in_one_type_are_one_title_as_printed(describe):
+def test_lines_in_one_type_are_one_title(describe):
     lines = ["U.S. Geological Survey", "SILT AND LOW-", "LYING LAND", "Ana T. Ruiz", "May 1984"]
     found = describe(cover(*[(line, 16) for line in lines]))
-    assert (found.title, found.authors, found.year) == ("SILT AND LOW-LYING LAND", ("Ana T. Ruiz",), 1984)
+    assert (found.title, found.authors, found.year) == ("Silt and low-lying land", ("Ana T. Ruiz",), 1984)
 
 
 def test_a_title_goes_on_in_smaller_type(describe):
@@ -71,7 +71,7 @@ def test_the_embedded_title_joins_lines_in_different_type(describe):
 
 def test_a_link_breaks_a_tie(describe):
     pdf = cover(("Notes From the Coast", 22), *[""] * 6, ("Silt in the Lower Basin", 22))
-    assert describe(pdf).title == "Notes From the Coast"
+    assert describe(pdf, mentions=(Mention("Notes From the Coast"),)).title == "Notes From the Coast"
     assert describe(pdf, mentions=(Mention("Silt in the Lower Basin (PDF, 2 MB)"),)).title == TITLE[0]
 
 
@@ -86,7 +86,7 @@ def test_a_directive_is_known_by_its_subject_and_latest_change(describe):
     head = [("ORDER", 24, "bold"), "HSB O 12.3A", "Approved: 4-13-98", "Chg 1: 2-8-05", "Chg 2 (Minor): 3-1-09"]
     subject = ["Expires: 4-13-15", "", "SUBJECT: DREDGING OF CHANNELS", "AND BASINS", ""]
     found = describe(make_pdf([*head, *subject, "This cancels the order HSB O 11.1 and all that it required.", *PROSE]))
-    assert (found.title, found.method) == ("DREDGING OF CHANNELS AND BASINS", "label")
+    assert (found.title, found.method) == ("Dredging of channels and basins", "label")
     assert (found.year, found.edition, found.report_numbers) == (2009, "Chg 2", ("HSB O 12.3A",))
     assert found.evidence["title"].source == "caption"
 
@@ -209,7 +209,7 @@ def test_citation_tags_describe_a_web_page(describe):
 
 def test_plain_text_is_described_from_its_head(describe):
     found = describe("\n".join(["HARBOR SILT SURVEY", "Ana T. Ruiz", "May 1994", *PROSE]))
-    assert (found.title, found.authors, found.year) == ("HARBOR SILT SURVEY", ("Ana T. Ruiz",), 1994)
+    assert (found.title, found.authors, found.year) == ("Harbor silt survey", ("Ana T. Ruiz",), 1994)
 
 
 def test_a_cover_that_could_not_be_read_needs_a_look():
@@ -249,12 +249,14 @@ MENTIONS = st.lists(st.builds(Mention, TEXTS, TEXTS, TEXTS), max_size=2).map(tup
 CONTEXTS = st.builds(Context, agency=st.none() | st.builds(Agency, TEXTS, st.tuples(TEXTS)), mentions=MENTIONS)
 
 
-@settings(derandomize=True, deadline=None, max_examples=200)
+@settings(derandomize=True, deadline=None, max_examples=200, phases=[Phase.generate])
 @given(DOCUMENTS, CONTEXTS)
 def test_any_document_is_described_with_evidence_for_each_field(document, context):
     found = extract(document, context)
     names = {field.name for field in fields(Metadata)} - {"page_count", "method", "trusted", "evidence"}
-    assert set(found.evidence) == {name for name in names if getattr(found, name)}
+    names -= {"other", "form", "template"}
+    assert set(found.evidence) == {name for name in names if getattr(found, name)} | set(found.other)
+    assert all(0 <= each.confidence < 1 and each.method for each in found.evidence.values())
     assert not found.trusted or (found.title and found.year)
     assert repr(extract(document, context)) == repr(found)
 

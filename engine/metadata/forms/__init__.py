@@ -14,7 +14,7 @@ from engine.metadata.offers import Offer
 
 __all__ = ["Form", "load_forms", "offer_form"]
 
-_STRENGTH = 2.0
+_STRENGTH = 2.4  # a clean form beats a cover, however many proposers have read that
 _SURE_READING = 0.92  # the confidence that OCR has in clean type
 
 

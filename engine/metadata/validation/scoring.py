@@ -68,6 +68,7 @@ class Rule:
 @dataclass(frozen=True, slots=True)
 class Validation:
     rules: Mapping[str, Rule]  # by field
+    agreement: Mapping[str, float]  # what each method's seconding is worth, and under "most" the cap on their sum
 
     def score(self, field: str, value: Value, reference: Reference) -> Validated:
         """A list gets the average of its items, and a field without a specification gets 1."""

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
-from engine.metadata.offers import LIST_FIELDS, TEXT_FIELDS
+from engine.metadata.offers import FIELDS, METHODS
 from engine.metadata.validation import checks
 from engine.metadata.validation.checks import Check
 from engine.metadata.validation.reference import KINDS
@@ -19,28 +19,36 @@ SHIPPED = Path(__file__).with_name("validation.toml")
 MOST_LEVELS = 6
 MOST_CHECKS = 50  # for a field
 _COMBINATIONS = ("min", "max", "average", "sum", "product")
-_FIELDS = ("year", *TEXT_FIELDS, *LIST_FIELDS)
 
 
 def load_validation(path: Path | None = None) -> Validation:
     """Each field in the file replaces the shipped specification of that field. Raises FaultyFile."""
-    rules = _shipped() | (_read(path) if path else {})
-    return Validation({field: rule for field, rule in rules.items() if rule})
+    files = [_shipped(), *([read_table(path)] if path else [])]
+    rules = {field: rule for file in files for field, rule in _rules(file).items()}
+    agreement = {name: weight for file in files for name, weight in _agreement(file.table("agreement")).items()}
+    return Validation({field: rule for field, rule in rules.items() if rule}, agreement)
 
 
 @cache
-def _shipped() -> dict[str, Rule | None]:
-    return _read(SHIPPED)
+def _shipped() -> Table:
+    return read_table(SHIPPED)
 
 
-def _read(path: Path) -> dict[str, Rule | None]:
+def _agreement(table: Table) -> dict[str, float]:
+    table.allow((*METHODS, "most"))
+    for name in table.values:
+        if not 0 <= table.number(name) <= 5:
+            table.refuse(f"{name!r} must be from 0 to 5", name)
+    return {name: table.number(name) for name in table.values}
+
+
+def _rules(file: Table) -> dict[str, Rule | None]:
     """The fields that Metadata lacks stand under `other`, so that a misspelt field can be told from a new one."""
-    file = read_table(path)
     for name in file.values:
-        file.known("field", name, (*_FIELDS, "other"), name)
+        file.known("field", name, (*FIELDS, "other", "agreement"), name)
     other = file.table("other")
     tables = {name: other.table(name) for name in other.values}
-    tables |= {name: file.table(name) for name in file.values if name != "other"}
+    tables |= {name: file.table(name) for name in file.values if name in FIELDS}
     return {name: _field(table) if table.values else None for name, table in tables.items()}
 
 
