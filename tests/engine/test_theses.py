@@ -56,6 +56,12 @@ LAYOUTS = {
         "|Submitted in Partial Fulfillment|of the Requirements|for the Degree of|Doctor of Philosophy|August 1984",
         ("Doctor of Philosophy", "Geology", "The Pennsylvania State University", None),
     ),
+    "a campus, and degrees after the name": (
+        "UNIVERSITY OF CALIFORNIA|Santa Cruz|Silt Transport in Tidal Channels|A dissertation submitted in partial "
+        "satisfaction of the|requirements for the degree Doctor of Philosophy|Earth Sciences|by"
+        "|Maria T. Okafor, B.S., M.S.|1984",
+        ("Doctor of Philosophy", "Earth Sciences", "University of California, Santa Cruz", None),
+    ),
     "the author last": (
         "Silt Transport in Tidal Channels|A DISSERTATION|SUBMITTED TO THE DEPARTMENT OF EARTH|AND PLANETARY SCIENCES"
         "|AND THE COMMITTEE ON GRADUATE STUDIES|OF NORTHERN MICHIGAN UNIVERSITY|FOR THE DEGREE OF"

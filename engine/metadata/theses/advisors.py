@@ -45,7 +45,8 @@ def _advisors(cues: Sequence[Cue]) -> Iterator[Finding[str]]:
         for index, cue in enumerate(cues):
             found = label.search(cue.mended)
             if found and not (label is _CHAIR and _OFFICE.search(cue.mended)):
-                yield from _labelled(cues, index, found, strength)
+                is_aside = cue.spot.in_prose and not found[0].endswith((" by", " of"))  # thanks, rather than a label
+                yield from _labelled(cues, index, found, strength / 2 if is_aside else strength)
     # The first member of a committee usually chairs it.
     for heading, cue in pairwise(cues):
         name = _member(cue.printed) if _COMMITTEE.search(heading.mended) else None

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 from engine.metadata.dates import YEAR
@@ -58,6 +58,8 @@ def read_cues(spots: Sequence[Spot]) -> list[Cue]:
         printed = without_strays(_as_read(spot))
         mended = mend_phrases(printed)
         cues.append(Cue(spot, printed, mended, role_of(mended)))
+    if not any(cue.role is Role.BY for cue in cues):  # librarians pencil notes beside the author's name
+        cues = [replace(cue, role=Role.BY) if re.fullmatch(r"[Bb]y \S{1,5}", cue.mended) else cue for cue in cues]
     return [cue for cue in cues if cue.role is not Role.NOISE and not _is_dirt(cue)]
 
 

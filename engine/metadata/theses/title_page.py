@@ -47,7 +47,7 @@ def read_title_page(spots: Sequence[Spot]) -> TitlePage | None:
     authors = find_authors(cues)
     names = authors.value if authors else ()
     byline = [cue for cue in cues if authors and (cue in authors.cues or _repeats(cue, names[0]))]
-    title, subtitle = find_title(cues, byline) or (None, "")
+    title, subtitle = find_title(cues, [*byline, *_campus(cues)], byline) or (None, "")
     apart = [*(title.cues if title else ()), *_earlier_degrees(cues, byline)]
     rest = [cue for cue in cues if cue not in apart and (cue not in byline or cue.role is not Role.FREE)]
     passage = Passage(rest)
@@ -70,6 +70,12 @@ def read_title_page(spots: Sequence[Spot]) -> TitlePage | None:
     }
     found = {field: finding for field, finding in findings.items() if finding}
     return TitlePage(found, subtitle, names, find_advisor(rest, names), marks)
+
+
+def _campus(cues: Sequence[Cue]) -> Sequence[Cue]:
+    """The lines into which a university's name runs on, such as a town that could pass for the start of the title."""
+    named = find_institution(Passage(cues))
+    return named.cues[1:] if named and named.cues[0].role is Role.BODY else ()
 
 
 def _repeats(cue: Cue, name: str) -> bool:

@@ -19,9 +19,9 @@ _SET_PHRASES = (Role.KIND, Role.REQUIREMENT, Role.DEGREE, Role.BODY)
 _MAY_BE_TITLE = (Role.BODY, Role.DATE, Role.DEGREE, Role.APPROVAL)
 
 
-def find_title(cues: Sequence[Cue], byline: Sequence[Cue]) -> tuple[Finding[str], str] | None:
+def find_title(cues: Sequence[Cue], taken: Sequence[Cue], byline: Sequence[Cue]) -> tuple[Finding[str], str] | None:
     """With a subtitle, if one is set apart."""
-    blocks = list(_blocks(cues, byline))
+    blocks = list(_blocks(cues, taken))
     if not blocks:
         return None
     block = max(blocks, key=lambda block: _merit(block, cues, byline))
@@ -33,12 +33,12 @@ def find_title(cues: Sequence[Cue], byline: Sequence[Cue]) -> tuple[Finding[str]
     return Finding(title, block, 2.0 if is_plain else 1.0), _text(block[cut:])
 
 
-def _blocks(cues: Sequence[Cue], byline: Sequence[Cue]) -> Iterator[list[Cue]]:
+def _blocks(cues: Sequence[Cue], taken: Sequence[Cue]) -> Iterator[list[Cue]]:
     block: list[Cue] = []
     for index, cue in enumerate(cues):
         if cue.role is Role.TITLE_LABEL:
             continue
-        if cue not in byline and (_runs_on(block, cue, cues[index + 1 : index + 2]) if block else _opens(cues, index)):
+        if cue not in taken and (_runs_on(block, cue, cues[index + 1 : index + 2]) if block else _opens(cues, index)):
             block.append(cue)
         elif block:
             yield block

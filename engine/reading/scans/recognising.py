@@ -52,10 +52,7 @@ def recognise(image: Image.Image, dpi: float, number: int, recogniser: Recognise
         ink = find_ink(grey, dpi)
         width, height = (round(side * 72 / dpi, 1) for side in grey.size)
     if _is_speckled(rows):
-        cleaned = without_specks(ink, dpi)
-        again = parse_rows(recogniser(as_image(cleaned), dpi, _FIND_COLUMNS))
-        if _sure_letters(again) > 0.95 * _sure_letters(rows):
-            ink, rows = cleaned, again
+        rows, ink = _despeckled(rows, ink, dpi, recogniser)
     rows = merge(rows, _second_look(rows, ink, dpi, recogniser))
     return Page(number, set_lines(rows, ink, dpi), width, height, ocr=True, turn=round(turn, 1))
 
@@ -84,6 +81,13 @@ def _is_speckled(rows: list[Row]) -> bool:
     words = words_of(rows)
     crumbs = sum(word.letters < 3 and word.confidence < _SURE for word in words)
     return crumbs > max(15, len(words) / 4)
+
+
+def _despeckled(rows: list[Row], ink: Ink, dpi: float, recogniser: Recogniser) -> tuple[list[Row], Ink]:
+    """As they were, if the specks turn out to have been faint print."""
+    cleaned = without_specks(ink, dpi)
+    again = parse_rows(recogniser(as_image(cleaned), dpi, _FIND_COLUMNS))
+    return (again, cleaned) if _sure_letters(again) > 0.95 * _sure_letters(rows) else (rows, ink)
 
 
 def _find_orientation(grey: Image.Image, dpi: float, recogniser: Recogniser) -> int:
