@@ -41,7 +41,8 @@ class Spot:
     @property
     def depth(self) -> float:
         """From 0 at the head of the page to 1 at its foot. Without geometry, 40 lines count as a page."""
-        return self.box[1] / self.page.height if self.line.box and self.page.height > 0 else min(self.index / 40, 1)
+        placed = self.line.box and self.page.height > 0
+        return min(max(self.box[1] / self.page.height if placed else self.index / 40, 0), 1)
 
 
 class Sheet:

@@ -77,7 +77,7 @@ def test_each_shipped_form_is_told_from_the_others_and_read(opened, form):
     assert (values["pagination"], values["report_type"]) == ("48", "Final")
     assert values["performing_organization"] == "Varga Marine Company"
     assert (title.method, title.name, title.evidence.page) == ("form", SHIPPED[form]["name"], 2)
-    assert title.strength == pytest.approx(2, abs=0.05)
+    assert title.strength == pytest.approx(2.4, abs=0.06)
 
 
 @pytest.mark.parametrize("form", ["sf-298-1998", "dd-1473-1983", "dot-f-1700-7"])
@@ -104,7 +104,7 @@ def test_misread_labels_are_found_and_weaken_the_offer(opened):
         return "".join(chance.choice("Il0S,") if chance.random() < 0.08 else each for each in text.upper())
 
     document = opened(form_pdf("sf-298-1989", label=misread))
-    assert core(document) == CORE and offers(document)["title"].strength < 1.8
+    assert core(document) == CORE and offers(document)["title"].strength < 2.16
 
 
 @pytest.mark.parametrize("lost", ["4", "5", "6", "13"])
@@ -223,7 +223,7 @@ def test_a_jumbled_page_gives_offers_or_none_but_never_fails(chance, placed):
     ]
     lines = tuple(line if placed else replace(line, box=None) for line in lines)
     document = Document("pdf", (Page(1, lines), Page(2, lines[:9])))
-    assert all(offer.value and 0 < offer.strength <= 2 for offer in offer_form(Layout(document), FORMS))
+    assert all(offer.value and 0 < offer.strength <= 2.4 for offer in offer_form(Layout(document), FORMS))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -183,5 +183,5 @@ def test_a_faulty_specification_is_refused_with_its_line(own, text, line, cause)
 
 def test_the_manual_s_example_loads(own):
     manual = (Path(__file__).parents[2] / "docs/validation.md").read_text("utf-8")
-    (example,) = re.findall(r"(?s)```toml\n(.*?)```", manual)
+    example = "".join(re.findall(r"(?s)```toml\n(.*?)```", manual))
     assert own(example).score("report_numbers", ("HSB-21-4", "XY-3"), REFERENCE).score == pytest.approx(0.65)

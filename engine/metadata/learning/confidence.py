@@ -10,13 +10,15 @@ from engine.arrays import Array
 from engine.metadata.agreement import agreement
 from engine.metadata.contest import ANOTHER_PAGE, Entry
 from engine.metadata.layout import Layout
+from engine.metadata.offers import Offer
+from engine.reading.document import Page
 
 # Each has weights of its own. The last stands for every other field, and is fitted to all that are labelled.
 CALIBRATED = ("title", "year", "authors", "report_numbers", "publisher", "")
 _LABELLED = (*CALIBRATED, "abstract", "degree", "program", "institution", "advisor")
 _MOST = 0.99  # a few hundred labels cannot vouch for more
 _MOST_UNLABELLED = 0.9
-STANDING_FEATURES = 12
+STANDING_FEATURES = 13
 _OUTSIDE = ("properties", "link", "agency")
 
 
@@ -41,7 +43,7 @@ def standing(entry: Entry, entries: Sequence[Entry], layout: Layout) -> list[flo
     rival = max((other.score for alike, other in others if alike == 0), default=0)
     # Where sources take more or less of the same lines, the doubt is where the value ends.
     variant = max((other.score for alike, other in others if 0 < alike < 1), default=0)
-    by_ocr = any(page.ocr and page.number == offer.evidence.page for page in layout.document.pages)
+    page = next((page for page in layout.document.pages if page.ocr and page.number == offer.evidence.page), None)
     return [
         1,
         math.log(min(max(entry.merit, 0.05), 1.5)),
@@ -53,9 +55,17 @@ def standing(entry: Entry, entries: Sequence[Entry], layout: Layout) -> list[flo
         ANOTHER_PAGE in support,
         min(rival / max(entry.score, 0.01), 1.3) ** 2,
         min(variant / max(entry.score, 0.01), 1.3) ** 2,
-        by_ocr,
+        page is not None,
+        _misread(page, offer) if page else 0,
         offer.field == "title" and len(offer.whole.split()) < 3,
     ]
+
+
+def _misread(page: Page, offer: Offer) -> float:
+    """How unsure OCR was of the value's most doubtful word."""
+    wanted = set(offer.whole.lower().split())
+    words = (word for line in page.lines if line.text in offer.evidence.text for word in line.measured)
+    return 1 - min((word.confidence for word in words if word.text.lower() in wanted), default=1)
 
 
 def fit_calibration(fields: Sequence[str], standings: Array, right: Array, weights: Array) -> Calibration:
