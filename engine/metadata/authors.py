@@ -19,7 +19,14 @@ _END_OF_BYLINE = re.compile(
 _AFFILIATION = re.compile(r"universit|\w@\w", re.IGNORECASE)
 _AUTHOR_TAGS = ("citation_author", "dc.creator", "dcterms.creator", "ld.author", "author")
 _LETTERED = re.compile(r"[A-Z]\. [A-Z]\w+(?: [A-Z]\w+)*$")
-_SENDER = re.compile(r"from: ?", re.IGNORECASE)
+_SENDER = re.compile(r"from: ?|(?:statement|testimony) of ", re.IGNORECASE)
+_SOMEONE_ELSE = re.compile(
+    r"(?:(?:prepared|submitted|presented) (?:for|to)|(?:approved|reviewed|foreword|photo(?:graph)?s?|illustrated) by"
+    r"|to|attn|attention|contacts?|in memory of|dedicated to):?$|.{0,60}\b(?:send|return|mail)\b.{0,40} to:$",
+    re.IGNORECASE,
+)
+_SALUTATION = re.compile(r"(?:Dear|Estimad[oa]s?) .{2,50}[:,]$")
+_MOST_SCATTERED = 12  # more names than this on a page of text are a roster or a programme
 
 
 def offer_authors(layout: Layout, title: str) -> list[Offer]:
@@ -62,6 +69,8 @@ def _tagged(layout: Layout) -> Iterator[Offer]:
 def _bylines(layout: Layout, title: str) -> Iterator[Offer]:
     """Lines of names on a title page, or at the head of the first page of text."""
     for order, sheet in enumerate(layout.title_pages):
+        if any(_SALUTATION.match(spot.text) for spot in sheet.spots[:40]):
+            continue  # the name at the head of a letter is its addressee's
         spots = _before_the_text(sheet)
         if layout.is_web:
             spots = spots[:6]
@@ -134,7 +143,10 @@ def _gather(
     if len(running := leading_names(" ".join(spot.text for spot in listed))[0]) > len(found):
         alike, found = listed, {name.text: name.plain for name in running}
     doubtful = sum(found.values()) < len(found) / 2 or anchors[0].page.ocr
-    yield Offer("authors", tuple(found), score - 0.1 * doubtful, layout.evidence(alike), "statement")
+    is_a_roster = len(alike) > _MOST_SCATTERED and not (labelled or sheet.is_sparse)
+    yield Offer(
+        "authors", tuple(found), 0.15 if is_a_roster else score - 0.1 * doubtful, layout.evidence(alike), "statement"
+    )
 
 
 def _listed_from(sheet: Sheet, first: Spot) -> list[Spot]:
@@ -161,7 +173,7 @@ def _is_vouched_for(layout: Layout, sheet: Sheet, spot: Spot, names: list[Name])
 def names_in(layout: Layout, sheet: Sheet, spot: Spot) -> list[Name]:
     """Leaving out officials who are named with their office, and what the text itself uses as common words."""
     names, rest = ([], "") if spot.in_prose else leading_names(spot.text)
-    if not names or _has("officials", rest):
+    if not names or _has("officials", rest) or (spot.index and _SOMEONE_ELSE.match(sheet.spots[spot.index - 1].text)):
         return []
     for other in sheet.spots[max(spot.index - 1, 0) : spot.index + 2]:
         names_a_post = other is not spot and len(other.text) < 60 and _has("officials", other.text)

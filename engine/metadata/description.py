@@ -23,7 +23,9 @@ _DERIVED = {"issued": "year", "authority": "publisher"}
 def describe_winners(layout: Layout, contests: Contests, resources: Resources) -> Metadata:
     values, evidence = _winners(layout, contests, resources)
     known = normalised({name: value for name, value in values.items() if name in FIELDS}, layout, resources)
-    evidence |= {name: evidence[origin] for name, origin in _DERIVED.items() if known.get(name)}
+    evidence |= {
+        name: evidence[origin] for name, origin in _DERIVED.items() if known.get(name) and name not in evidence
+    }
     return Metadata(
         **known,
         other={name: value for name, value in values.items() if name not in FIELDS},

@@ -117,6 +117,10 @@ class Layout:
         """Those of its running text, which repeats the words of its title and seldom those of its imprint."""
         return frozenset(words(" ".join(spot.text for sheet in self.front for spot in sheet.spots if spot.in_prose)))
 
+    def is_a_cover(self, sheet: Sheet) -> bool:
+        """A title page that is a page of its own, and not the head of a text that runs on."""
+        return sheet.is_sparse and sheet in self.title_pages and (sheet.has_boxes or len(self.sheets) > 1)
+
     def evidence(self, spots: Sequence[Spot]) -> Evidence:
         first, text = spots[0], " ".join(spot.text for spot in spots)
         if self.is_web:

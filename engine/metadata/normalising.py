@@ -10,7 +10,7 @@ from engine.metadata.offers import Offer
 from engine.metadata.resources import Resources
 from engine.metadata.titles import split_title
 
-_NAMES = ("publisher", "place", "series", "degree", "program", "institution")
+_NAMES = {"publisher", "place", "series", "degree", "program", "institution"}
 _CONTEXT = 20_000  # characters of the document's own text, which shows how it spells its words
 
 
@@ -26,8 +26,10 @@ def values_of(offer: Offer) -> dict[str, Any]:
 
 def normalised(printed: dict[str, Any], layout: Layout, resources: Resources) -> dict[str, Any]:
     values, text = dict(printed), layout.document.text[:_CONTEXT]
-    for fields, recase in ((("title", "subtitle"), recase_title), (_NAMES, recase_name)):
-        values |= {name: recase(printed[name], resources.reference, text) for name in fields if name in printed}
+    for name in printed.keys() & {"title", "subtitle"}:
+        values[name] = recase_title(printed[name], resources.reference, text)
+    for name in printed.keys() & _NAMES:
+        values[name] = _recased_levels(printed[name], resources, text)
     if "authors" in printed:
         values["authors"] = tuple(
             " ".join(recased(name.split())) if name.isupper() else name for name in printed["authors"]
@@ -35,6 +37,15 @@ def normalised(printed: dict[str, Any], layout: Layout, resources: Resources) ->
     if "year" in printed:
         date = read_date(printed.get("date", ""))
         values["issued"] = date.iso if date and date.year == printed["year"] else str(printed["year"])
-    if "publisher" in printed:
+    if "authority" in printed:
+        levels = printed["authority"].split(". ")
+        values["authority"] = ". ".join(recase_name(level, resources.reference, text) for level in levels)
+    elif "publisher" in printed:
         values["authority"] = resources.authorities.heading(printed["publisher"])
     return values
+
+
+def _recased_levels(name: str, resources: Resources, text: str) -> str:
+    """The levels of a hierarchy are printed on lines of their own, each in its own case. A lone word is an acronym."""
+    levels = recase_name(name, resources.reference, text).split(", ")
+    return ", ".join(recase_name(level, resources.reference, text) if " " in level else level for level in levels)

@@ -9,7 +9,7 @@ Value = str | int | tuple[str, ...]
 LIST_FIELDS = ("authors", "report_numbers", "isbns", "contract_numbers", "keywords")
 TEXT_FIELDS = (
     *("title", "subtitle", "date", "publisher", "place", "responsibility", "distribution", "edition", "series"),
-    *("issn", "doi", "abstract", "language", "degree", "program", "institution", "advisor"),
+    *("authority", "issn", "doi", "abstract", "language", "degree", "program", "institution", "advisor"),
 )
 FIELDS = ("year", *TEXT_FIELDS, *LIST_FIELDS)
 METHODS = (

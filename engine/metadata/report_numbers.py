@@ -128,7 +128,7 @@ def _revision_under(sheet: Sheet, spot: Spot) -> list[Spot]:
 
 def _place(layout: Layout, sheet: Sheet, spot: Spot) -> float:
     if not spot.line.box:
-        return 0.9 if spot.index < 8 and sheet in layout.title_pages else 0
+        return 0.9 if (spot.index < 8 and sheet in layout.title_pages) or layout.is_a_cover(sheet) else 0
     in_margin = _in_margin(spot)
     if sheet in layout.title_pages:
         return 0.95 if sheet.is_sparse or in_margin or spot.depth < 0.3 else 0.5

@@ -3,11 +3,15 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from engine.errors import FaultyFile
 from engine.metadata.authorities import Authorities, load_authorities
 from engine.metadata.forms import Form, load_forms
 from engine.metadata.learning.storing import Model, load_model
 from engine.metadata.templates import Template, load_templates
 from engine.metadata.validation import Reference, Validation, load_reference, load_validation
+from engine.tables import nearest
+
+_FOLDERS = ("templates", "forms", "authorities")
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,8 @@ class Resources:
 
 def load_resources(folder: Path | None = None) -> Resources:
     """Raises FaultyFile."""
+    if folder:
+        _refuse_misnamed(folder)
 
     def within(name: str) -> Path | None:
         return folder / name if folder and (folder / name).exists() else None
@@ -34,3 +40,13 @@ def load_resources(folder: Path | None = None) -> Resources:
         load_reference(within("reference.npz")),
         load_model(within("model.npz")),
     )
+
+
+def _refuse_misnamed(folder: Path) -> None:
+    """Else a template that was saved under a wrong name would be passed over in silence."""
+    for path in sorted(folder.rglob("*")):
+        if path.name.lower().endswith((".toml.txt", ".xml.txt")):
+            raise FaultyFile(f'{path} is not read under that name; take the ".txt" off its end.')
+        meant = path.parent == folder and path.is_dir() and nearest(path.name, _FOLDERS)
+        if meant and not (folder / meant).exists():
+            raise FaultyFile(f"{path} is not read under that name; rename it to {meant!r}.")

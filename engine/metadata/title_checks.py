@@ -12,6 +12,7 @@ from engine.metadata.vocabulary import folded, vocabulary, words
 _IMPRINT = re.compile(
     r"https?://|www\.|\w@\w|\.gov\b|^arxiv:|\bwashington,? d\.? ?c|, [A-Z][\w.]{1,14},? \d{5}\b|^p(?:age|ágina) \d"
     r"|^(?:prepared|submitted|sponsored|issued|published|initiated|approved|available) (?:by|for|to|in|under|online)\b"
+    r"|^(?:foreword|illustrat(?:ed|ions)|photo(?:graph)?s?|edited|compiled|translated) by\b|^report (?:no\.|number)"
     r"|^(?:memorandum for|distribution statement|a report (?:by|to)|in cooperation with)\b|^(?:to|from|date):",
     re.IGNORECASE,
 )
@@ -41,7 +42,9 @@ def is_banner(text: str) -> bool:
     """It says what kind of thing this is, or marks it, but not which one it is."""
     rest = [word for word in words(without_bodies(without_dates(text))) if word not in short_names()]
     plain = " ".join(rest).removesuffix(" de")
-    return plain in vocabulary("kinds") or plain in vocabulary("not_titles")
+    return plain.removeprefix("final ").removeprefix("draft ") in vocabulary("kinds") or plain in vocabulary(
+        "not_titles"
+    )
 
 
 def is_file_name(text: str) -> bool:

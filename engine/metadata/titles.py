@@ -10,10 +10,11 @@ from engine.context import Context
 from engine.metadata.agreement import text_agreement
 from engine.metadata.layout import LONGEST_LINE, Layout, Sheet, Spot, is_below
 from engine.metadata.model import Evidence
+from engine.metadata.names import is_byline
 from engine.metadata.offers import Offer
 from engine.metadata.report_numbers import is_just_a_number
 from engine.metadata.title_checks import is_banner, is_file_name, plausibility
-from engine.metadata.typography import join, settings
+from engine.metadata.typography import join, runs_into, settings
 from engine.metadata.vocabulary import squeezed
 
 LABEL = re.compile(r"(?:subject|subj|title|asunto|título|re) ?: ?", re.IGNORECASE)
@@ -22,7 +23,14 @@ _TITLE_TAGS = ("citation_title", "dc.title", "dcterms.title", "ld.title", "og:ti
 _END_OF_TITLE = re.compile(
     r"(?<=\S) ?: |(?<=\S) ?— ?(?=[A-Z])|(?<=\w) (?:–|--?) (?=[A-Z][a-zA-Z])|(?<=\w\w[?!]) (?=[A-Z¿])"
 )
+_SPREADSHEETS = ("xlsx", "xls", "ods")
+_TABLE_NUMBER = re.compile(r"^(?:Table|Tabla|Cuadro) [\w.-]{1,8}[.:] ")
 _SITE_NAME = re.compile(r" (?:\||::|»|·|—) ")
+_CALL_TO_ACTION = re.compile(
+    r"(?:watch|listen(?: to)?|read|view|download|get|open|play)(?: (?:the|this))?(?: full)?"
+    r"(?: (?:video|audio|podcast|recording|report|file|document|pdf|now|here|online))?\W?",
+    re.IGNORECASE,
+)
 _FILE_NOTE = re.compile(r" ?[(\[][^()\[\]]{0,30}\b(?:pdf|[km]b?|pp|pages)\b[^()\[\]]{0,30}[)\]]", re.IGNORECASE)
 
 
@@ -99,6 +107,8 @@ def _labelled_lines(sheet: Sheet, label: Spot, *, alone: bool) -> list[Spot]:
     for spot in sheet.spots[spots[-1].index + 1 :][:3]:
         if not (spot.line.box and is_below(spots[-1], spot, 0.6)) or _NEXT_PART.match(spot.text):
             break
+        if is_just_a_number(spot.text) and not runs_into(spots[-1], spot):
+            break
         spots.append(spot)
     return spots
 
@@ -114,10 +124,14 @@ def _typeset(layout: Layout, hints: Sequence[str]) -> Iterator[Offer]:
                 for block in filter(None, [setting.subtitle])
             )
             text = setting.title.text.rstrip(":") if below else setting.title.text
+            if below and is_byline(text):  # a name passes for a title only with its subtitle
+                text = f"{text}: {below[0].value}"
             yield Offer("title", text, strength, layout.evidence(setting.title.spots), "typography", None, below)
 
 
 def _headings(layout: Layout) -> Iterator[Offer]:
+    if layout.document.format in _SPREADSHEETS and (rows := layout.opening.spots) and len(rows[0].text.split()) > 3:
+        yield Offer("title", _TABLE_NUMBER.sub("", rows[0].text), 0.7, layout.evidence(rows[:1]), "heading")
     spots = [] if layout.opening.has_boxes else layout.opening.spots[:30]
     for spot in spots:
         if spot.line.heading or (layout.is_web and spot.line.bold and spot.index < 3):
@@ -146,7 +160,9 @@ def _embedded(layout: Layout) -> Iterator[Offer]:
 def _linked(context: Context) -> Iterator[Offer]:
     for mention in context.mentions[:20]:
         text = _FILE_NOTE.sub("", mention.text[:LONGEST_LINE]).strip()
+        if _CALL_TO_ACTION.fullmatch(text):  # the work is named beside it
+            text = _FILE_NOTE.sub("", mention.around[:LONGEST_LINE].replace(mention.text, "")).strip(" .:|–—-")
         if plausibility(text) > 0.5 and not is_file_name(text):
-            yield Offer("title", text, 0.4, Evidence("link", mention.text[:LONGEST_LINE]), "link")
+            yield Offer("title", text, 0.4, Evidence("link", text), "link")
         elif page_title := _SITE_NAME.split(mention.page_title[:LONGEST_LINE])[0]:
             yield Offer("title", page_title, 0.3, Evidence("link", mention.page_title[:LONGEST_LINE]), "link")

@@ -9,7 +9,7 @@ from itertools import islice, pairwise
 from engine.metadata.agreement import text_agreement
 from engine.metadata.bodies import is_body
 from engine.metadata.layout import Layout, Sheet, Spot, is_below
-from engine.metadata.names import leading_names
+from engine.metadata.names import is_byline, leading_names
 from engine.metadata.title_checks import is_banner, is_imprint, plausibility
 from engine.metadata.vocabulary import folded, vocabulary, words
 
@@ -17,6 +17,7 @@ _OPEN_END = re.compile(
     r"(?:\b(?:of|for|and|the|in|on|to|with|at|from|an?|or|under|de|del|la|el|los|las|para|en|y)|[,&/-])$", re.IGNORECASE
 )
 _OPEN_START = re.compile(r"(?:of|for|and|in|on|to|with|at|from|de|del|para|en|y|OF|AND) ")
+_VOLUME = re.compile(r"(?:volume|part) (?:\d{1,2}|[ivx]{1,4})\.?", re.IGNORECASE)
 _MOST_BLOCKS = 9
 
 
@@ -64,6 +65,8 @@ def settings(layout: Layout, sheet: Sheet, hints: Sequence[str]) -> Iterator[Set
     short = sorted((block for block in blocks if len(block.spots) <= 7), key=lambda block: -_weight(block))
     worded = list(islice((block for block in short[: 4 * most] if plausibility(block.text)), most))
     heaviest = next((_weight(block) for block in worded if plausibility(block.text.rstrip(":")) >= 0.7), 0)
+    if sheet.is_sparse and heaviest and _weight(worded[0]) > 1.3 * heaviest and is_byline(worded[0].text):
+        heaviest = _weight(worded[0])  # the subject of a biography, since no author is set so much above the title
     wholes = [(block, *_with_what_follows(layout, sheet, block, blocks, hints)) for block in worded]
     endings = {spot for block, title, _ in wholes for spot in title.spots[len(block.spots) :]}
     for block, title, subtitle in wholes:
@@ -115,7 +118,7 @@ def _continues(layout: Layout, sheet: Sheet, run: list[Spot], spot: Spot) -> boo
     if last.in_prose and (spot.in_prose or not displayed):
         return True
     if not spot.line.box:
-        return runs_into(last, spot) or last.text.endswith(":")
+        return runs_into(last, spot) or last.text.endswith(":") or bool(_VOLUME.fullmatch(last.text))
     if not displayed and not spot.line.bold and len(run) > 7:  # a table or a list, which is no title in any case
         return True
     if runs_into(last, spot) and not last.text.lower().startswith("prepared"):
@@ -164,7 +167,9 @@ def _is_staggered(layout: Layout, upper: Block, lower: Block) -> bool:
 
 def _is_subtitle(layout: Layout, title: Block, lower: Block) -> bool:
     first = lower.spots[0].text
-    if first.isdigit() and lower.size == title.size:  # the year that it covers
+    if (first.isdigit() and lower.size == title.size) or _VOLUME.fullmatch(
+        first
+    ):  # the year that it covers, or its part
         return True
     if lower.size > 1.1 * title.size or is_imprint(first) or is_body(first) or plausibility(lower.text) < 0.6:
         return False

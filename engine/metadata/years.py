@@ -25,12 +25,15 @@ _ISSUED = _label(r"issued?|published|publication|printed|released?|approved|post
 _OF_SOMETHING_ELSE = re.compile(
     r"\b(?:expir|sunset|review|(?:re)?certifi|reprint|supersed|replac|cancel|rescind|accessed|retrieved|visited|download"
     r"|received|submi|accept|period|ending|ended|through|thru|from|since|until|due|deadline|dated|covered|act of|fy"
-    r"|fiscal|held|suite|box|room|http)",
+    r"|original|fiscal|held|suite|box|room|http)",
     re.IGNORECASE,
 )
 _RANGE = re.compile(r" ?(?:[–—-]|to|through) ?", re.IGNORECASE)
 _HISTORY = re.compile(r"\b(?:updated|revised) ", re.IGNORECASE)
 _ANOTHER = re.compile(r",? (?:and|y) .{0,12}\d{4}")
+_LEADS_IN = re.compile(r"(?::|\b(?:ended|ending|through))$", re.IGNORECASE)
+_MARKED_REVISED = re.compile(r" ?\((?:revised|rev\.|updated)\)", re.IGNORECASE)
+_OF_AN_ISSUE = 0.95
 _OF_A_CHANGE = 1.45  # enough to beat a date of issue that every page repeats
 _COPYRIGHT = re.compile(r"(?:©|copyright) ?$", re.IGNORECASE)
 _RELEASE_TAGS = (
@@ -46,11 +49,16 @@ _CREATION_TAGS = ("dc.date.created", "dcterms.created", "creationdate")
 
 def offer_years(layout: Layout, context: Context, title: Offer | None) -> list[Offer]:
     printed = list(_printed(layout))
-    # Of changes listed together, the latest counts.
     changes = [each for each in printed if each.strength > 1]
-    latest = max((each.value for each in changes), default=None)
-    printed = [replace(each, strength=0.6) if each in changes and each.value != latest else each for each in printed]
+    approvals = [each for each in printed if _OF_AN_ISSUE - 0.035 < each.strength <= 1]
+    outdated = [*_but_the_latest(changes), *_but_the_latest(approvals)]
+    printed = [replace(each, strength=0.6) if each in outdated else each for each in printed]
     return [*printed, *_in_footer(layout), *_embedded(layout), *_linked(context), *_in_title(title)]
+
+
+def _but_the_latest(listed: list[Offer]) -> list[Offer]:
+    latest = max((each.value for each in listed), default=None)
+    return [each for each in listed if each.value != latest]
 
 
 def _dated(date: Date, strength: float, evidence: Evidence) -> Offer:
@@ -65,7 +73,7 @@ def _printed(layout: Layout) -> Iterator[Offer]:
                 continue
             for date in find_dates(spot.text):
                 before = spot.text[: date.start]
-                if not before and spot.index and (label := sheet.spots[spot.index - 1].text).endswith(":"):
+                if not before and spot.index and _LEADS_IN.search(label := sheet.spots[spot.index - 1].text):
                     before = label
                 if (score := _score(layout, sheet, spot, date, before[-60:])) > 0:
                     # A leaf in front of the publication gives the date of a withdrawal, or of what replaces it.
@@ -74,7 +82,9 @@ def _printed(layout: Layout) -> Iterator[Offer]:
 
 def _score(layout: Layout, sheet: Sheet, spot: Spot, date: Date, before: str) -> float:
     after = spot.text[date.end :]
-    revised, issued = _REVISED.search(before), _ISSUED.search(before)
+    revised, issued = _REVISED.search(before) or _MARKED_REVISED.match(after), _ISSUED.search(before)
+    if date.bare and after[1:2].isalpha():  # as in "the updated 2011 inventory"
+        revised = issued = None
     if _OF_SOMETHING_ELSE.search(before[-25:] if revised else before) or _is_in_a_range(before, after):
         return 0
     if spot.in_prose or (_HISTORY.search(before) and not revised):
@@ -84,12 +94,12 @@ def _score(layout: Layout, sheet: Sheet, spot: Spot, date: Date, before: str) ->
     rest = sum(word.isalpha() and len(word) > 3 for word in words(without_bodies(without_dates(spot.text))))
     at_head = sheet.number <= layout.opening.number or sheet in layout.title_pages
     if not spot.line.box:
-        at_head = spot.index < (40 if issued else 8)
+        at_head = layout.is_a_cover(sheet) or (at_head and spot.index < (40 if issued else 8))
     if revised and rest <= 6:
         # A web page's release date outranks its last update.
         return 0.6 if layout.is_web else _OF_A_CHANGE - 0.01 * sheet.number if at_head else 0.7
     if issued and rest <= 6:
-        return 0.95 - 0.01 * sheet.number if at_head else 0.65
+        return _OF_AN_ISSUE - 0.01 * sheet.number if at_head else 0.65
     if after.startswith((".", ").")) and (before or not at_head):  # the end of a sentence or of a citation
         return 0
     if date.bare and _COPYRIGHT.search(before):

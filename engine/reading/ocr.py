@@ -35,14 +35,15 @@ class Tesseract:
 
         return recognise(image, dpi, number, self._run)
 
-    def _run(self, image: "Image", dpi: float, segmentation: int, spanish: bool = True) -> str:
+    def _run(self, image: "Image", dpi: float, segmentation: int, language: str | None = None) -> str:
         import pytesseract
 
         # Its own threads make it several times slower when every core already has a worker.
         os.environ["OMP_THREAD_LIMIT"] = "1"
         pytesseract.pytesseract.tesseract_cmd = self.program
         image.format = "PPM"  # spares the PNG compression of a file that is read once
-        languages, options = self.languages if spanish else "eng", f"--dpi {round(dpi)} --psm {segmentation}"
+        languages = language if language in self.languages.split("+") else self.languages
+        options = f"--dpi {round(dpi)} --psm {segmentation}"
         try:
             return str(pytesseract.image_to_data(image, languages, options, timeout=_SECONDS_A_PASS))
         except (RuntimeError, OSError) as error:

@@ -165,6 +165,8 @@ def _columns(band: _Band) -> list[list[Placed]]:
 def _with_head_first(columns: list[list[Placed]]) -> list[list[Placed]]:
     """A title or a date line over the second column is read before a first column that starts lower."""
     first, second, *others = columns
+    if len(others) == 1 and max(_body(line)[1] for line in others[0]) < min(line.box[1] for line in second):
+        return [first, others[0], second]  # both ends of a running head come before the heading between and below them
     top = min(line.box[1] for line in first)
     head = [line for line in second if _body(line)[1] < top]
     if len(head) > 2 and max(line.size for line in head) < 1.2 * min(line.size for line in second):

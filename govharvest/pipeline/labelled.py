@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from rapidfuzz.distance import OSA
+
 from engine.metadata.model import Metadata
 from engine.metadata.offers import FIELDS, LIST_FIELDS
 from engine.reading.cleaning import clean
@@ -41,6 +43,9 @@ def _labelled(row: object, place: str, folder: Path) -> Labelled:
     given = row_input(row, place, folder)
     if given.path is None:
         raise ValueError("names no file")
+    for key in row.keys() - FIELDS:
+        if meant := [field for field in FIELDS if field not in row and OSA.distance(key, field) == 1]:
+            raise ValueError(f'has the unknown key "{key}"; the nearest is "{meant[0]}"')
     labels = {key: value for key, value in row.items() if str(value).strip()}
     if "abstract_start" in labels:
         labels.setdefault("abstract", labels["abstract_start"])

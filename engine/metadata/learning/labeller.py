@@ -10,7 +10,7 @@ from engine.metadata.layout import Layout, Spot
 from engine.metadata.learning.forest import Forest
 from engine.metadata.learning.line_features import Lines, lines_of
 from engine.metadata.offers import Offer
-from engine.metadata.title_checks import plausibility
+from engine.metadata.title_checks import is_imprint, plausibility
 from engine.metadata.titles import LABEL
 from engine.metadata.typography import join, runs_into
 from engine.metadata.validation import Reference
@@ -53,6 +53,8 @@ def _run_around(lines: Lines, chances: Array, peak: int) -> list[int]:
         if not 0 <= index < len(chances):
             return False
         spot, other = lines.spots[index], lines.spots[beside]
+        if is_imprint(spot.text) and not runs_into(*sorted((spot, other), key=lambda each: each.index)):
+            return False
         share = 0.4 if lines.blocks[index] == lines.blocks[beside] else 0.75
         return spot.page is other.page and abs(spot.index - other.index) == 1 and chances[index] > share * chances[peak]
 

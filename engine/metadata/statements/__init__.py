@@ -7,6 +7,7 @@ from engine.metadata.offers import Offer
 from engine.metadata.statements.abstracts import offer_abstracts
 from engine.metadata.statements.citations import offer_cited_description, offer_cited_imprint
 from engine.metadata.statements.codes import offer_contracts, offer_dois, offer_isbns, offer_issns
+from engine.metadata.statements.committees import offer_committee
 from engine.metadata.statements.keywords import offer_keywords
 from engine.metadata.statements.language import offer_language
 from engine.metadata.statements.leaves import Leaves
@@ -16,6 +17,7 @@ from engine.metadata.statements.title_page import offer_distribution, offer_plac
 _PROPOSERS = (
     *(offer_places, offer_responsibility, offer_distribution, offer_editions, offer_series, offer_cited_imprint),
     *(offer_isbns, offer_issns, offer_dois, offer_contracts, offer_abstracts, offer_keywords, offer_language),
+    offer_committee,
 )
 
 

@@ -35,7 +35,10 @@ class Leaves:
 
     def on_title_page(self, spot: Spot) -> bool:
         """Of a text without pages, only the head."""
-        return self.sheet(spot) in self.layout.title_pages and (spot.line.box is not None or spot.index < 15)
+        sheet = self.sheet(spot)
+        return sheet in self.layout.title_pages and (
+            sheet.has_boxes or spot.index < 15 or self.layout.is_a_cover(sheet)
+        )
 
     def in_front(self, spot: Spot) -> bool:
         return self.sheet(spot) in self.layout.front

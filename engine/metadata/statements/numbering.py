@@ -13,7 +13,7 @@ from engine.metadata.vocabulary import words
 
 _EDITION = re.compile(
     r"\b(?:(?:first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|revised|updated|\d{1,2}(?:st|nd|rd|th)"
-    r"|\d{4})(?: revised)? (?:edition|ed\.(?=$|,))|(?:primera|segunda|tercera|cuarta) edición|edición revisada"
+    r"|\d{4})(?: revised)? (?:edition|revision$|ed\.(?=$|,))|(?:primera|segunda|tercera|cuarta) edición|edición revisada"
     r"|(?:version|versión|ver\.|revision|rev\.|change|chg\.?) \d(?:[\d.]{0,6}\d)?"
     r"|^(?:(?:initial|final|second|revised|public|external|review|comment|working) ){0,3}draft$)(?![\w/-]|\.\d)",
     re.IGNORECASE,
@@ -23,6 +23,9 @@ _NAMES_NO_SERIES = frozenset(
     "report publication pub document no number serial final interim draft annual quarterly monthly progress order "  # noqa: SIM905
     "change notice informe publicacion policy study map letter".split()
 )
+_ENDS_A_SERIES = re.compile(
+    r"(?i)\w (?:report|paper|note|bulletin|memorandum|publication|circular)$"
+)  # its number is below
 _CODED_SERIES = re.compile(r"([A-Z]{3,6}/[A-Z]{2})-((?:\d{2,4}|\d[A-Z\d]{3})-\d{4,7}|\d{9,11})")
 
 
@@ -52,6 +55,9 @@ def offer_series(leaves: Leaves) -> Iterator[Offer]:
             if 5 < len(spot.text) < 90 and (_is_displayed(leaves, spot) or (spot.line.box and spot.depth > 0.9)):
                 series, strength = _series(without_dates(spot.text).strip(" ,|•·"))
                 yield from leaves.offer("series", series, strength, [spot])
+                for below in () if series or not _ENDS_A_SERIES.search(spot.text) else leaves.under(spot, 1):
+                    series, strength = _series(f"{spot.text} {below.text}")
+                    yield from leaves.offer("series", series, 0.9 * strength, [spot, below])
     yield from leaves.tagged("series", 0.8, "citation_series_title")
 
 

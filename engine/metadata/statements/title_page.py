@@ -17,6 +17,7 @@ _SELLER = re.compile(
     r"|aerospace information|scientific and technical information|conference|symposium|meeting|workshop|congress,"
     r"|presented|\bheld\b|^(?:the honorable|dear|to:)"
 )
+_TOWN_AND_YEAR = re.compile(r"\b(WASHINGTON|Washington) ?: ?\d{4}$")  # the imprint of the Government Publishing Office
 _CITES = re.compile(r"[a-z]{5}\.(?: |$)")  # a sentence ends before the town, as in a reference
 _BY = re.compile(
     r"(?i)(?:(?:prepared|written|compiled|edited|developed|produced|preparado|escrito|elaborado)"
@@ -30,8 +31,12 @@ _MOST_BYLINES = 5
 def offer_places(leaves: Leaves) -> Iterator[Offer]:
     """The town under a body's name. Authors, sellers, meetings and addressees have addresses too."""
     for spot in _imprint_lines(leaves):
+        if dated := _TOWN_AND_YEAR.search(spot.text):
+            yield from leaves.offer("place", dated[1], 1, [spot])
         place = next(find_places(spot.text), None)
-        if place and not spot.text.startswith(". ", place.end):  # a reference goes on after its place
+        if (
+            place and not is_byline(place.town) and not spot.text.startswith(". ", place.end)
+        ):  # a reference goes on after its place
             sheet = leaves.sheet(spot)
             address = [each.text for each in sheet.spots[max(spot.index - 6, 0) : spot.index]]
             if strength := _likelihood([*address, spot.text[: place.start]], place, on_cover=sheet.is_sparse):

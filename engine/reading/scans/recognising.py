@@ -1,6 +1,7 @@
 """Reading a page image: one look if that goes well; else the page is turned, or its doubtful parts are read again."""
 
 import math
+from functools import partial
 from typing import Protocol
 
 import numpy as np
@@ -15,8 +16,8 @@ from engine.reading.scans.typesetting import set_lines
 
 
 class Recogniser(Protocol):
-    def __call__(self, image: Image.Image, dpi: float, segmentation: int, spanish: bool = True) -> str:
-        """Tesseract's table of words."""
+    def __call__(self, image: Image.Image, dpi: float, segmentation: int, language: str | None = None) -> str:
+        """Tesseract's table of words, read in that language alone, or else in all that it has."""
 
 
 _FIND_COLUMNS, _ONE_BLOCK, _SCATTERED = 3, 6, 11
@@ -29,6 +30,7 @@ _SURE = 0.85
 _SAMPLE_INCHES = 4
 _FEW_WORDS = 150
 _SPARSE_INK = 0.015  # of the page
+_PLAINLY_SPANISH = 0.14
 _SPANISH = frozenset({"de", "del", "la", "las", "el", "los", "y", "en", "para", "por", "que", "con", "una"})
 
 
@@ -51,10 +53,24 @@ def recognise(image: Image.Image, dpi: float, number: int, recogniser: Recognise
     if turn:
         ink = find_ink(grey, dpi)
         width, height = (round(side * 72 / dpi, 1) for side in grey.size)
+    if _spanish_share(words_of(rows)) > _PLAINLY_SPANISH:
+        # With both models at hand, it reads a word as English wherever that can be done by dropping the accent.
+        recogniser = partial(_in_spanish, recogniser)
+        rows = parse_rows(recogniser(grey, dpi, _FIND_COLUMNS))
     if _is_speckled(rows):
         rows, ink = _despeckled(rows, ink, dpi, recogniser)
     rows = merge(rows, _second_look(rows, ink, dpi, recogniser))
     return Page(number, set_lines(rows, ink, dpi), width, height, ocr=True, turn=round(turn, 1))
+
+
+def _spanish_share(words: list[Sighting]) -> float:
+    return sum(word.text.lower() in _SPANISH for word in words) / max(len(words), 1)
+
+
+def _in_spanish(
+    recogniser: Recogniser, image: Image.Image, dpi: float, segmentation: int, language: object = None
+) -> str:
+    return recogniser(image, dpi, segmentation, "spa")
 
 
 def _resampled(grey: Image.Image, dpi: float) -> tuple[Image.Image, float]:
@@ -120,8 +136,8 @@ def _second_look(rows: list[Row], ink: Ink, dpi: float, recogniser: Recogniser) 
     scale = min(1, _SECOND_DPI / dpi)
     softened = _scaled(as_image(rest), scale).filter(ImageFilter.GaussianBlur(0.5))
     # The Spanish model makes accents of specks, so English gets a look without it.
-    spanish = sum(word.text.lower() in _SPANISH for word in words) > len(words) / 25 or len(words) < 5
-    return parse_rows(recogniser(softened, dpi * scale, _ONE_BLOCK if is_sparse else _SCATTERED, spanish), scale)
+    language = None if _spanish_share(words) > 0.04 or len(words) < 5 else "eng"
+    return parse_rows(recogniser(softened, dpi * scale, _ONE_BLOCK if is_sparse else _SCATTERED, language), scale)
 
 
 def _is_doubtful(word: Sighting) -> bool:
