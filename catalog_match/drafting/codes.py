@@ -11,7 +11,7 @@ from catalog_match.drafting.model import Candidate
 from catalog_match.fitting import clean
 from catalog_match.keys.languages import marc_language
 from engine.metadata.model import Metadata
-from engine.metadata.places import find_places
+from engine.metadata.values.places import find_places
 
 # Every other state's code is its postal code and a "u".
 _PLACE_CODES = {"NE": "nbu", "GU": "gu ", "PR": "pr ", "VI": "vi "}

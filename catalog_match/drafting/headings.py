@@ -9,9 +9,9 @@ from pymarc import Field
 from catalog_match.drafting.fields import field, phrase, phrases
 from catalog_match.drafting.model import Candidate
 from catalog_match.transcription import name_heading, personal_names
-from engine.metadata.authority_lists import heading_levels
+from engine.metadata.corporate.authority_lists import heading_levels
 from engine.metadata.model import Metadata
-from engine.metadata.places import is_state
+from engine.metadata.values.places import is_state
 
 _NOT_IN_A_HEADING = re.compile(r"^(?:The|THE) | \([A-Z][A-Za-z]?[A-Z]{1,8}\)$")  # an article, an abbreviation
 _PROVENANCE = ("8", "1\\p")  # links a suggested field to the 883 that says where it came from

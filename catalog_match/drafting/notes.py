@@ -21,8 +21,8 @@ from catalog_match.drafting.model import Access, Candidate
 from catalog_match.entry import DRAFT_NOTE
 from catalog_match.fitting import clean, shortened
 from catalog_match.transcription import bare, in_a_list, with_period
-from engine.metadata.distribution import restricts
 from engine.metadata.model import Metadata
+from engine.metadata.values.distribution import restricts
 from engine.metadata.vocabulary import squeezed
 
 _ABSTRACT_BYTES = 9000

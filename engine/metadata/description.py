@@ -4,13 +4,13 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
-from engine.metadata.authors import may_have_authors
 from engine.metadata.contest import winner
 from engine.metadata.layout import Layout
 from engine.metadata.learning.confidence import standing
 from engine.metadata.model import Evidence, Metadata
 from engine.metadata.normalising import normalised, values_of
 from engine.metadata.offers import FIELDS
+from engine.metadata.proposers.authors import may_have_authors
 from engine.metadata.proposing import Contests
 from engine.metadata.resources import Resources
 

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from engine.metadata.casing import recase_name, recase_title
-from engine.metadata.dates import read_date
 from engine.metadata.layout import Layout
 from engine.metadata.names.parts import recased
 from engine.metadata.offers import Offer
+from engine.metadata.proposers.titles import split_title
 from engine.metadata.resources import Resources
-from engine.metadata.titles import split_title
+from engine.metadata.values.casing import recase_name, recase_title
+from engine.metadata.values.dates import read_date
 
 _NAMES = {"publisher", "place", "series", "degree", "program", "institution"}
 _CONTEXT = 20_000  # characters of the document's own text, which shows how it spells its words

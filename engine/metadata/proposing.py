@@ -1,24 +1,23 @@
 """Asking every proposer, and holding a contest for each field."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable
 
 from engine.context import Context
-from engine.metadata.authors import offer_authors
 from engine.metadata.contest import Entry, hold_contest, winner
 from engine.metadata.forms import offer_form
 from engine.metadata.layout import Layout
 from engine.metadata.learning.labeller import offer_labels
 from engine.metadata.offers import Offer
-from engine.metadata.publishers import offer_publishers
-from engine.metadata.report_numbers import offer_numbers
+from engine.metadata.proposers.authors import offer_authors
+from engine.metadata.proposers.publishers import offer_publishers
+from engine.metadata.proposers.report_numbers import offer_numbers
+from engine.metadata.proposers.titles import offer_titles
+from engine.metadata.proposers.years import offer_years
 from engine.metadata.resources import Resources
 from engine.metadata.statements import offer_citation, offer_statements
 from engine.metadata.templates import offer_templates
 from engine.metadata.theses import offer_thesis
-from engine.metadata.titles import offer_titles
-from engine.metadata.years import offer_years
 
 Contests = dict[str, list[Entry]]  # by field, each with its best entry first
 
@@ -35,7 +34,7 @@ def hold_contests(layout: Layout, context: Context, resources: Resources) -> Con
 
     gather(
         offer_form(layout, resources.forms),
-        _with_subtitles(list(offer_templates(layout, resources.templates))),
+        offer_templates(layout, resources.templates),
         offer_thesis(layout),
         offer_citation(layout),
         offer_titles(layout, context),
@@ -45,6 +44,7 @@ def hold_contests(layout: Layout, context: Context, resources: Resources) -> Con
     contests = {"title": contest("title")}
     title = winner(contests["title"])
     wording = title.whole if title else ""
+    offers["authors"] = [each for each in offers["authors"] if each.method != "labeller" or each.whole not in wording]
     gather(
         offer_years(layout, context, title),
         offer_authors(layout, wording),
@@ -53,13 +53,3 @@ def hold_contests(layout: Layout, context: Context, resources: Resources) -> Con
         offer_statements(layout),
     )
     return contests | {field: contest(field) for field in list(offers)}
-
-
-def _with_subtitles(offers: list[Offer]) -> Iterator[Offer]:
-    """A template's subtitle stands or falls with its title."""
-    subtitles = {offer.name: offer for offer in offers if offer.field == "subtitle"}
-    for offer in offers:
-        if offer.field == "title" and offer.name in subtitles:
-            yield replace(offer, companions=(subtitles[offer.name],))
-        elif offer.field != "subtitle":
-            yield offer

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engine.errors import FaultyFile
-from engine.metadata.authorities import Authorities, load_authorities
+from engine.metadata.corporate.authorities import Authorities, load_authorities
 from engine.metadata.forms import Form, load_forms
 from engine.metadata.learning.storing import Model, load_model
 from engine.metadata.templates import Template, load_templates

@@ -30,14 +30,19 @@ _KINDS = (
 )
 _RANKS = {form: rank for rank, forms in enumerate(_KINDS) for form in forms}
 _LITTER = re.compile(r"(?:^|/)(?:__MACOSX/|\.[^./]|~\$|Thumbs\.db$)")
-_NOTES = re.compile(r"read[ _-]?me|licen[cs]e|copying|changelog|léame", re.IGNORECASE)
+_NOTES = re.compile(
+    r"(?:\w*[ _-])?(?:read[ _-]?me|léame)\b|(?:licen[cs]es?|copying|changelog)(?:\.\w+)?$", re.IGNORECASE
+)
 _ACCESSORY = re.compile(
-    r"append|attach|annex|anexo|apéndice|suppl|errat|transmit|letter|(?<![a-z])app[ _-]?\w\b", re.IGNORECASE
+    r"append(?:ix|ices)|attachment|annex|anexo|apéndice|supplement|errat|transmittal"
+    r"|(?<![a-z])(?:letter|suppl(?!y|ie)|app[ _-]?\w\b)",
+    re.IGNORECASE,
 )
 _OPENING = re.compile(r"(?<![a-z])(?:main|full|complete|index|cover|title ?page|front ?matter)(?![a-z])", re.IGNORECASE)
 _DIVISION = re.compile(r"(?<![a-z])(?:chapter|chap|ch|volume|vol|part|section)[ _-]?(\d{1,3})(?!\d)", re.IGNORECASE)
 
 Read = Callable[[Path], Document]
+_Standing = tuple[int, bool, bool, int]
 
 
 def read_zip(path: Path, read: Read) -> Document:
@@ -46,7 +51,8 @@ def read_zip(path: Path, read: Read) -> Document:
         members = [member for member in package.members if not _LITTER.search(member.filename)]
         listing = gathered(("zip.members", member.filename) for member in members)
         copy = Path(scratch) / "member"
-        for member in _likeliest(package, members, copy)[:_MOST_TRIED]:
+        ranked = _likeliest(package, members, copy)
+        for member in list(ranked)[:_MOST_TRIED]:
             package.copy(member, copy)
             try:
                 document = read(copy)
@@ -55,15 +61,24 @@ def read_zip(path: Path, read: Read) -> Document:
             except Unreadable as error:
                 raise Unreadable(f"{member.filename!r} in the ZIP file cannot be read: {error}") from error
             name = "/".join([member.filename, *document.properties.get("zip.member", ())])
-            return replace(document, properties=document.properties | listing | gathered([("zip.member", name)]))
+            chosen = gathered([("zip.member", name), *(("zip.rivals", each) for each in _rivals(member, ranked))])
+            return replace(document, properties=document.properties | listing | chosen)
     raise formats.NoReader("zip", properties=listing)
 
 
-def _likeliest(package: Package, members: list[zipfile.ZipInfo], copy: Path) -> list[zipfile.ZipInfo]:
-    works = [each for each in members if len(members) == 1 or not _NOTES.search(_name(each))]
+def _likeliest(package: Package, members: list[zipfile.ZipInfo], copy: Path) -> dict[zipfile.ZipInfo, _Standing]:
+    works = [each for each in members if len(members) == 1 or not _NOTES.match(_name(each))]
     largest = sorted(works, key=lambda each: -each.file_size)[:_MOST_LOOKED_AT]
     kinds = dict(_kinds(package, largest, copy))
-    return sorted(kinds, key=lambda each: (kinds[each], *_standing(each)))
+    ranked = sorted(kinds, key=lambda each: (kinds[each], _standing(each), not _is_pdf(each), -each.file_size))
+    return {each: (kinds[each], *_standing(each)) for each in ranked}
+
+
+def _rivals(member: zipfile.ZipInfo, ranked: dict[zipfile.ZipInfo, _Standing]) -> list[str]:
+    """The other documents that only their size put behind it. One with its name is the same in another format."""
+    stem = _name(member).rpartition(".")[0]
+    equals = (each for each, standing in ranked.items() if standing == ranked[member])
+    return [each.filename for each in equals if _name(each).rpartition(".")[0] != stem]
 
 
 def _kinds(package: Package, members: list[zipfile.ZipInfo], copy: Path) -> Iterator[tuple[zipfile.ZipInfo, int]]:
@@ -81,12 +96,15 @@ def _kinds(package: Package, members: list[zipfile.ZipInfo], copy: Path) -> Iter
             yield member, _RANKS[form]
 
 
-def _standing(member: zipfile.ZipInfo) -> tuple[bool, bool, int, bool, int]:
-    """Among documents of one kind: the whole work or its opening, else its first division, else the largest."""
+def _standing(member: zipfile.ZipInfo) -> tuple[bool, bool, int]:
+    """Among documents of one kind: the whole work or its opening, else its first division."""
     name = _name(member)
     division = int(found[1]) if (found := _DIVISION.search(name)) else 0
-    is_pdf = name.lower().endswith(".pdf")
-    return bool(_ACCESSORY.search(name)), not _OPENING.search(name), division, not is_pdf, -member.file_size
+    return bool(_ACCESSORY.search(name)), not _OPENING.search(name), division
+
+
+def _is_pdf(member: zipfile.ZipInfo) -> bool:
+    return member.filename.lower().endswith(".pdf")
 
 
 def _name(member: zipfile.ZipInfo) -> str:

@@ -44,13 +44,13 @@ def answer(
         print_json(given.name | line) if as_json else show_answer(given.label, line)
 
 
-def described(results: Results[Examined]) -> Iterator[tuple[Input, Metadata]]:
+def described(results: Results[Examined]) -> Iterator[tuple[Input, Examined]]:
     """For the formats that have no way to say that a file failed."""
     for given, result in _with_advice(results):
         if isinstance(result, Failure):
             warn(f"{given.label} is left out: {_reason(given, result)}.")
         else:
-            yield given, result.metadata
+            yield given, result
 
 
 def _reason(given: Input, failure: Failure) -> str:

@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 
 from catalog_match.catalog import Catalog
 from catalog_match.verdict import Verdict
+from engine.reading import READER_VERSION
 from govharvest.pipeline.identity import carry_over
 from govharvest.pipeline.progress import Progress
 from govharvest.pipeline.verdicts import with_verdict
@@ -38,6 +39,24 @@ def update_publications(database: Database, agency: StoredAgency, catalog: Catal
             update(start + len(batch), len(current))
 
 
+def rebase_publications(database: Database, agency: StoredAgency) -> None:
+    """Restate each publication from new readings of the same copies, so that a new reader is not taken for a change."""
+    with database.reading() as connection:
+        earlier = {each.id: each for each in publications.of_agency(connection, agency.id)}
+        current = {each.id: each for each in _current(connection, agency, earlier)}
+    rebased = [_rebased(before, current.get(before.id, before)) for before in earlier.values()]
+    for start in range(0, len(rebased), _SAVED_AT_A_TIME):
+        with database.writing() as connection:
+            publications.save(connection, agency.id, rebased[start : start + _SAVED_AT_A_TIME])
+
+
+def _rebased(before: Publication, now: Publication) -> Publication:
+    """What has been added to or dropped from the list is left for the run itself to tell."""
+    has_its_bytes = {file.sha256 for file in before.files} <= {file.sha256 for file in now.files}
+    kept = replace(now, change=before.change) if before.listed and now.listed and has_its_bytes else before
+    return replace(kept, grouping=replace(kept.grouping, reader_version=READER_VERSION))
+
+
 def _current(connection: Connection, agency: StoredAgency, earlier: Mapping[str, Publication]) -> list[Publication]:
     members = {member.key: member for member in assessments.members(connection, agency.id)}
     links = Links(connection, agency.id)
@@ -55,6 +74,7 @@ def _publication(connection: Connection, agency_id: int, group: Group, links: Li
     sight = files.last_sight(connection, agency_id, group.head.key)
     assert sight is not None
     seen_at, tried_in = sight
+    landing_page = group.landing_page.url if group.landing_page else None
     return Publication(
         id="",
         files=tuple(
@@ -67,9 +87,7 @@ def _publication(connection: Connection, agency_id: int, group: Group, links: Li
         metadata=replace(head.metadata, page_count=None) if has_parts else head.metadata,
         sketch=head.sketch,
         scope_decision=head.decision,
-        grouping=Grouping(
-            group.reasons, group.landing_page.url if group.landing_page else None, links.former_keys(group.head.key)
-        ),
+        grouping=Grouping(group.reasons, landing_page, links.former_keys(group.head.key), READER_VERSION),
         verdict=Verdict("unchecked"),
         matched_under="",
         change="new",

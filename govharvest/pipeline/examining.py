@@ -73,6 +73,7 @@ class LocalFile:
 
 @dataclass(frozen=True, slots=True)
 class Examined:
+    format: str
     metadata: Metadata
     unread_pages: int
     contests: Contests  # empty unless they were asked for
@@ -105,16 +106,20 @@ def read_content(equipment: Equipment, content: Content) -> Reading:
 def assess_stored(equipment: Equipment, task: StoredDocument) -> Assessment:
     if isinstance(task.reading, Failure):
         _refuse(NotADocument(task.reading.reason), task.promises_pdf)
-    document = from_plain(Document, json.loads(zlib.decompress(task.reading)))
+    document = unpacked(task.reading)
     metadata, _ = _describe(equipment, document, task)
     decision = equipment.rules.decide(document, metadata, task.context)
     return Assessment(document.format, metadata, decision, traits_of(document), sketch_of(document))
 
 
+def unpacked(stored: bytes) -> Document:
+    return from_plain(Document, json.loads(zlib.decompress(stored)))
+
+
 def describe_file(tools: Tools, task: LocalFile, *, explained: bool = False) -> Examined:
     document = read_local(tools, task)
     metadata, contests = _describe(tools, document, task)
-    return Examined(metadata, _unread_pages(document), contests if explained else {})
+    return Examined(document.format, metadata, _unread_pages(document), contests if explained else {})
 
 
 def scope_file(equipment: Equipment, task: LocalFile) -> Scoped:
@@ -157,7 +162,8 @@ def _with_provenance(metadata: Metadata, document: Document) -> Metadata:
     if not document.pages:
         return replace(metadata, trusted=False, other=metadata.other | {"content_note": _NOT_READ})
     if member := document.embedded("zip.member"):
-        return replace(metadata, other=metadata.other | {"zip_member": member})
+        is_trusted = metadata.trusted and "zip.rivals" not in document.properties
+        return replace(metadata, trusted=is_trusted, other=metadata.other | {"zip_member": member})
     return metadata
 
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from engine.metadata.resources import load_resources
+from engine.reading import READER_VERSION
 from engine.reading.ocr import find_tesseract
 from govharvest.errors import SourceFailed, WrongCall
-from govharvest.pipeline.assembling import update_publications
+from govharvest.pipeline.assembling import rebase_publications, update_publications
 from govharvest.pipeline.assessing import Assessor
 from govharvest.pipeline.digests import folder_digest
 from govharvest.pipeline.examining import Equipment, start_workers
@@ -16,7 +17,7 @@ from govharvest.pipeline.loading import load_catalog
 from govharvest.pipeline.progress import Progress
 from govharvest.pipeline.sources import Sources, checked_seed
 from govharvest.pipeline.verdicts import open_catalog
-from govharvest.workspace import agencies, harvests
+from govharvest.workspace import agencies, harvests, publications
 from govharvest.workspace.agencies import StoredAgency
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.settings import AgencySettings
@@ -55,6 +56,7 @@ def run(workspace: Workspace, request: Request, progress: Progress) -> RunResult
     if chosen is None and agency.named:
         chosen = workspace.settings.agency(agency.name)
     with workspace.working_on(agency.id, agency.name):
+        read_again = _catch_up(workspace, agency, equipment, progress)
         harvester = Harvester(workspace, agency.id, progress)
         harvested = list(harvester.harvest(sources, chosen.hosts if chosen else (), request.max_pages))
         if all(each.fruitless for each in harvested):
@@ -65,7 +67,7 @@ def run(workspace: Workspace, request: Request, progress: Progress) -> RunResult
             workspace.remember(replace(chosen, seeds=tuple(seed for seed in sources.seeds if seed not in failed)))
         result = _assess(workspace, agency, equipment, progress)
         _finish(workspace, harvested)
-        return replace(result, harvested=harvested)
+        return replace(result, harvested=harvested, documents_read=result.documents_read + read_again)
 
 
 def reassess(workspace: Workspace, request: Request, progress: Progress) -> list[RunResult]:
@@ -76,7 +78,9 @@ def reassess(workspace: Workspace, request: Request, progress: Progress) -> list
     results = []
     for agency in stored:
         with workspace.working_on(agency.id, agency.name):
-            results.append(_assess(workspace, agency, equipment, progress))
+            read_again = _catch_up(workspace, agency, equipment, progress)
+            result = _assess(workspace, agency, equipment, progress)
+            results.append(replace(result, documents_read=result.documents_read + read_again))
     return results
 
 
@@ -91,12 +95,28 @@ def _prepare(workspace: Workspace, catalog_files: Sequence[Path], progress: Prog
         return Equipment(tesseract, resources, rules, workspace.archives, own_resources)
 
 
-def _assess(workspace: Workspace, agency: StoredAgency, equipment: Equipment, progress: Progress) -> RunResult:
+def _catch_up(workspace: Workspace, agency: StoredAgency, equipment: Equipment, progress: Progress) -> int:
+    """After an upgrade of the readers, the copies are read again before a harvest replaces them. Returns how many."""
+    with workspace.database.reading() as connection:
+        if not publications.any_read_by_another(connection, agency.id, READER_VERSION):
+            return 0
+    progress.note("The readers have changed since the last run, so the stored copies are read again first.")
+    documents_read = _assess_files(workspace, agency, equipment, progress)
+    rebase_publications(workspace.database, agency)
+    return documents_read
+
+
+def _assess_files(workspace: Workspace, agency: StoredAgency, equipment: Equipment, progress: Progress) -> int:
     identity = workspace.settings.identify(agency.name) if agency.named else None
     with start_workers(equipment, workspace.settings.reading) as workers:
         assessor = Assessor(workspace.database, agency.id, identity, equipment, workers)
         documents_read = assessor.read_files(progress)
         assessor.assess_files(progress)
+    return documents_read
+
+
+def _assess(workspace: Workspace, agency: StoredAgency, equipment: Equipment, progress: Progress) -> RunResult:
+    documents_read = _assess_files(workspace, agency, equipment, progress)
     with open_catalog(workspace) as catalog:
         update_publications(workspace.database, agency, catalog, progress)
         return RunResult(agency, (), documents_read, catalog.size if catalog else 0)

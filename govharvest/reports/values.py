@@ -27,6 +27,7 @@ def described(metadata: Metadata) -> Json:
         "edition": metadata.edition,
         "doi": metadata.doi,
         "page_count": metadata.page_count,
+        "date": metadata.date,
         "issued": metadata.issued,
         "place": metadata.place,
         "responsibility": metadata.responsibility,

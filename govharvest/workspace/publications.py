@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, insert, select, update
+from sqlalchemy import Connection, Row, delete, func, insert, select, update
 
 from catalog_match.verdict import Verdict
 from crawler.model import Location
@@ -37,6 +37,7 @@ class Grouping:
     reasons: tuple[str, ...] = ()
     landing_page: str | None = None
     former_addresses: tuple[str, ...] = ()  # those that redirect to the head
+    reader_version: int = 1  # of the readings that its files' marks and its sketch were made from
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +105,12 @@ def save(connection: Connection, agency_id: int, changed: Sequence[Publication])
         if each.merged_into:
             aliases = update(publication).where(publication.c.merged_into == each.id)
             connection.execute(aliases.values(merged_into=each.merged_into))
+
+
+def any_read_by_another(connection: Connection, agency_id: int, reader_version: int) -> bool:
+    version = func.coalesce(publication.c.grouping["reader_version"].as_integer(), 1)
+    query = select(publication.c.id).where(publication.c.agency_id == agency_id, version != reader_version)
+    return connection.execute(query.limit(1)).first() is not None
 
 
 def is_taken(connection: Connection, publication_id: str) -> bool:

@@ -1,11 +1,14 @@
 """Running again: on an unchanged site, on a changed one, with other rules or another catalog."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
 from govharvest.demo import catalog
 from tests.support.commands import AGENCY
+from tests.support.offices import zipped
 from tests.support.pdfs import PROSE, make_report
 from tests.support.sites import Reply, page, serving
 
@@ -144,3 +147,27 @@ def test_an_export_says_what_it_may_lack(govharvest, site):
     govharvest.run(site.url)
     govharvest.run(site.url)
     assert "WARC" not in govharvest("export", "--workspace", govharvest.workspace, "--format", "csv").stderr
+
+
+def test_a_new_reader_is_not_taken_for_a_change(govharvest, site):
+    def brief(token):
+        text = "".join(f"<p>{sentence}</p>" for sentence in PROSE * 4)
+        return page("A Boater's Guide to Silt", f"<p>HSB-FS-2021-09, March 2021</p>{text}<!-- {token} -->")
+
+    site.pages |= {"/brief.html": brief(1), "/Silt.zip": zipped({"Silt.pdf": site.pages["/Silt.pdf"]})}
+    site.pages["/"] = page("Publications", links=dict.fromkeys(list(site.pages)[1:], "Download"))
+    govharvest.run(site.url)
+    first = govharvest.export()
+    assert len(first["Silt.pdf"]["files"]) == 2 and "brief.html" in first
+    # As an earlier reader left it: another main text for each page, and no way into a ZIP file.
+    with closing(sqlite3.connect(govharvest.workspace / "workspace.sqlite")) as connection, connection:
+        connection.execute("UPDATE reading SET reader_version = 1")
+        connection.execute("UPDATE publication SET grouping = json_remove(grouping, '$.reader_version')")
+        connection.execute("UPDATE publication_file SET content = 'other' || position || publication_id")
+        connection.execute("DELETE FROM publication_file WHERE url LIKE '%.zip'")
+    site.pages["/brief.html"] = brief(2)
+    site.pages["/Fog.pdf"] = make_report(TITLES[2], number="HSB-TR-2021-02", body=[*PROSE, "A correction."])
+    govharvest.run(site.url)
+    again = govharvest.export()
+    assert changes(again) == dict.fromkeys(first, "same") | {"Fog.pdf": "revised"}
+    assert [line["id"] for line in again.values()] == [line["id"] for line in first.values()]

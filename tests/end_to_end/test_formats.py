@@ -59,7 +59,7 @@ def test_a_video_is_described_from_its_link_and_says_so(harvested):
     assert summary["described_from_links"] == 4
     rejected = files["grids.zip"]["scope_decision"]
     assert not rejected["sure"]
-    assert "content-not-read" in [reason["rule"] for reason in rejected["reasons"]]
+    assert "format-content-not-read" in [reason["rule"] for reason in rejected["reasons"]]
 
 
 def test_extract_says_that_a_video_needs_a_link(govharvest):

@@ -3,8 +3,8 @@
 from catalog_match.entry import DRAFT_NOTE, Entry
 from catalog_match.examples import examples
 from catalog_match.marc.record import Record, data_field
-from engine.metadata.casing import recase_title
 from engine.metadata.validation import load_reference
+from engine.metadata.values.casing import recase_title
 from tests.support.commands import Govharvest, write_files
 from tests.support.invented_catalog import invented_catalog
 

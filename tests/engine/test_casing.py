@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.metadata.casing import recase_name, recase_title
 from engine.metadata.validation import load_reference
+from engine.metadata.values.casing import recase_name, recase_title
 
 REFERENCE = load_reference(None)
 

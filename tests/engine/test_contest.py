@@ -10,8 +10,8 @@ from engine.metadata.judging import same_value
 from engine.metadata.layout import Layout
 from engine.metadata.model import Evidence, Metadata
 from engine.metadata.offers import Offer
+from engine.metadata.proposers.titles import split_title
 from engine.metadata.resources import load_resources
-from engine.metadata.titles import split_title
 from engine.reading import read
 from engine.reading.document import Document, Line, Page
 from tests.support.pdfs import PROSE, make_pdf

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.metadata.bodies import is_body
-from engine.metadata.dates import find_dates
+from engine.metadata.corporate.bodies import is_body
 from engine.metadata.names import is_byline, leading_names
-from engine.metadata.report_numbers import is_just_a_number
-from engine.metadata.title_checks import is_banner, is_file_name
+from engine.metadata.proposers.report_numbers import is_just_a_number
+from engine.metadata.values.dates import find_dates
+from engine.metadata.values.title_checks import is_banner, is_file_name
 
 
 @pytest.mark.parametrize(

@@ -295,3 +295,8 @@ def test_ordering_keeps_every_line_and_each_region_whole(given_lines):
     page = in_reading_order(Page(1, tuple(given_lines)))
     assert sorted((line.text, line.box) for line in page.lines) == sorted((each.text, each.box) for each in given_lines)
     assert [region.lines[0].region for region in page.regions] == list(range(len(page.regions)))
+
+
+def test_both_ends_of_a_running_head_come_before_the_heading_between_them(texts):
+    head = [("HSB G 12.1", 60, 40), ("7-09-99", 60, 54), ("Attachment 1", 470, 40), ("Tables of Silt", 250, 76)]
+    assert texts(placed([*head[::-1], (PROSE[0], 60, 120)]))[:4] == [each[0] for each in head]

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.metadata.dates import find_dates, read_date
-from engine.metadata.identifiers import read_isbns
-from engine.metadata.printed_values import READERS
+from engine.metadata.values.dates import find_dates, read_date
+from engine.metadata.values.identifiers import read_isbns
+from engine.metadata.values.printed_values import READERS
 
 quickly = settings(derandomize=True, deadline=None, max_examples=60)
 

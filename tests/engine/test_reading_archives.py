@@ -31,6 +31,8 @@ def reading(tmp_path):
         ({"data.csv": "1,2\n" * 9000, "a.xlsx": make_xlsx([["x"]]), "silt.bin": SHORT}, "silt.bin"),
         ({"a.pdf": SHORT, "b.pdf": LONG, "__MACOSX/._b.pdf": LONG + b" "}, "b.pdf"),
         ({"appendix-a.pdf": LONG, "README.pdf": LONG, "silt.docx": make_docx(para("Silt"))}, "silt.docx"),
+        ({"Newsletter.pdf": LONG, "order.pdf": SHORT, "cover-letter.pdf": LONG}, "Newsletter.pdf"),
+        ({"License-Renewal.pdf": SHORT, "LICENSE.pdf": LONG, "notes.txt": SENTENCE}, "License-Renewal.pdf"),
         ({"ch10.pdf": LONG, "ch2.pdf": SHORT}, "ch2.pdf"),
         ({"ch1.pdf": LONG, "cover.pdf": SHORT}, "cover.pdf"),
         ({"silt.docx": make_docx(para("Silt")), "silt.pdf": SHORT}, "silt.pdf"),
@@ -43,6 +45,11 @@ def test_a_zip_is_read_as_its_principal_document(reading, members, principal):
     assert document.embedded("zip.member") == principal
     assert set(document.properties["zip.members"]) == {name for name in members if "MACOSX" not in name}
     assert document.text
+
+
+def test_a_member_that_only_size_put_second_is_a_rival(reading):
+    members = {"silt.pdf": LONG, "silt.docx": make_docx(para("Silt")), "tides.pdf": SHORT, "appendix.pdf": SHORT}
+    assert reading(zipped(members)).properties["zip.rivals"] == ("tides.pdf",)
 
 
 def test_a_gzip_is_read_as_what_it_holds(reading):

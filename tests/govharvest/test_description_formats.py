@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.metadata.model import Metadata
+from govharvest.pipeline.examining import Examined
 from govharvest.pipeline.inputs import Input, file_input
 from govharvest.reports.descriptions import write_descriptions
 
@@ -31,7 +32,7 @@ GIVEN = Input({"file": "a/silt.pdf"}, Path("a/silt.pdf"), url="https://me:secret
 
 def written(format, *described):
     out = io.BytesIO()
-    write_descriptions(format, iter(described), out)
+    write_descriptions(format, ((given, Examined("pdf", metadata, 0, {})) for given, metadata in described), out)
     return out.getvalue()
 
 

@@ -17,6 +17,7 @@ from tests.support.pdfs import PROSE, make_pdf, make_report
 
 IMPRINT = "Harbor Survey Bureau, U.S. Department of Commerce"
 PARAGRAPH = f"<p>{' '.join(PROSE[:3])}</p>"
+CITING = "To comply with the Port Council's Memorandum 7."
 TIMES = [f"{hour}:30 Talk on silt" for hour in range(8, 15)]
 
 
@@ -33,6 +34,11 @@ EXAMPLES = [
     ("in", "fact sheet", pdf("Dredging Fact Sheet")),
     ("in", "fact sheet", pdf("Hoja informativa sobre el dragado")),
     ("in", "directive", pdf("Order 12", "1. PURPOSE. To dredge.", "2. SCOPE. All ports.", "3. POLICY. Dredge.")),
+    (
+        "in",
+        "directive",
+        pdf("Order 13", "SUBJECT: SILT", f"1. PURPOSE. {CITING}", "2. SCOPE. Ports.", "3. POLICY. Dig."),
+    ),
     ("in", "newsletter", pdf("Harbor Lights", "Volume 3, Number 2", "Dear readers,")),
     ("in", "guide", pdf("Records Guide", "Some papers are stamped Official Use Only by their authors.")),
     ("in", "guide", pdf("Boating Guide", "Photo © Ana Ruiz", "This report may contain copyrighted material.")),

@@ -7,10 +7,10 @@ from engine.metadata.forms.loading import load_forms
 from engine.metadata.forms.model import Form
 from engine.metadata.forms.reading import filled_form
 from engine.metadata.forms.values import values
-from engine.metadata.interpreting import interpret
 from engine.metadata.layout import Layout
 from engine.metadata.model import Evidence
 from engine.metadata.offers import Offer
+from engine.metadata.values.interpreting import interpret
 
 __all__ = ["Form", "load_forms", "offer_form"]
 

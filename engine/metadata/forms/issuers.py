@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from engine.metadata.printed_values import read_publisher, read_report_numbers
+from engine.metadata.values.printed_values import read_publisher, read_report_numbers
 from engine.metadata.vocabulary import words
 
 _RUNNER_UP = 0.45

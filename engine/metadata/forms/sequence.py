@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from engine.metadata.dates import find_dates
 from engine.metadata.forms.cells import Entry, Phrase, entry
 from engine.metadata.forms.labels import Label
 from engine.metadata.forms.tokens import Token
-from engine.metadata.number_shapes import find_numbers
+from engine.metadata.values.dates import find_dates
+from engine.metadata.values.number_shapes import find_numbers
 
 _MOST_LINES_AT_THE_END = 2  # the document's text may follow the last cell, with nothing to mark where
 _NUMBER_FIELDS = ("sponsor_numbers", "performer_numbers", "contract_numbers", "funding", "accession_number")

@@ -7,8 +7,8 @@ from functools import cache
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from engine.metadata.authorities import federal_authorities
-from engine.metadata.body_index import own_name
+from engine.metadata.corporate.authorities import federal_authorities
+from engine.metadata.corporate.body_index import own_name
 from engine.reading.document import Page
 
 _WORD = re.compile(r"[^\W\d_]+")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 from engine.metadata.forms.issuers import issuers
-from engine.metadata.hyphenation import unbroken
+from engine.metadata.values.hyphenation import unbroken
 
 _AS_TYPED = (
     *("abstract_classification", "abstract_limitation", "accession_number", "dates_covered", "descriptive_note"),

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from engine.arrays import Array
-from engine.metadata.authors import names_in
 from engine.metadata.layout import Layout, Spot
 from engine.metadata.learning.forest import Forest
 from engine.metadata.learning.line_features import Lines, lines_of
 from engine.metadata.offers import Offer
-from engine.metadata.title_checks import is_imprint, plausibility
-from engine.metadata.titles import LABEL
-from engine.metadata.typography import join, runs_into
+from engine.metadata.proposers.authors import names_in
+from engine.metadata.proposers.titles import LABEL
+from engine.metadata.proposers.typography import join, runs_into
 from engine.metadata.validation import Reference
+from engine.metadata.values.title_checks import is_imprint, plausibility
 
 CLASSES = NEITHER, TITLE, AUTHOR = range(3)
 _STRENGTH = 0.6  # of a certain answer

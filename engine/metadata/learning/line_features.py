@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from engine.metadata.layout import Layout, Sheet, Spot
 from engine.metadata.names import BYLINE
-from engine.metadata.title_checks import is_banner, is_imprint
-from engine.metadata.titles import LABEL
-from engine.metadata.typography import runs_into
+from engine.metadata.proposers.titles import LABEL
+from engine.metadata.proposers.typography import runs_into
 from engine.metadata.validation import KINDS, Reference
+from engine.metadata.values.title_checks import is_banner, is_imprint
 from engine.metadata.vocabulary import squeezed, words
 
 Matrix = NDArray[np.float64]

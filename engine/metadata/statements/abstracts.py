@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from engine.metadata.layout import Spot, is_below
 from engine.metadata.offers import Offer
-from engine.metadata.printed_values import LONGEST_ABSTRACT, read_abstract
 from engine.metadata.statements.leaves import Leaves
+from engine.metadata.values.printed_values import LONGEST_ABSTRACT, read_abstract
 
 _HEADING = re.compile(
     r"(?:[\dI]{1,2}\.? )?(?=[A-Z])(?P<name>(?i:abstract|a b s t r a c t|resumen))(?:[:.]?$| ?[:.—–-] ?| (?=[A-Z]))"

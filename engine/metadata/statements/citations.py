@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from engine.metadata.bodies import without_bodies
-from engine.metadata.dates import YEAR
-from engine.metadata.hyphenation import unbroken
-from engine.metadata.identifiers import read_doi
+from engine.metadata.corporate.bodies import without_bodies
 from engine.metadata.layout import Spot
 from engine.metadata.names import split_names
-from engine.metadata.number_shapes import find_numbers
 from engine.metadata.offers import Offer, Value
-from engine.metadata.places import find_places
-from engine.metadata.printed_values import read_series
 from engine.metadata.statements.leaves import Leaves
+from engine.metadata.values.dates import YEAR
+from engine.metadata.values.hyphenation import unbroken
+from engine.metadata.values.identifiers import read_doi
+from engine.metadata.values.number_shapes import find_numbers
+from engine.metadata.values.places import find_places
+from engine.metadata.values.printed_values import read_series
 from engine.metadata.vocabulary import squeezed
 
 _WORK = r"this (?:[a-z]+ )?(?:report|publication|document|article|paper|work|study|brief|memorandum)"

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from engine.metadata.identifiers import read_doi, read_isbns, read_issn
 from engine.metadata.layout import Spot
 from engine.metadata.offers import Offer
-from engine.metadata.printed_values import plain_number
 from engine.metadata.statements.leaves import Leaves
+from engine.metadata.values.identifiers import read_doi, read_isbns, read_issn
+from engine.metadata.values.printed_values import plain_number
 
 _MOST = 4
 _DOI_LABEL = re.compile(r"(?i)(?:doi:? ?|(?:https?://)?(?:dx\.)?doi\.org/)+(?=10\.)")

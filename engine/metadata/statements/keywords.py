@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from engine.metadata.layout import Spot
 from engine.metadata.offers import Offer
-from engine.metadata.printed_values import read_keywords
 from engine.metadata.statements.leaves import Leaves
+from engine.metadata.values.printed_values import read_keywords
 
 _LABEL = re.compile(
     r"(?=[A-Z])(?i:key ?words(?: and phrases)?|index terms|palabras claves?)(?:$| ?[:.—–-] ?| (?=[A-Z]))"

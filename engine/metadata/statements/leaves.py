@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from engine.metadata.layout import Layout, Sheet, Spot, is_below
 from engine.metadata.offers import Offer, Value
-from engine.metadata.printed_values import READERS
+from engine.metadata.values.printed_values import READERS
 
 _LONGEST_TAG = 8000
 

@@ -3,17 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from engine.metadata.dates import without_dates
 from engine.metadata.layout import Spot
-from engine.metadata.number_shapes import find_numbers
 from engine.metadata.offers import Offer
-from engine.metadata.printed_values import plain_number, read_series
 from engine.metadata.statements.leaves import Leaves
+from engine.metadata.values.dates import without_dates
+from engine.metadata.values.number_shapes import find_numbers
+from engine.metadata.values.printed_values import plain_number, read_series
 from engine.metadata.vocabulary import words
 
 _EDITION = re.compile(
     r"\b(?:(?:first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|revised|updated|\d{1,2}(?:st|nd|rd|th)"
-    r"|\d{4})(?: revised)? (?:edition|revision$|ed\.(?=$|,))|(?:primera|segunda|tercera|cuarta) edición|edición revisada"
+    r"|\d{4})(?: revised)? (?:edition|revision$|ed\.(?=$|,))"
+    r"|(?:primera|segunda|tercera|cuarta) edición|edición revisada"
     r"|(?:version|versión|ver\.|revision|rev\.|change|chg\.?) \d(?:[\d.]{0,6}\d)?"
     r"|^(?:(?:initial|final|second|revised|public|external|review|comment|working) ){0,3}draft$)(?![\w/-]|\.\d)",
     re.IGNORECASE,

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from engine.metadata.bodies import is_body, without_bodies
-from engine.metadata.distribution import find_wording, read_distribution, restricts
-from engine.metadata.hyphenation import unbroken
+from engine.metadata.corporate.bodies import is_body, without_bodies
 from engine.metadata.layout import Spot
 from engine.metadata.names import is_byline, leading_names
 from engine.metadata.offers import Offer
-from engine.metadata.places import Place, find_places
 from engine.metadata.statements.leaves import Leaves
+from engine.metadata.values.distribution import find_wording, read_distribution, restricts
+from engine.metadata.values.hyphenation import unbroken
+from engine.metadata.values.places import Place, find_places
 
 _SELLER = re.compile(
     r"(?i)for sale|superintendent of doc|technical information service|\bntis\b|available (?:from|to)|order(?:ing|s)?\b"

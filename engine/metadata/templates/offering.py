@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from engine.metadata.hyphenation import unbroken
-from engine.metadata.interpreting import interpret
 from engine.metadata.layout import Layout
 from engine.metadata.offers import LIST_FIELDS, Offer
 from engine.metadata.templates.running import Block, Trial, run_template
 from engine.metadata.templates.scroll import Scroll
 from engine.metadata.templates.template import STRONGEST, Template
+from engine.metadata.values.hyphenation import unbroken
+from engine.metadata.values.interpreting import interpret
 
 METHOD = "template"
 _UNMARKED = 0.8  # less than plain typography, so that a greedy template needs validation and agreement to win

@@ -84,7 +84,9 @@ def _rule(table: Table, blocks: Collection[str]) -> Rule:
 def _field(table: Table) -> str:
     given = table.text("field")
     own = given.removeprefix(OTHER)
-    if own not in FIELDS and (own == given or not own.isidentifier() or own in Metadata.__slots__):
+    if own not in FIELDS and own in Metadata.__slots__:
+        table.refuse(f"{own!r} is worked out from the other fields, and no rule can give it", "field")
+    if own not in FIELDS and (own == given or not own.isidentifier()):
         table.refuse(f"there is no field {given[:60]!r}; {hint(own, FIELDS)}", "field")
     return own
 

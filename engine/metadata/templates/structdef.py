@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from lxml import etree
+from rapidfuzz.distance import OSA
 
 from engine.errors import FaultyFile
 from engine.key_lines import KeyPath
@@ -59,11 +60,21 @@ def _parsed(path: Path) -> Element:
         raise FaultyFile(f"{path}, line {error.lineno or 1}: it is not valid XML: {cause}.") from error
 
 
+def _plain(name: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|\W", "_", _MARC_TAG.sub("", name)).lower()
+
+
+def _misspelt(name: str) -> str | None:
+    """The field that it is one letter off. Any other unknown name is a field of the template's own."""
+    plain, known = _plain(name), (*_FIELDS, *FIELDS)
+    near = (each for each in known if len(each) > 7 and OSA.distance(plain, each) == 1)
+    return None if plain in known else next(near, None)
+
+
 def _field(name: str) -> str:
     if name.lower().endswith("_245b"):
         return "subtitle"
-    plain = re.sub(r"(?<=[a-z])(?=[A-Z])|\W", "_", _MARC_TAG.sub("", name)).lower()
-    ours = _FIELDS.get(plain, plain)
+    ours = _FIELDS.get(_plain(name), _plain(name))
     return ours if ours in FIELDS else OTHER + ours + "_as_printed" * (ours in Metadata.__slots__)
 
 
@@ -93,6 +104,8 @@ class _Reader:
 
     def _rule(self, element: Element, path: KeyPath) -> dict[str, Any]:
         name = _name(element)
+        if meant := _misspelt(name):
+            self._refuse(element, f"<{name}> is no field; the nearest is <{meant.title().replace('_', '')}>")
         rule: dict[str, Any] = {"name": name, **({} if name.startswith("_") else {"field": _field(name)})}
         rule |= self._attributes(element, path)
         if rule.get("filter") in ("*", ""):  # the default

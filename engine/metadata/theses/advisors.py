@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from engine.metadata.dates import without_dates
 from engine.metadata.theses.lines import Cue, Finding
 from engine.metadata.theses.persons import is_plain, names_in
 from engine.metadata.theses.roles import KIND, Role
+from engine.metadata.values.dates import without_dates
 
 _POST = re.compile(
     r"^(?:(?:associate|assistant|adjunct|visiting|research) )?(?:professora?|profesora?|lecturer) ", re.I

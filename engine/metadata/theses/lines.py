@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
-from engine.metadata.dates import YEAR
 from engine.metadata.layout import Spot
 from engine.metadata.theses.mending import mend_doubtful, mend_phrases, without_strays
 from engine.metadata.theses.roles import Role, role_of
+from engine.metadata.values.dates import YEAR
 
 _SURELY_READ = 0.8
 _LINKING_WORDS = {"an", "of", "in", "to", "at", "on", "en", "de", "&"}

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from engine.metadata.interpreting import interpret
 from engine.metadata.layout import Layout, Sheet
 from engine.metadata.offers import Offer, Value
 from engine.metadata.theses.advisors import find_advisor
 from engine.metadata.theses.lines import Finding, read_cues
 from engine.metadata.theses.title_page import TitlePage, head, read_title_page
+from engine.metadata.values.interpreting import interpret
 
 _METHOD = "thesis"
 _AS_PUBLISHER = 0.55

@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 from functools import cache
 
-from engine.metadata.dates import YEAR, without_dates
+from engine.metadata.values.dates import YEAR, without_dates
 from engine.metadata.vocabulary import folded, vocabulary
 
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from engine.metadata.dates import find_dates
 from engine.metadata.theses.lines import Cue, Finding
 from engine.metadata.theses.roles import Role
+from engine.metadata.values.dates import find_dates
 
 _OF_THE_THESIS = re.compile(r"conferred|submitted|awarded|presentad[ao]|sometid[ao]", re.IGNORECASE)
 _OF_SOMETHING_ELSE = re.compile(r"\bborn\b|librar|received|reprint|digiti[sz]ed|microf|\d{4}-(?!\d)", re.IGNORECASE)

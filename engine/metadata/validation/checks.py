@@ -6,9 +6,9 @@ from typing import Protocol
 
 import regex
 
-from engine.metadata.dates import find_dates
 from engine.metadata.validation.measures import number_shape
 from engine.metadata.validation.reference import Reference
+from engine.metadata.values.dates import find_dates
 
 _PATTERN_SECONDS = 0.05
 _NAME_PART = re.compile(r"(?:[^\W\d_]{1,30}\.?['’-]?){1,5}+,?")

@@ -1,7 +1,5 @@
 """Where one new template would pay most: clusters of untrusted documents that look alike."""
 
-import json
-import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,11 +8,9 @@ from engine.metadata import extract
 from engine.metadata.layout import Layout
 from engine.metadata.similarity.clustering import Cluster, clusters_of
 from engine.metadata.similarity.looks import Look, look_of
-from engine.plain import from_plain
-from engine.reading.document import Document
 from engine.runner import Failure
 from govharvest.pipeline.batch import Bench
-from govharvest.pipeline.examining import LocalFile, Tools, read_local
+from govharvest.pipeline.examining import LocalFile, Tools, read_local, unpacked
 from govharvest.pipeline.inputs import Input
 from govharvest.workspace.described import Described, described_files
 from govharvest.workspace.folder import Workspace
@@ -74,5 +70,5 @@ def _sample_file(tools: Tools, task: LocalFile) -> Sample:
 
 
 def _sample_stored(_: Tools, file: Described) -> Sample:
-    document = from_plain(Document, json.loads(zlib.decompress(file.packed)))
+    document = unpacked(file.packed)
     return Sample(file.url, look_of(Layout(document)), file.trusted, file.template)

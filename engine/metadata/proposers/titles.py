@@ -12,9 +12,9 @@ from engine.metadata.layout import LONGEST_LINE, Layout, Sheet, Spot, is_below
 from engine.metadata.model import Evidence
 from engine.metadata.names import is_byline
 from engine.metadata.offers import Offer
-from engine.metadata.report_numbers import is_just_a_number
-from engine.metadata.title_checks import is_banner, is_file_name, plausibility
-from engine.metadata.typography import join, runs_into, settings
+from engine.metadata.proposers.report_numbers import is_just_a_number
+from engine.metadata.proposers.typography import join, runs_into, settings
+from engine.metadata.values.title_checks import is_banner, is_file_name, plausibility
 from engine.metadata.vocabulary import squeezed
 
 LABEL = re.compile(r"(?:subject|subj|title|asunto|título|re) ?: ?", re.IGNORECASE)

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from engine.context import Agency, Context
-from engine.metadata.authorities import Authorities
-from engine.metadata.authority_lists import Body
-from engine.metadata.body_index import Mention, name_key
-from engine.metadata.imprints import Imprint, ImprintFinder
+from engine.metadata.corporate.authorities import Authorities
+from engine.metadata.corporate.authority_lists import Body
+from engine.metadata.corporate.body_index import Mention, name_key
 from engine.metadata.layout import LONGEST_LINE, Layout, Sheet, Spot, is_below
 from engine.metadata.model import Evidence
 from engine.metadata.offers import Offer
+from engine.metadata.proposers.imprints import Imprint, ImprintFinder
 from engine.metadata.vocabulary import folded, vocabulary, words
 
 _MOST_LEVELS = 3
@@ -59,7 +59,9 @@ def _imprints(layout: Layout, finder: ImprintFinder, authorities: Authorities) -
 def _at_the_head(layout: Layout, found: list[Imprint], authorities: Authorities, *, on_cover: bool) -> Iterator[Offer]:
     own = [each for each in found if each.role not in ("client", "other")]
     if known := [each for each in own if each.is_known]:
-        levels = _hierarchy(known, own, authorities, on_cover=on_cover)
+        known, contractors = _apart_from_contractors(known, authorities)
+        yield from (_offer(layout, [each], 0.3) for each in contractors)
+        levels = _hierarchy(known, [each for each in own if each not in contractors], authorities, on_cover=on_cover)
         yield _offer(layout, levels, 0.9)
         yield from (_offer(layout, [each], 0.25) for each in levels if len(levels) > 1)
     else:
@@ -67,6 +69,22 @@ def _at_the_head(layout: Layout, found: list[Imprint], authorities: Authorities,
         yield from (_offer(layout, [each], _BY_ROLE[each.role]) for each in unlisted)
     if clients := [each for each in found if each.role == "client" and each.is_known]:
         yield _offer(layout, clients[:_MOST_LEVELS], 0.38)
+
+
+def _apart_from_contractors(known: list[Imprint], authorities: Authorities) -> tuple[list[Imprint], list[Imprint]]:
+    """Another agency's laboratory that stands by itself above the imprint only did the work."""
+    last = known[-1]
+    apart = [
+        each
+        for each in known
+        if each.body and last.body and not each.is_owner and "laborator" in each.name.lower()
+        if _top(each.body, authorities) != _top(last.body, authorities) and not _adjoin(each, last)
+    ]
+    return [each for each in known if each not in apart], apart
+
+
+def _top(body: Body, authorities: Authorities) -> Body:
+    return [body, *authorities.ancestors(body)][-1]
 
 
 def _further_in(layout: Layout, sheet: Sheet, found: list[Imprint], authorities: Authorities) -> Iterator[Offer]:
@@ -77,7 +95,7 @@ def _further_in(layout: Layout, sheet: Sheet, found: list[Imprint], authorities:
     if published:
         yield _offer(layout, published[:_MOST_LEVELS], 0.6)
     if 0 < len(known) <= _MOST_LEVELS:
-        tops = {[each.body, *authorities.ancestors(each.body)][-1] for each in known if each.body}
+        tops = {_top(each.body, authorities) for each in known if each.body}
         is_plain = len(sheet.spots) < _LINES_OF_A_COLOPHON or (len(tops) < 2 and any(each.is_owner for each in known))
         yield _offer(layout, _hierarchy(known, known, authorities, on_cover=False), 0.5 if is_plain else 0.2)
 

@@ -3,10 +3,10 @@
 import re
 from functools import lru_cache
 
-from engine.metadata.bodies import is_body, is_federal_body, short_names, without_bodies
-from engine.metadata.dates import find_dates, without_dates
+from engine.metadata.corporate.bodies import is_body, is_federal_body, short_names, without_bodies
 from engine.metadata.names import BYLINE, is_byline
-from engine.metadata.report_numbers import is_just_a_number
+from engine.metadata.proposers.report_numbers import is_just_a_number
+from engine.metadata.values.dates import find_dates, without_dates
 from engine.metadata.vocabulary import folded, vocabulary, words
 
 _IMPRINT = re.compile(

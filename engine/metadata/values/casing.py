@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
-from engine.metadata.running_case import RunningText
 from engine.metadata.validation import Reference
 from engine.metadata.validation.usual_case import CAPITAL, CASES, UPPER, UsualCase, Word, split_words
+from engine.metadata.values.running_case import RunningText
 from engine.metadata.vocabulary import vocabulary
 
 _MOST_LOWER = 0.15  # of the letters of a text that is "in capitals"

@@ -11,10 +11,10 @@ import pypdfium2 as pdfium
 from engine.reading.cleaning import clean
 from engine.reading.document import Line, Page, Word, enclosing, rounded
 from engine.reading.ordering import Placed, regions_of
-from engine.reading.pdf_characters import Characters, Frame
-from engine.reading.pdf_fields import Field, runs_of_fields
-from engine.reading.pdf_rows import Row, rows_of
-from engine.reading.pdf_runs import Run, read_runs, without_doubles
+from engine.reading.pdf.characters import Characters, Frame
+from engine.reading.pdf.fields import Field, runs_of_fields
+from engine.reading.pdf.rows import Row, rows_of
+from engine.reading.pdf.runs import Run, read_runs, without_doubles
 
 _UNMAPPED = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffd]")
 # TeX sets an accent as a character of its own, which PDFium puts before its letter, or after it with a space.

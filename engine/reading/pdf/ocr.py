@@ -16,8 +16,8 @@ from engine.reading import legibility
 from engine.reading.document import Box, Line, Page
 from engine.reading.ocr import Tesseract
 from engine.reading.ordering import in_reading_order
-from engine.reading.pdf_artwork import Artwork
-from engine.reading.pdf_text import TextLayer
+from engine.reading.pdf.artwork import Artwork
+from engine.reading.pdf.text import TextLayer
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -106,7 +106,7 @@ def _has_display_type(own: Page) -> bool:
 def _shows_more_lettering(page: pdfium.PdfPage, own: Page, artwork: Artwork) -> bool:
     if own.number == 1 and not own.lines:
         return True  # a glance can miss a title that is set over a photograph
-    from engine.reading.pdf_glance import shows_more  # it loads NumPy
+    from engine.reading.pdf.glance import shows_more  # it loads NumPy
 
     small_print = not legibility.has_letters(own.text, legibility.FEWEST_LETTERS) or _pictured(own, artwork) > _SCAN
     return shows_more(_rendered(page, _dpi_for(own, _PIXELS_OF_A_GLANCE)), own, small_print=small_print)

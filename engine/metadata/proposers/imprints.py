@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from engine.metadata.authorities import Authorities
-from engine.metadata.authority_lists import Body
-from engine.metadata.bodies import is_shaped_like_a_body, says_nothing, without_mentions
-from engine.metadata.body_index import Key, name_key
+from engine.metadata.corporate.authorities import Authorities
+from engine.metadata.corporate.authority_lists import Body
+from engine.metadata.corporate.bodies import is_shaped_like_a_body, says_nothing, without_mentions
+from engine.metadata.corporate.body_index import Key, name_key
 from engine.metadata.layout import Sheet, Spot, is_below
 
 _ROLES = {

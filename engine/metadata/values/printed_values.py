@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Iterable
 
-from engine.metadata.distribution import read_distribution
-from engine.metadata.hyphenation import unbroken
-from engine.metadata.identifiers import read_doi, read_isbns, read_issn
 from engine.metadata.offers import Value
-from engine.metadata.places import find_places, read_place
+from engine.metadata.values.distribution import read_distribution
+from engine.metadata.values.hyphenation import unbroken
+from engine.metadata.values.identifiers import read_doi, read_isbns, read_issn
+from engine.metadata.values.places import find_places, read_place
 from engine.metadata.vocabulary import folded, vocabulary
 
 LONGEST_ABSTRACT = 4000

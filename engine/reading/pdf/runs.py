@@ -11,7 +11,7 @@ from itertools import pairwise
 from statistics import median
 
 from engine.reading.document import Box, enclosing
-from engine.reading.pdf_characters import Characters, Style
+from engine.reading.pdf.characters import Characters, Style
 
 WIDE_GAP = 0.9  # in font sizes: more than a space, and perhaps a gutter
 # PDFium joins a word that is hyphenated across two lines, and marks the place with U+FFFE.

@@ -7,10 +7,10 @@ from functools import cached_property
 from itertools import islice, pairwise
 
 from engine.metadata.agreement import text_agreement
-from engine.metadata.bodies import is_body
+from engine.metadata.corporate.bodies import is_body
 from engine.metadata.layout import Layout, Sheet, Spot, is_below
-from engine.metadata.names import is_byline, leading_names
-from engine.metadata.title_checks import is_banner, is_imprint, plausibility
+from engine.metadata.names import BYLINE, is_byline, leading_names
+from engine.metadata.values.title_checks import is_banner, is_imprint, plausibility
 from engine.metadata.vocabulary import folded, vocabulary, words
 
 _OPEN_END = re.compile(
@@ -115,7 +115,7 @@ def _continues(layout: Layout, sheet: Sheet, run: list[Spot], spot: Spot) -> boo
     displayed = small > 1.15 * layout.body_size or sheet.is_sparse
     if not is_below(last, spot, 1.2 if displayed else 0.6):
         return False
-    if last.in_prose and (spot.in_prose or not displayed):
+    if last.in_prose and (spot.in_prose or not (displayed or BYLINE.match(spot.text))):
         return True
     if not spot.line.box:
         return runs_into(last, spot) or last.text.endswith(":") or bool(_VOLUME.fullmatch(last.text))

@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from engine.reading.legibility import COMMON_WORDS
-from engine.reading.pdf_runs import WIDE_GAP, Run
+from engine.reading.pdf.runs import WIDE_GAP, Run
 
 _COLUMN_GAP = 3  # in font sizes: nothing joins across it
 _ROWS_OF_A_GUTTER = 3

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from engine.metadata.dates import read_date
 from engine.metadata.model import Evidence
 from engine.metadata.names import split_names
 from engine.metadata.offers import Offer, Value
-from engine.metadata.printed_values import READERS
+from engine.metadata.values.dates import read_date
+from engine.metadata.values.printed_values import READERS
 
 
 def interpret(

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from engine.metadata.authority_lists import Body, heading_levels
+from engine.metadata.corporate.authority_lists import Body, heading_levels
 from engine.metadata.vocabulary import squeezed
 
 Key = tuple[str, ...]

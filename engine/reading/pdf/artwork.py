@@ -10,7 +10,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from engine.reading.document import Box, rounded
-from engine.reading.pdf_characters import Frame, unchecked
+from engine.reading.pdf.characters import Frame, unchecked
 
 _MOST_OBJECTS = 3000  # a map has a hundred times as many, and the first tell enough
 _DEEPEST = 6

@@ -3,8 +3,8 @@
 import re
 from functools import cache, lru_cache
 
-from engine.metadata.authorities import federal_authorities
-from engine.metadata.body_index import Mention, own_name
+from engine.metadata.corporate.authorities import federal_authorities
+from engine.metadata.corporate.body_index import Mention, own_name
 from engine.metadata.vocabulary import folded, vocabulary, words
 
 _ABBREVIATION = re.compile(r"\([\w.&/-]{2,10}\)")

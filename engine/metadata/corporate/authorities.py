@@ -9,8 +9,8 @@ from pathlib import Path
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from engine.metadata.authority_lists import Body, heading_levels, read_folder, read_list
-from engine.metadata.body_index import COUNTRY, BodyIndex, Mention, name_key
+from engine.metadata.corporate.authority_lists import Body, heading_levels, read_folder, read_list
+from engine.metadata.corporate.body_index import COUNTRY, BodyIndex, Mention, name_key
 from engine.metadata.vocabulary import folded, squeezed, vocabulary, words
 
 _LONGEST_HIERARCHY = 600

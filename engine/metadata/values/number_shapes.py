@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from engine.metadata.dates import YEAR, without_dates
-from engine.metadata.places import is_state
+from engine.metadata.values.dates import YEAR, without_dates
+from engine.metadata.values.places import is_state
 
 _SERIES = (
     "Report|Publication|Pub|Bulletin|Circular|Order|Directive|Instruction|Memorandum|Policy|Paper|Note|Notice|Handbook"

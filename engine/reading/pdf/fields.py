@@ -12,8 +12,8 @@ from pypdfium2 import raw
 
 from engine.reading.cleaning import clean
 from engine.reading.document import Box
-from engine.reading.pdf_characters import Frame, Style
-from engine.reading.pdf_runs import Run
+from engine.reading.pdf.characters import Frame, Style
+from engine.reading.pdf.runs import Run
 
 _TYPED = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
 _UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW

@@ -44,8 +44,9 @@ def _confirmed(layout: Layout, printed: list[Offer]) -> Iterator[Offer]:
 
 
 def may_have_authors(layout: Layout) -> bool:
-    """It has a part that only signed works have, so finding no names is a reason for a look."""
-    return any(
+    """It has a part that only signed works have, or a line like a list of names: finding none is then in doubt."""
+    cover = layout.opening.spots if layout.is_a_cover(layout.opening) else ()
+    return any(len(names_in(layout, layout.opening, spot)) > 1 for spot in cover) or any(
         spot.text.lower() == "abstract" or (_HEADING.fullmatch(spot.text) and not _heads_a_column(sheet, spot))
         for sheet in layout.sheets
         for spot in sheet.spots
@@ -69,8 +70,6 @@ def _tagged(layout: Layout) -> Iterator[Offer]:
 def _bylines(layout: Layout, title: str) -> Iterator[Offer]:
     """Lines of names on a title page, or at the head of the first page of text."""
     for order, sheet in enumerate(layout.title_pages):
-        if any(_SALUTATION.match(spot.text) for spot in sheet.spots[:40]):
-            continue  # the name at the head of a letter is its addressee's
         spots = _before_the_text(sheet)
         if layout.is_web:
             spots = spots[:6]
@@ -175,6 +174,8 @@ def names_in(layout: Layout, sheet: Sheet, spot: Spot) -> list[Name]:
     names, rest = ([], "") if spot.in_prose else leading_names(spot.text)
     if not names or _has("officials", rest) or (spot.index and _SOMEONE_ELSE.match(sheet.spots[spot.index - 1].text)):
         return []
+    if any(_SALUTATION.match(below.text) for below in sheet.spots[spot.index :][:20]):
+        return []  # the addressee of a letter
     for other in sheet.spots[max(spot.index - 1, 0) : spot.index + 2]:
         names_a_post = other is not spot and len(other.text) < 60 and _has("officials", other.text)
         if (

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from engine.context import Context
-from engine.metadata.bodies import without_bodies
-from engine.metadata.dates import YEAR, Date, find_dates, without_dates
+from engine.metadata.corporate.bodies import without_bodies
 from engine.metadata.layout import LONGEST_LINE, Layout, Sheet, Spot
 from engine.metadata.model import Evidence
 from engine.metadata.offers import Offer
+from engine.metadata.values.dates import YEAR, Date, find_dates, without_dates
 from engine.metadata.vocabulary import words
 
 
@@ -25,13 +25,13 @@ _ISSUED = _label(r"issued?|published|publication|printed|released?|approved|post
 _OF_SOMETHING_ELSE = re.compile(
     r"\b(?:expir|sunset|review|(?:re)?certifi|reprint|supersed|replac|cancel|rescind|accessed|retrieved|visited|download"
     r"|received|submi|accept|period|ending|ended|through|thru|from|since|until|due|deadline|dated|covered|act of|fy"
-    r"|original|fiscal|held|suite|box|room|http)",
+    r"|next (?:update|rev|issue|edition)|to be |as amended|original|fiscal|held|suite|box|room|http)",
     re.IGNORECASE,
 )
 _RANGE = re.compile(r" ?(?:[–—-]|to|through) ?", re.IGNORECASE)
 _HISTORY = re.compile(r"\b(?:updated|revised) ", re.IGNORECASE)
 _ANOTHER = re.compile(r",? (?:and|y) .{0,12}\d{4}")
-_LEADS_IN = re.compile(r"(?::|\b(?:ended|ending|through))$", re.IGNORECASE)
+_LEADS_IN = re.compile(r"(?::|\b(?:ended|ending|through|dated|(?:edition|version|issue) of))$", re.IGNORECASE)
 _MARKED_REVISED = re.compile(r" ?\((?:revised|rev\.|updated)\)", re.IGNORECASE)
 _OF_AN_ISSUE = 0.95
 _OF_A_CHANGE = 1.45  # enough to beat a date of issue that every page repeats
@@ -52,6 +52,9 @@ def offer_years(layout: Layout, context: Context, title: Offer | None) -> list[O
     changes = [each for each in printed if each.strength > 1]
     approvals = [each for each in printed if _OF_AN_ISSUE - 0.035 < each.strength <= 1]
     outdated = [*_but_the_latest(changes), *_but_the_latest(approvals)]
+    # What was changed before the date that stands alone on the title page is something else.
+    latest = max((int(each.whole) for each in printed if 0.85 < each.strength <= 1), default=0)
+    outdated += [each for each in changes if int(each.whole) < latest]
     printed = [replace(each, strength=0.6) if each in outdated else each for each in printed]
     return [*printed, *_in_footer(layout), *_embedded(layout), *_linked(context), *_in_title(title)]
 

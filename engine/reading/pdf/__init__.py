@@ -12,11 +12,11 @@ from pypdfium2 import raw
 from engine.errors import TryAgain, Unreadable
 from engine.reading import legibility, ocr
 from engine.reading.document import Document, Page, pages_to_read
-from engine.reading.pdf_artwork import survey
-from engine.reading.pdf_fields import Field, read_fields
-from engine.reading.pdf_ocr import completed
-from engine.reading.pdf_properties import ends_of, read_properties
-from engine.reading.pdf_text import read_layer
+from engine.reading.pdf.artwork import survey
+from engine.reading.pdf.fields import Field, read_fields
+from engine.reading.pdf.ocr import completed
+from engine.reading.pdf.properties import ends_of, read_properties
+from engine.reading.pdf.text import read_layer
 
 _MOST_BYTES_IN_MEMORY = 8 << 20
 

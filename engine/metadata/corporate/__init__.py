@@ -1,0 +1,1 @@
+"""Corporate bodies: their names in text, and their headings in authority lists."""

@@ -1,0 +1,1 @@
+"""The proposers that go by rules of thumb, on any layout."""

@@ -1,0 +1,1 @@
+"""Recognising and normalising each kind of value in a piece of text."""
