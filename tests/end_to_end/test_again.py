@@ -151,8 +151,8 @@ def test_an_export_says_what_it_may_lack(govharvest, site):
 
 def test_a_new_reader_is_not_taken_for_a_change(govharvest, site):
     def brief(token):
-        text = "".join(f"<p>{sentence}</p>" for sentence in PROSE * 4)
-        return page("A Boater's Guide to Silt", f"<p>HSB-FS-2021-09, March 2021</p>{text}<!-- {token} -->")
+        text = f"<p>{' '.join(PROSE[:3])}</p>" * 30
+        return page("A Boater's Guide to Silt", f"{text}<!-- {token} -->")
 
     site.pages |= {"/brief.html": brief(1), "/Silt.zip": zipped({"Silt.pdf": site.pages["/Silt.pdf"]})}
     site.pages["/"] = page("Publications", links=dict.fromkeys(list(site.pages)[1:], "Download"))

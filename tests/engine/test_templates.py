@@ -282,7 +282,7 @@ def test_the_xml_form(template, saved):
         ("about = 'x'", 1, "no rule that gives a field"),
         (f"\npages = '3-1'\n{RULE}", 2, "names no page"),
         ("\n[[rule]]\nfield = 'titel'", 3, "the nearest is 'title'"),
-        ("\n[[rule]]\nfield = 'other.trusted'", 3, "there is no field"),
+        ("\n[[rule]]\nfield = 'other.trusted'", 3, "worked out from the other fields"),
         ("\n[[rule]]\nrequire = true", 2, "needs a 'field'"),
         (RULE + "\nbegin = 'largets'", 4, "the nearest is 'largest'"),
         (RULE + "begin = 'Tide Notes'", 3, "write { text"),

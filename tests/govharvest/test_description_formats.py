@@ -31,8 +31,16 @@ GIVEN = Input({"file": "a/silt.pdf"}, Path("a/silt.pdf"), url="https://me:secret
 
 
 def written(format, *described):
+    """Each file's format is named by its suffix."""
     out = io.BytesIO()
-    write_descriptions(format, ((given, Examined("pdf", metadata, 0, {})) for given, metadata in described), out)
+    write_descriptions(
+        format,
+        (
+            (given, Examined(given.path.suffix[1:] if given.path else "pdf", metadata, 0, {}))
+            for given, metadata in described
+        ),
+        out,
+    )
     return out.getvalue()
 
 
@@ -67,13 +75,12 @@ def test_dublin_core():
     ]
 
 
-def test_marcxml_has_a_record_for_each_file_of_the_type_that_its_bytes_show(tmp_path):
-    (talk := tmp_path / "talk.pdf").write_bytes(b"ID3\x03" + bytes(100))
+def test_marcxml_has_a_record_for_each_file_of_the_type_that_was_read():
     first, second = pymarc.parse_xml_to_array(
-        io.BytesIO(written("marcxml", (GIVEN, SILT), (file_input(str(talk)), SILT)))
+        io.BytesIO(written("marcxml", (GIVEN, SILT), (file_input("minutes/talk.audio"), SILT)))
     )
     assert (first["856"]["u"], first.leader[6], second.leader[6]) == ("https://tide.example.gov/silt.pdf", "a", "i")
-    assert first["001"].data != second["001"].data and str(tmp_path) not in str(second)
+    assert first["001"].data != second["001"].data and "minutes" not in str(second)
 
 
 @pytest.mark.parametrize("format", ["marcxml", "dc"])

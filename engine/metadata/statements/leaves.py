@@ -18,7 +18,7 @@ class Leaves:
         lowered = [spot.text.lower() for spot in self._spots]
         self._text = "\n".join(lowered)
         self._ends = list(accumulate(len(text) + 1 for text in lowered))
-        self._sheets = {sheet.number: sheet for sheet in layout.sheets}
+        self._sheets = {spot: sheet for sheet in layout.sheets for spot in sheet.spots}
 
     def holding(self, *needles: str) -> list[Spot]:
         """The lines with any of these in lower case: far quicker than meeting every line with a pattern."""
@@ -31,7 +31,7 @@ class Leaves:
         return [self._spots[line] for line in sorted(found)]
 
     def sheet(self, spot: Spot) -> Sheet:
-        return self._sheets[spot.page.number]
+        return self._sheets[spot]
 
     def on_title_page(self, spot: Spot) -> bool:
         """Of a text without pages, only the head."""

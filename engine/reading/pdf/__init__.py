@@ -14,8 +14,8 @@ from engine.reading import legibility, ocr
 from engine.reading.document import Document, Page, pages_to_read
 from engine.reading.pdf.artwork import survey
 from engine.reading.pdf.fields import Field, read_fields
-from engine.reading.pdf.ocr import completed
 from engine.reading.pdf.properties import ends_of, read_properties
+from engine.reading.pdf.recognition import completed
 from engine.reading.pdf.text import read_layer
 
 _MOST_BYTES_IN_MEMORY = 8 << 20
