@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from engine.metadata.corporate.bodies import is_body
 from engine.metadata.names import is_byline, leading_names
-from engine.metadata.proposers.report_numbers import is_just_a_number
 from engine.metadata.values.dates import find_dates
+from engine.metadata.values.number_shapes import is_just_a_number
 from engine.metadata.values.title_checks import is_banner, is_file_name
 
 

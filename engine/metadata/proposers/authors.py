@@ -137,8 +137,9 @@ def _gather(
         if abs(spot.line.size - style.size) < 1 and spot.line.bold == style.bold
         if spot in anchors or any(other is not spot and abs(spot.depth - other.depth) < 0.13 for other in lines)
     ]
+    alike = alike or anchors  # a damaged file's sizes may be equal to nothing
     found = {name.text: name.plain for spot in alike for name in lines[spot]}
-    listed = _listed_from(sheet, alike[0]) if alike else []
+    listed = _listed_from(sheet, alike[0])
     if len(running := leading_names(" ".join(spot.text for spot in listed))[0]) > len(found):
         alike, found = listed, {name.text: name.plain for name in running}
     doubtful = sum(found.values()) < len(found) / 2 or anchors[0].page.ocr

@@ -9,12 +9,10 @@ from engine.metadata.layout import LONGEST_LINE, Layout, Sheet, Spot, is_below
 from engine.metadata.model import Evidence
 from engine.metadata.offers import Offer
 from engine.metadata.values.dates import without_dates
-from engine.metadata.values.number_shapes import REVISION, find_numbers, is_just_a_number
+from engine.metadata.values.number_shapes import REVISION, find_numbers
 from engine.metadata.values.places import find_places
 from engine.metadata.values.printed_values import plain_number
 from engine.metadata.vocabulary import squeezed
-
-__all__ = ["is_just_a_number", "offer_numbers"]
 
 _MOST = 3
 _LEAST_SCORE = 0.6

@@ -12,8 +12,8 @@ from engine.metadata.layout import LONGEST_LINE, Layout, Sheet, Spot, is_below
 from engine.metadata.model import Evidence
 from engine.metadata.names import is_byline
 from engine.metadata.offers import Offer
-from engine.metadata.proposers.report_numbers import is_just_a_number
 from engine.metadata.proposers.typography import join, runs_into, settings
+from engine.metadata.values.number_shapes import is_just_a_number
 from engine.metadata.values.title_checks import is_banner, is_file_name, plausibility
 from engine.metadata.vocabulary import squeezed
 
@@ -25,6 +25,7 @@ _END_OF_TITLE = re.compile(
 )
 _SPREADSHEETS = ("xlsx", "xls", "ods")
 _TABLE_NUMBER = re.compile(r"^(?:Table|Tabla|Cuadro) [\w.-]{1,8}[.:] ")
+_SECTION_OF_A_SITE = re.compile(r"(?i)(?:\w+ ){0,2}(?:news|newsroom|blog|publications|reports|resources|library)")
 _SITE_NAME = re.compile(r" (?:\||::|»|·|—) ")
 _CALL_TO_ACTION = re.compile(
     r"(?:watch|listen(?: to)?|read|view|download|get|open|play)(?: (?:the|this))?(?: full)?"
@@ -137,11 +138,18 @@ def _headings(layout: Layout) -> Iterator[Offer]:
         if spot.line.heading or (layout.is_web and spot.line.bold and spot.index < 3):
             run = spots[spot.index : spot.index + 2] if spot.text.endswith(":") else [spot]
             rank = {1: 1.0, 2: 0.6}.get(spot.line.heading, 0.5)
+            if spot.index and spot.line.heading == 2 and _names_a_section(spots[spot.index - 1]):
+                rank = 1.0
             # In a Word file the first-level headings are its chapters.
             strength = rank * (1 - 0.4 * spot.depth) * (1 if layout.is_web else 0.5)
             yield Offer("title", join(run), strength, layout.evidence(run), "heading")
     for text in layout.document.properties.get("h1", ()):
         yield Offer("title", text[:LONGEST_LINE], 0.5, Evidence("web page", text[:LONGEST_LINE]), "heading")
+
+
+def _names_a_section(spot: Spot) -> bool:
+    """A site may head every page of a section alike, and give the page's own title under that."""
+    return spot.line.heading == 1 and bool(_SECTION_OF_A_SITE.fullmatch(spot.text))
 
 
 def _embedded(layout: Layout) -> Iterator[Offer]:

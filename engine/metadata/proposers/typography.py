@@ -10,6 +10,7 @@ from engine.metadata.agreement import text_agreement
 from engine.metadata.corporate.bodies import is_body
 from engine.metadata.layout import Layout, Sheet, Spot, is_below
 from engine.metadata.names import BYLINE, is_byline, leading_names
+from engine.metadata.values.number_shapes import is_just_a_number
 from engine.metadata.values.title_checks import is_banner, is_imprint, plausibility
 from engine.metadata.vocabulary import folded, vocabulary, words
 
@@ -123,6 +124,8 @@ def _continues(layout: Layout, sheet: Sheet, run: list[Spot], spot: Spot) -> boo
         return True
     if runs_into(last, spot) and not last.text.lower().startswith("prepared"):
         return True
+    if spot.text.partition(" ")[0].lower() in vocabulary("kinds") and is_just_a_number(f"{join(run)} {spot.text}"):
+        return True  # a masthead that ends in the issue's number
     if spot.text.isdigit() and not is_below(last, spot, 0.5):  # a year, set apart
         return False
     return not (is_imprint(spot.text) or is_imprint(last.text) or (len(run) == 1 and _heads_a_title(last, spot)))
@@ -159,9 +162,11 @@ def _with_what_follows(
 
 
 def _is_staggered(layout: Layout, upper: Block, lower: Block) -> bool:
-    """Display lines, tightly set, in which a designer has made the second a little larger."""
+    """Display lines, tightly set, in which a designer has made some of the second a little larger."""
     last, first = upper.spots[-1], lower.spots[0]
-    alike = 1.6 * layout.body_size < upper.size < lower.size < 1.3 * upper.size and last.line.bold == first.line.bold
+    height, next_height = (spot.box[3] - spot.box[1] for spot in (last, first))
+    alike = upper.size > 1.6 * layout.body_size and 1.05 * height < next_height < 1.3 * height
+    alike = alike and last.line.bold == first.line.bold
     return alike and is_below(last, first, 0.2) and min(plausibility(upper.text), plausibility(lower.text)) >= 0.8
 
 

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from engine.metadata.corporate.bodies import is_body, is_federal_body, short_names, without_bodies
 from engine.metadata.names import BYLINE, is_byline
-from engine.metadata.proposers.report_numbers import is_just_a_number
 from engine.metadata.values.dates import find_dates, without_dates
+from engine.metadata.values.number_shapes import is_just_a_number
 from engine.metadata.vocabulary import folded, vocabulary, words
 
 _IMPRINT = re.compile(
