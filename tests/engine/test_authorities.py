@@ -9,7 +9,8 @@ from engine.errors import FaultyFile
 from engine.metadata.corporate.authorities import federal_authorities, load_authorities
 from engine.metadata.corporate.authority_lists import MOST_BYTES
 from engine.metadata.proposers.publishers import offer_publishers
-from engine.metadata.values.number_shapes import is_just_a_number, offer_numbers
+from engine.metadata.proposers.report_numbers import offer_numbers
+from engine.metadata.values.number_shapes import is_just_a_number
 from tests.support.printed_pages import best, laid_out
 
 SURVEY, EPA = "Geological Survey (U.S.)", "United States. Environmental Protection Agency"
