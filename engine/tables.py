@@ -4,17 +4,15 @@ import difflib
 import math
 import re
 import tomllib
-import unicodedata
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn
 
-from engine.decoding import decode_typed
 from engine.errors import FaultyFile
 from engine.key_lines import KeyPath, key_lines
+from engine.typed_files import read_typed
 
-MOST_BYTES = 1_000_000
 LARGEST_NUMBER = 1_000_000_000
 _CURLY_QUOTES = re.compile("=[ \t\\[]*[“”‘’]")
 
@@ -137,17 +135,6 @@ def placed_table(values: dict[str, Any], file: Path, lines: Mapping[KeyPath, int
         return value
 
     return Table(place(values, ()), str(file))
-
-
-def read_typed(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise FaultyFile(f"{path}: the file cannot be read ({error.strerror}).") from error
-    if len(data) > MOST_BYTES:
-        raise FaultyFile(f"{path}: the file is larger than the limit of {MOST_BYTES // 1_000_000} MB.")
-    return unicodedata.normalize("NFC", decode_typed(data)).rstrip("\x1a")  # composed, as documents are
 
 
 def _syntax_fault(message: str, text: str) -> str:

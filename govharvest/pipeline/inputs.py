@@ -11,6 +11,7 @@ from engine.decoding import decode
 from engine.metadata.model import Metadata
 from engine.reading.cleaning import clean
 from engine.spreadsheets import FaultyRow, Spreadsheet, plain_column
+from engine.typed_files import read_sheet
 from govharvest.errors import BadInput
 
 MOST_BYTES = 200_000_000
@@ -51,16 +52,7 @@ def read_list(path: Path) -> list[Input]:
 
 def read_rows(path: Path) -> list[tuple[str, object]]:
     """Each with its place in the list. A sound row is a dictionary whose keys are spelled as ours are."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise BadInput(f"The list {path} cannot be read: {error.strerror}.") from error
-    if len(data) > MOST_BYTES:
-        raise BadInput(f"The list {path} is larger than the limit of {MOST_BYTES // 1_000_000} MB; split it.")
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise BadInput(f"The list {path} is a spreadsheet or an archive; save it as CSV.")
-    text = decode(data).replace("\ufeff", "").rstrip("\x1a\x00")
+    text = decode(read_sheet(path, MOST_BYTES)).replace("\ufeff", "").rstrip("\x1a\x00")
     text = _REMARK.sub("", text)
     rows = list(_json_rows(text) if re.match(r"\s*(\[\s*)?\{", text) else _csv_rows(text, path))
     if not rows:

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine.errors import FaultyFile
 from engine.metadata.model import Metadata
 from govharvest.errors import BadInput
 from govharvest.pipeline.inputs import read_list
@@ -84,7 +85,7 @@ def test_an_unquoted_separator_is_not_silently_misread(tmp_path):
     ],
 )
 def test_an_unusable_list_is_refused(tmp_path, content, complaint):
-    with pytest.raises(BadInput, match=complaint):
+    with pytest.raises((BadInput, FaultyFile), match=complaint):
         read(tmp_path, content)
 
 

@@ -11,6 +11,7 @@ from engine.decoding import decode_typed
 from engine.errors import FaultyFile
 from engine.reading.cleaning import clean
 from engine.spreadsheets import FaultyRow, Header, Spreadsheet, plain_column
+from engine.typed_files import read_sheet
 
 MOST_BYTES = 5_000_000
 LONGEST_NAME = 300
@@ -67,16 +68,7 @@ def read_list(path: Path) -> list[Body]:
 
 
 def _text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise FaultyFile(f"{path} cannot be read: {error.strerror}.") from error
-    if len(data) > MOST_BYTES:
-        raise FaultyFile(f"{path} is larger than the limit of {MOST_BYTES // 1_000_000} MB; split it.")
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise FaultyFile(f"{path} is a workbook; save it as CSV in the same folder.")
-    text = decode_typed(data).replace("\ufeff", "").rstrip("\x1a\x00")
+    text = decode_typed(read_sheet(path, MOST_BYTES)).replace("\ufeff", "").rstrip("\x1a\x00")
     return "\n".join(line.rstrip(" ") for line in text.split("\n"))
 
 

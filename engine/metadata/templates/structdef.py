@@ -12,7 +12,8 @@ from engine.key_lines import KeyPath
 from engine.metadata.model import Metadata
 from engine.metadata.offers import FIELDS
 from engine.metadata.templates.rules import OTHER
-from engine.tables import Table, placed_table, read_typed
+from engine.tables import Table, placed_table
+from engine.typed_files import read_typed
 
 Element = etree._Element
 
