@@ -22,6 +22,12 @@ class Header:
     separator: str
     columns: list[str]
 
+    def overflow(self, cells: list[str]) -> str | None:
+        """The fault of a row that runs past the last column."""
+        if any(cell.strip() for cell in cells[len(self.columns) :]):
+            return f"has more cells than the header; put quotes around a value that holds {self.separator!r}"
+        return None
+
 
 def plain_column(name: str) -> str:
     """ "Report Number(s)" and "reportNumber" both become "report_number"."""

@@ -92,10 +92,7 @@ def _csv_rows(text: str, path: Path) -> Iterator[tuple[str, object]]:
         raise BadInput(f'The list {path} is neither JSON Lines nor CSV with a header that has "file" or "title".')
     try:
         for line, cells in sheet.rows(header, strict=False):
-            row: object = dict(zip(header.columns, cells, strict=False))
-            if any(cell.strip() for cell in cells[len(header.columns) :]):
-                row = f"has more cells than the header; put quotes around a value that holds {header.separator!r}"
-            yield f"line {line}", row
+            yield f"line {line}", header.overflow(cells) or dict(zip(header.columns, cells, strict=False))
     except FaultyRow as error:
         raise BadInput(f"Line {error.line} of the list {path} {error.cause}.") from error
 

@@ -76,16 +76,16 @@ def test_an_unquoted_separator_is_not_silently_misread(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("content", "complaint"),
+    ("content", "error", "complaint"),
     [
-        ("", "neither JSON"),
-        ("a.pdf\nb.pdf\n", "neither JSON"),
-        ("file,url\n", "names no files"),
-        (b"PK\x03\x04", "save it as CSV"),
+        ("", BadInput, "neither JSON"),
+        ("a.pdf\nb.pdf\n", BadInput, "neither JSON"),
+        ("file,url\n", BadInput, "names no files"),
+        (b"PK\x03\x04", FaultyFile, "save it as CSV"),
     ],
 )
-def test_an_unusable_list_is_refused(tmp_path, content, complaint):
-    with pytest.raises((BadInput, FaultyFile), match=complaint):
+def test_an_unusable_list_is_refused(tmp_path, content, error, complaint):
+    with pytest.raises(error, match=complaint):
         read(tmp_path, content)
 
 

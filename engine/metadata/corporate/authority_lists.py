@@ -79,10 +79,8 @@ def _column(name: str) -> str:
 
 
 def _body(header: Header, line: int, cells: list[str]) -> Body:
-    if any(cell.strip() for cell in cells[len(header.columns) :]):
-        raise FaultyRow(
-            line, f"has more cells than the header; put quotes around a name that holds {header.separator!r}"
-        )
+    if fault := header.overflow(cells):
+        raise FaultyRow(line, fault)
     values: dict[str, list[str]] = defaultdict(list)
     for column, cell in zip(header.columns, cells, strict=False):
         marks = {"variants": r"[|;\n]", "abbreviation": r"[|;,\n]"}.get(column)

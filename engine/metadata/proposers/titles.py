@@ -16,6 +16,7 @@ from engine.metadata.proposers.typography import join, runs_into, settings
 from engine.metadata.values.number_shapes import is_just_a_number
 from engine.metadata.values.title_checks import is_banner, is_file_name, plausibility
 from engine.metadata.vocabulary import squeezed
+from engine.reading.formats import SPREADSHEETS
 
 LABEL = re.compile(r"(?:subject|subj|title|asunto|título|re) ?: ?", re.IGNORECASE)
 _NEXT_PART = re.compile(r"[A-Z][\w ()/]{1,25}:|\(?\w{1,2}[.)](?: |$)")
@@ -23,7 +24,6 @@ _TITLE_TAGS = ("citation_title", "dc.title", "dcterms.title", "ld.title", "og:ti
 _END_OF_TITLE = re.compile(
     r"(?<=\S) ?: |(?<=\S) ?— ?(?=[A-Z])|(?<=\w) (?:–|--?) (?=[A-Z][a-zA-Z])|(?<=\w\w[?!]) (?=[A-Z¿])"
 )
-_SPREADSHEETS = ("xlsx", "xls", "ods")
 _TABLE_NUMBER = re.compile(r"^(?:Table|Tabla|Cuadro) [\w.-]{1,8}[.:] ")
 _SECTION_OF_A_SITE = re.compile(r"(?i)(?:\w+ ){0,2}(?:news|newsroom|blog|publications|reports|resources|library)")
 _SITE_NAME = re.compile(r" (?:\||::|»|·|—) ")
@@ -131,7 +131,7 @@ def _typeset(layout: Layout, hints: Sequence[str]) -> Iterator[Offer]:
 
 
 def _headings(layout: Layout) -> Iterator[Offer]:
-    if layout.document.format in _SPREADSHEETS and (rows := layout.opening.spots) and len(rows[0].text.split()) > 3:
+    if layout.document.format in SPREADSHEETS and (rows := layout.opening.spots) and len(rows[0].text.split()) > 3:
         yield Offer("title", _TABLE_NUMBER.sub("", rows[0].text), 0.7, layout.evidence(rows[:1]), "heading")
     spots = [] if layout.opening.has_boxes else layout.opening.spots[:30]
     for spot in spots:

@@ -172,9 +172,8 @@ def _is_staggered(layout: Layout, upper: Block, lower: Block) -> bool:
 
 def _is_subtitle(layout: Layout, title: Block, lower: Block) -> bool:
     first = lower.spots[0].text
-    if (first.isdigit() and lower.size == title.size) or _VOLUME.fullmatch(
-        first
-    ):  # the year that it covers, or its part
+    is_year_covered = first.isdigit() and lower.size == title.size
+    if is_year_covered or _VOLUME.fullmatch(first):
         return True
     if lower.size > 1.1 * title.size or is_imprint(first) or is_body(first) or plausibility(lower.text) < 0.6:
         return False

@@ -34,9 +34,8 @@ def offer_places(leaves: Leaves) -> Iterator[Offer]:
         if dated := _TOWN_AND_YEAR.search(spot.text):
             yield from leaves.offer("place", dated[1], 1, [spot])
         place = next(find_places(spot.text), None)
-        if (
-            place and not is_byline(place.town) and not spot.text.startswith(". ", place.end)
-        ):  # a reference goes on after its place
+        # A reference goes on after its place.
+        if place and not is_byline(place.town) and not spot.text.startswith(". ", place.end):
             sheet = leaves.sheet(spot)
             address = [each.text for each in sheet.spots[max(spot.index - 6, 0) : spot.index]]
             if strength := _likelihood([*address, spot.text[: place.start]], place, on_cover=sheet.is_sparse):

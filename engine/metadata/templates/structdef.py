@@ -75,7 +75,8 @@ def _misspelt(name: str) -> str | None:
 def _field(name: str) -> str:
     if name.lower().endswith("_245b"):
         return "subtitle"
-    ours = _FIELDS.get(_plain(name), _plain(name))
+    plain = _plain(name)
+    ours = _FIELDS.get(plain, plain)
     return ours if ours in FIELDS else OTHER + ours + "_as_printed" * (ours in Metadata.__slots__)
 
 

@@ -2,7 +2,6 @@
 
 import re
 from enum import Enum, auto
-from functools import cache
 
 from engine.metadata.values.dates import YEAR, without_dates
 from engine.metadata.vocabulary import folded, vocabulary
@@ -75,20 +74,16 @@ _PHRASES = {
         r"(?:university|college|institute(?: of \w+)?|(?:post)?graduate school)(?:[.,]|$| and state))",
     ),
 }
+_PATTERNS = [(role, re.compile("|".join(phrases), re.IGNORECASE)) for role, phrases in _PHRASES.items()]
 _ONLY_A_YEAR = re.compile(
     rf"\W*(?:(?:submitted|\w+ (?:term|semester|quarter)|michaelmas|hilary),? )?(?:{YEAR})?\W*", re.IGNORECASE
 )
 
 
 def role_of(text: str) -> Role:
-    if role := next((role for role, pattern in _patterns() if pattern.match(text)), None):
+    if role := next((role for role, pattern in _PATTERNS if pattern.match(text)), None):
         return role
     return Role.DATE if re.search(YEAR, text) and _ONLY_A_YEAR.fullmatch(without_dates(text).strip()) else Role.FREE
-
-
-@cache
-def _patterns() -> list[tuple[Role, re.Pattern[str]]]:
-    return [(role, re.compile("|".join(phrases), re.IGNORECASE)) for role, phrases in _PHRASES.items()]
 
 
 def is_place(text: str) -> bool:

@@ -97,9 +97,8 @@ def _likeliest(word: Word, chances: list[float], case: UsualCase, running: Runni
     if len(word.key) > 1 and word.key not in _SMALL_WORDS:
         printed = running.spelling(word)
         is_in_known_name = chances[CAPITAL] > _SURE and word.key in case.habits.usual
-        if not (is_in_known_name or case.habits.is_settled(word.key)) or (
-            printed and len(word.key) <= 6
-        ):  # "CARES", "SNAP"
+        may_be_acronym = printed and len(word.key) <= 6  # "CARES", "SNAP"
+        if may_be_acronym or not (is_in_known_name or case.habits.is_settled(word.key)):
             chances = [chance * weight for chance, weight in zip(chances, running.weights(word), strict=True)]
         if word.key in vocabulary("short_words") and not printed:
             chances[UPPER] = 0

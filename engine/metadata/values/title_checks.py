@@ -42,9 +42,8 @@ def is_banner(text: str) -> bool:
     """It says what kind of thing this is, or marks it, but not which one it is."""
     rest = [word for word in words(without_bodies(without_dates(text))) if word not in short_names()]
     plain = " ".join(rest).removesuffix(" de")
-    return plain.removeprefix("final ").removeprefix("draft ") in vocabulary("kinds") or plain in vocabulary(
-        "not_titles"
-    )
+    kind = plain.removeprefix("final ").removeprefix("draft ")
+    return kind in vocabulary("kinds") or plain in vocabulary("not_titles")
 
 
 def is_file_name(text: str) -> bool:

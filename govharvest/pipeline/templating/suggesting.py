@@ -36,7 +36,7 @@ class Suggestion:
 
 def sample_files(bench: Bench[Tools], inputs: Sequence[Input]) -> Iterator[tuple[str, Sample | Failure]]:
     for given, result in bench.each_file(_sample_file, inputs):
-        yield str(given.name.get("file") or given.name.get("id") or "?"), result
+        yield given.label, result
 
 
 def sample_workspace(
