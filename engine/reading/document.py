@@ -102,6 +102,14 @@ class Page:
 
 
 @dataclass(frozen=True, slots=True)
+class Anchor:
+    """A link out of the document."""
+
+    text: str
+    target: str  # as it is written, so it may be relative
+
+
+@dataclass(frozen=True, slots=True)
 class Document:
     format: str  # "pdf", "html" or "text"
     pages: tuple[Page, ...]  # the first and last five; a web page or plain text is one page
@@ -112,6 +120,10 @@ class Document:
     furniture: str = ""  # a web page's banner, menus and footer, which `pages` leaves out
     link_density: float = 0.0  # the share of a web page's main text that is the text of links
     form_fields: int = 0  # fields to fill in
+    breadcrumbs: tuple[str, ...] = ()  # a web page's trail, from the home page down
+    emphasis: tuple[str, ...] = ()  # bold, italic and marked passages within lines; a whole line has its own flags
+    anchors: tuple[Anchor, ...] = ()  # the links in its main text
+    watermarks: tuple[str, ...] = ()  # words laid across its pages
 
     def lines(self) -> Iterator[Line]:
         for page in self.pages:
