@@ -9,7 +9,7 @@ from engine.reading.document import Document
 from engine.reading.ocr import Tesseract
 
 # Raise it when a reader gives another Document for the same bytes: every file is then read again.
-READER_VERSION = 2
+READER_VERSION = 3
 _DEEPEST_ARCHIVE = 2
 
 

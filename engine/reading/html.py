@@ -1,6 +1,7 @@
 """Web pages: the main text block by block, apart from the menus around it, and the meta tags."""
 
 import re
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -9,14 +10,18 @@ from w3lib.encoding import html_body_declared_encoding, resolve_encoding
 
 from engine.decoding import decode
 from engine.errors import Unreadable
+from engine.reading.backdrops import backdrops
 from engine.reading.blocks import ends, gathered
+from engine.reading.breadcrumbs import breadcrumbs
 from engine.reading.cleaning import clean
 from engine.reading.document import Document, Line, Page
+from engine.reading.excerpts import anchors_of, emphasis_of, stressed, watermarks_of
 from engine.reading.furniture import furniture_in, main_element, measure
-from engine.reading.linked_data import linked_data
+from engine.reading.linked_data import declared_trail, linked_data
 
 MOST_BYTES = 20_000_000
 _MOST_FURNITURE = 20_000
+_MOST_STEPS_IN_A_LINK = 40
 _UNSEEN = ("script", "style", "template", "svg", "noscript", "option", "button", "xml")
 _INLINE = re.compile(
     "a|abbr|acronym|b|bdi|big|cite|code|del|dfn|em|font|i|img|ins|kbd|label|mark|nobr|q|s|samp|small|span|strong|sub|"
@@ -31,15 +36,18 @@ _FIELDS = ".//textarea | .//select | .//input[not(@type='hidden' or @type='submi
 def read_html(path: Path, charset: str | None, *, whole: bool) -> Document:
     with path.open("rb") as file:
         root = _parse(_decoded(file.read(MOST_BYTES + 1), charset))
-    properties = _properties(root)
+    scripts = [each.text or "" for each in root.iter("script") if "ld+json" in each.get("type", "").lower()]
+    properties = _properties(root, scripts)
     _strip_unseen(root)
     extents = measure(root)
+    trail, watermarks = breadcrumbs(root, extents, declared_trail(scripts)), watermarks_of(backdrops(root, extents))
     main = main_element(root, extents)
     furniture: list[Line] = []
     for element in furniture_in(main, extents):
         furniture += _blocks(element)
         element.clear(keep_tail=True)
-    lines = _blocks(main)
+    passages: list[str] = []
+    lines, anchors = _blocks(main, passages), anchors_of(_links(main))
     linked = sum(extents[link].length for link in main.iterfind(".//a[@href]"))
     length = sum(len(line.text) - line.text.count(" ") for line in lines)
     form_fields = len(main.xpath(_FIELDS))
@@ -52,6 +60,10 @@ def read_html(path: Path, charset: str | None, *, whole: bool) -> Document:
         furniture=around[:_MOST_FURNITURE],
         link_density=round(min(1.0, linked / max(1, length)), 3),
         form_fields=form_fields,
+        breadcrumbs=trail,
+        emphasis=emphasis_of(passages),
+        anchors=anchors,
+        watermarks=watermarks,
     )
 
 
@@ -86,24 +98,45 @@ def _parse(text: str) -> html.HtmlElement:
     return root
 
 
-def _properties(root: html.HtmlElement) -> dict[str, tuple[str, ...]]:
+def _properties(root: html.HtmlElement, scripts: list[str]) -> dict[str, tuple[str, ...]]:
     pairs = [("title", root.findtext(".//title")), ("lang", root.get("lang") or root.get("xml:lang"))]
     pairs += [(meta.get("name") or meta.get("property") or "", meta.get("content")) for meta in root.iter("meta")]
     pairs += [("h1", heading.text_content()) for heading in islice(root.iter("h1"), 3)]  # even outside the main text
-    scripts = (each.text or "" for each in root.iter("script") if "ld+json" in each.get("type", "").lower())
     return gathered([*pairs, *linked_data(scripts)])
 
 
-def _blocks(top: html.HtmlElement) -> tuple[Line, ...]:
+def _links(top: html.HtmlElement) -> Iterator[tuple[str, str]]:
+    for link in top.iter("a", "area"):
+        if target := link.get("href"):
+            yield _label(link), target
+
+
+def _label(link: html.HtmlElement) -> str:
+    # Only so far: links that are never closed each hold the rest of the page.
+    steps = list(islice(etree.iterwalk(link, events=("start", "end")), _MOST_STEPS_IN_A_LINK))
+    text = "".join(
+        " " * (not _INLINE.fullmatch(str(each.tag))) + ((each.text if event == "start" else each.tail) or "")[:1000]
+        for event, each in steps
+        if event == "start" or each is not link
+    )
+    others = (each.get(name, "") for name in ("alt", "aria-label", "title") for _, each in steps)
+    return text.strip() or next(filter(str.strip, others), "")[:1000]
+
+
+def _blocks(top: html.HtmlElement, passages: list[str] | None = None) -> tuple[Line, ...]:
+    """What stands out within the lines is added to `passages`."""
     lines: list[Line] = []
-    pieces: list[tuple[str, bool, bool]] = []  # of the open line, each with whether it is bold and italic
-    heading = bold = italic = preformatted = region = 0
+    pieces: list[tuple[str, bool, bool, bool]] = []  # of the open line, each with whether it is bold, italic, marked
+    heading = bold = italic = marked = preformatted = region = 0
 
     def close_line(*, ends_region: bool) -> None:
         nonlocal region
         if text := clean("".join(piece[0] for piece in pieces)):
             is_bold, is_italic = (all(piece[n] for piece in pieces if piece[0].strip()) for n in (1, 2))
             lines.append(Line(text, bold=is_bold, italic=is_italic, heading=heading, region=region))
+            if passages is not None:
+                # A line's own flags tell of what is bold or italic throughout.
+                passages.extend(stressed([(words, b > is_bold or i > is_italic or m) for words, b, i, m in pieces]))
         if lines and (ends_region or not text):
             region = lines[-1].region + 1
         pieces.clear()
@@ -112,18 +145,19 @@ def _blocks(top: html.HtmlElement) -> tuple[Line, ...]:
         tag, opening = str(element.tag), event == "start"
         step = 1 if opening else -1
         if tag in ("td", "th") or (heading and tag in ("br", "div")):
-            pieces.append((" ", True, True))
+            pieces.append((" ", True, True, False))
         elif not _INLINE.fullmatch(tag) and (opening or tag != "br"):
             close_line(ends_region=tag != "br")
         if re.fullmatch(r"h[1-6]", tag):
             heading = int(tag[1]) if opening else 0
         bold += step * (tag in ("b", "strong"))
         italic += step * (tag in ("i", "em", "cite"))
+        marked += step * (tag in ("mark", "u"))
         preformatted += step * (tag == "pre")
         text = (element.text if opening else None if element is top else element.tail) or ""
         for index, piece in enumerate(text.split("\n") if preformatted else [text]):
             if index:
                 close_line(ends_region=False)
-            pieces.append((piece, bold > 0, italic > 0))
+            pieces.append((piece, bold > 0, italic > 0, marked > 0))
     close_line(ends_region=True)
     return tuple(lines)

@@ -41,6 +41,21 @@ def linked_data(scripts: Iterable[str]) -> Iterator[tuple[str, str]]:
         yield from ((name, html.unescape(_TAG.sub(" ", value))) for value in values)
 
 
+def declared_trail(scripts: Iterable[str]) -> list[str]:
+    """The names in its first BreadcrumbList."""
+    nodes = [node for script in list(scripts)[:_MOST_SCRIPTS] if "BreadcrumbList" in script for node in _nodes(script)]
+    nodes += [inner for node in nodes for inner in _objects(node.get("breadcrumb"))]
+    trail = next((node for node in nodes if "BreadcrumbList" in _types(node)), {})
+    steps = sorted(_objects(trail.get("itemListElement")), key=_position)
+    names = (name for step in steps for name in _texts([step, *_objects(step.get("item"))], {})[:1])
+    return [html.unescape(_TAG.sub(" ", name)) for name in names]
+
+
+def _position(step: _Node) -> int:
+    position = str(step.get("position"))[:9]
+    return int(position) if position.isdecimal() else 0
+
+
 def _nodes(script: str) -> list[_Node]:
     text = _WRAPPING.sub("", script[:_MOST_CHARACTERS]).strip()
     try:
