@@ -24,3 +24,7 @@ class Context:
     file_name: str = ""
     agency: Agency | None = None  # the site's owner, who need not be the issuer
     mentions: tuple[Mention, ...] = ()
+    size: int | None = None  # in bytes
+    media_type: str | None = None  # as it was served
+    linking_urls: tuple[str, ...] = ()  # a few of the pages that link to it
+    linked_titles: tuple[str, ...] = ()  # of a few of the pages that it links to

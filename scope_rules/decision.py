@@ -2,19 +2,38 @@
 
 from dataclasses import dataclass
 
+SCOPES = ("in", "part", "out", "special")
+ACCEPTED = ("in", "part")
+
 
 @dataclass(frozen=True, slots=True)
 class Reason:
-    rule: str  # its id
+    rule: str  # its id; in round brackets where the reason follows from other rules
     weight: float
     text: str  # what the rule means
     found: str  # the words or value that fired it
+    sign_of: str = "publication"
+    veto: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Decision:
-    scope: str  # "in", "part", "out" or "special"
+    scope: str
     kind: str | None  # such as "report", "landing page" or "navigation"
-    score: float  # 0 to 1, that it is a publication or a part of one; it ranks files, and is no probability
+    score: float  # the chance that it is a publication or a part of one
     sure: bool  # it needs no person's look
     reasons: tuple[Reason, ...]  # every rule that fired: the weightiest of those that bear the decision out is first
+    cause: str | None = None  # why it is special
+    federal: bool | None = None  # None where the rules cannot tell
+    issuer: str | None = None
+    other_issuer: bool = False  # a federal body that is neither the site's owner, nor under or above it
+    catalog_only: bool = False  # to be catalogued, but not distributed to depository libraries
+
+    @property
+    def fired(self) -> dict[str, str]:
+        return {reason.rule: reason.found for reason in self.reasons}
+
+
+def agree(scope: str, other: str) -> bool:
+    """Grouping tells a whole from a part, so the rules are not held to that."""
+    return scope == other or (scope in ACCEPTED and other in ACCEPTED)

@@ -1,36 +1,33 @@
 """The fields that scope rules can look at. A name, once released, keeps its meaning."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import unquote
 
-from engine.context import Agency, Context
+from engine.context import Context
 from engine.metadata.model import Metadata
 from engine.reading.document import Document, Page
-from scope_rules.language.conditions import Condition, Facts
+from scope_rules.subject import FULL_TEXT, MOST_CHARACTERS, Subject, clipped
 
-MOST_CHARACTERS = 60_000
 _FRONT_PAGES, _END_PAGES = 5, 2
 _OPENING_WORDS, _TOP_WORDS, _WORDS_A_PAGE = 250, 40, 400
 _SHORTEST_PARAGRAPH = 25
 _ADDRESS = re.compile(r"(?:[a-z]+://([^/?#]*))?([^#]*)", re.IGNORECASE)
 _SITE_NAME = re.compile(" [|»·] ")
-_NATION = re.compile(r"^(?:the )?(?:(?:U\. ?S\.|US|United States) )?", re.IGNORECASE)
+_DOCUMENT = re.compile(r"\.(?:pdf|docx?|rtf|odt|epub|wpd)(?:$|[?#])", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Subject:
-    """The file that is judged."""
-
+class _File:
     document: Document
     metadata: Metadata
     context: Context
 
     @cached_property
     def text(self) -> str:
-        return _clipped(self.document.text)
+        return clipped(self.document.text)
 
     @cached_property
     def words(self) -> int:
@@ -69,6 +66,15 @@ class Subject:
         """Without the site's name, which would make every page of a "Style Guide" site a guide."""
         return _lines(dict.fromkeys(_SITE_NAME.split(name)[0] for name in self.names().splitlines()))
 
+    def emphasis(self) -> str:
+        whole_lines = (line.text for line in self.document.lines() if line.bold or line.italic)
+        return _lines(dict.fromkeys((*whole_lines, *self.document.emphasis)))
+
+    def printed(self, publisher: str | None) -> str | None:
+        """Not the site's owner, whom extraction assumes where no publisher is printed."""
+        evidence = self.metadata.evidence.get("publisher")
+        return None if evidence and evidence.source == "agency" else publisher
+
     def prose_words(self) -> int:
         lengths = (len(line.text.split()) for line in self.document.lines())
         return sum(length for length in lengths if length >= _SHORTEST_PARAGRAPH)
@@ -82,24 +88,34 @@ class Subject:
         return sum(page.width > page.height for page in self.pages) / len(self.pages) if self.pages else None
 
 
-TEXTS: dict[str, Callable[[Subject], str | None]] = {
+_TEXTS: dict[str, Callable[[_File], str | None]] = {
     "host": lambda it: it.address[0],
     "path": lambda it: unquote(it.address[1]),
     "url": lambda it: unquote(it.context.url or ""),
     "file_name": lambda it: it.context.file_name,
     "format": lambda it: it.document.format,
+    "media_type": lambda it: it.context.media_type,
+    "agency": lambda it: it.context.agency.name if it.context.agency else None,
     "language": lambda it: it.metadata.language,
-    "title": Subject.names,
-    "own_title": Subject.own_title,
+    "title": _File.names,
+    "own_title": _File.own_title,
     "authors": lambda it: _lines(it.metadata.authors),
     "report_numbers": lambda it: _lines(it.metadata.report_numbers),
+    "publisher": lambda it: it.printed(it.metadata.publisher),
+    "authority": lambda it: it.printed(it.metadata.authority),
+    "edition": lambda it: it.metadata.edition,
+    "series": lambda it: it.metadata.series,
+    "distribution": lambda it: it.metadata.distribution,
     "top": lambda it: _first_words(it.text, _TOP_WORDS),
     "opening": lambda it: _first_words(it.text, _OPENING_WORDS),
     "first_page": lambda it: it.front(1),
     "front": lambda it: it.front(_FRONT_PAGES),
-    "end": Subject.end,
+    "end": _File.end,
     "text": lambda it: it.text,
     "headings": lambda it: _lines(line.text for line in it.document.lines() if line.heading or line.bold),
+    "emphasis": _File.emphasis,
+    "watermarks": lambda it: _lines(it.document.watermarks),
+    "breadcrumbs": lambda it: _lines(it.document.breadcrumbs),
     "properties": lambda it: _lines(
         f"{name}: {value}" for name, values in it.document.properties.items() for value in values
     ),
@@ -107,37 +123,39 @@ TEXTS: dict[str, Callable[[Subject], str | None]] = {
     "link_text": lambda it: _lines(mention.text for mention in it.context.mentions),
     "link_surroundings": lambda it: _lines(mention.around for mention in it.context.mentions),
     "linking_titles": lambda it: _lines(mention.page_title for mention in it.context.mentions),
+    "linking_urls": lambda it: _lines(map(unquote, it.context.linking_urls)),
+    "linked_text": lambda it: _lines(anchor.text for anchor in it.document.anchors),
+    "linked_urls": lambda it: _lines(unquote(anchor.target) for anchor in it.document.anchors),
+    "linked_titles": lambda it: _lines(it.context.linked_titles),
 }
 
-NUMBERS: dict[str, Callable[[Subject], float | None]] = {
+_NUMBERS: dict[str, Callable[[_File], float | None]] = {
     "pages": lambda it: it.document.page_count,
     "pages_read": lambda it: len(it.document.pages),
     "words": lambda it: it.words,
     "words_per_page": lambda it: it.words / len(it.pages) if it.pages else None,
-    "prose_words": Subject.prose_words,
-    "digit_share": Subject.digit_share,
-    "landscape_share": Subject.landscape_share,
+    "prose_words": _File.prose_words,
+    "digit_share": _File.digit_share,
+    "landscape_share": _File.landscape_share,
     "link_density": lambda it: it.document.link_density,
     "form_fields": lambda it: it.document.form_fields,
     "year": lambda it: it.metadata.year,
+    "size": lambda it: it.context.size,
+    "links": lambda it: len(it.document.anchors),
+    "linked_documents": lambda it: len({each.target for each in it.document.anchors if _DOCUMENT.search(each.target)}),
 }
 
-VARIABLES: dict[str, Callable[[Subject], list[str]]] = {"agency": lambda it: _agency_names(it.context.agency)}
+TEXTS = (*_TEXTS, FULL_TEXT)
+NUMBERS = tuple(_NUMBERS)
 
 
-def facts_of(subject: Subject, named: Mapping[str, Condition]) -> Facts:
-    return Facts(
-        text=lambda field: _clipped(TEXTS[field](subject) or ""),
-        number=lambda field: NUMBERS[field](subject),
-        variables={name: values(subject) for name, values in VARIABLES.items()},
-        named=named,
-    )
-
-
-def _agency_names(agency: Agency | None) -> list[str]:
-    """Each name also without "U.S.", which documents print in several ways or not at all."""
-    names = (agency.name, *agency.aliases) if agency else ()
-    return [spelling for name in names for spelling in dict.fromkeys((name, _NATION.sub("", name))) if spelling.strip()]
+def subject_of(document: Document, metadata: Metadata, context: Context) -> Subject:
+    file = _File(document, metadata, context)
+    texts = {name: clipped(text(file) or "") for name, text in _TEXTS.items()}
+    if not document.pages or (len(document.pages) == document.page_count and len(file.text) < MOST_CHARACTERS):
+        texts[FULL_TEXT] = file.text  # there is no more to read
+    all_seen = bool(document.pages) and not any(page.unread for page in document.pages)
+    return Subject(context, texts, {name: number(file) for name, number in _NUMBERS.items()}, all_seen)
 
 
 def _lines(texts: Iterable[str | None]) -> str:
@@ -148,10 +166,3 @@ def _first_words(text: str, count: int) -> str:
     """With its line breaks, which patterns rely on."""
     rest = text.split(maxsplit=count)[count:]
     return text[: -len(rest[0])].rstrip() if rest else text
-
-
-def _clipped(text: str) -> str:
-    if len(text) <= MOST_CHARACTERS:
-        return text
-    half = MOST_CHARACTERS // 2
-    return f"{text[:half]}\n{text[1 - half :]}"

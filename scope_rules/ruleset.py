@@ -1,95 +1,105 @@
-"""Weighing the rules that fire into a decision."""
+"""A set of rules, and applying it to a file: all of them, or only those that have changed."""
 
 import hashlib
-import math
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from engine.context import Context
-from engine.errors import TryAgain
 from engine.metadata.model import Metadata
 from engine.reading.document import Document
+from scope_rules import issuers
 from scope_rules.decision import Decision, Reason
-from scope_rules.fields import Subject, facts_of
-from scope_rules.language.conditions import AllOf, Condition, Facts, NoneOf
+from scope_rules.fields import subject_of
+from scope_rules.language.conditions import VARIABLE, Condition, Facts, Named, Pattern, Phrases, within
+from scope_rules.language.words import Phrase
+from scope_rules.rule import Rule
+from scope_rules.subject import FULL_TEXT, Subject
+from scope_rules.weighing import Outcome, Thresholds, weigh
 
-SIGNS = ("publication", "part", "special")
-_MOST_EVIDENCE = 6
-_POINTS_A_STEP = 4  # this far above `accept` the score is 0.88, and as far below it 0.12
-
-
-@dataclass(frozen=True, slots=True)
-class Rule:
-    id: str
-    means: str
-    weight: float
-    when: Condition
-    unless: tuple[Condition, ...] = ()
-    sign_of: str = "publication"
-    kind: str | None = None
-    enabled: bool = True
-
-    def reason(self, facts: Facts) -> Reason | None:
-        try:
-            evidence = AllOf((self.when, NoneOf(self.unless))).find(facts)
-        except TimeoutError as error:
-            raise TryAgain(f"a pattern of the scope rule {self.id!r} ran out of time") from error
-        if evidence is None:
-            return None
-        return Reason(self.id, self.weight, self.means, ", ".join(evidence[:_MOST_EVIDENCE]))
+_KINDS_OF_LAST_RESORT = {"in": "publication", "part": "part of a publication"}
 
 
 @dataclass(frozen=True, slots=True)
-class Thresholds:
-    accept: float
-    sure_in: float
-    sure_out: float
-    part: float
-    special: float
+class Earlier:
+    """What some rule set found in the same subject."""
+
+    signatures: Mapping[str, str]
+    fired: Mapping[str, str]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class RuleSet:
     rules: tuple[Rule, ...]  # those that are switched on
     conditions: dict[str, Condition]
     thresholds: Thresholds
+    variables: dict[str, tuple[Phrase, ...]]  # those of the rule files
+    kinds: dict[str, str]
 
-    @property
+    @cached_property
     def fingerprint(self) -> str:
         """The same for two rule sets that differ only in comments, layout, or rules that are switched off."""
-        return hashlib.sha256(ascii(self).encode()).hexdigest()[:20]
+        return _digest(self)
+
+    @cached_property
+    def signatures(self) -> dict[str, str]:
+        """For each rule, a digest of all that decides whether it fires. Its weight and wording are no part of it."""
+        return {rule.id: _digest((rule.condition, rule.conceal, self._rests_on(rule))) for rule in self.rules}
+
+    @cached_property
+    def reads_full_text(self) -> bool:
+        parts = (each for rule in self.rules for each in within(rule.condition, self.conditions))
+        return any(isinstance(each, Phrases | Pattern) and FULL_TEXT in each.fields for each in parts)
 
     def decide(self, document: Document, metadata: Metadata, context: Context) -> Decision:
-        """Raises TryAgain when a pattern runs out of time."""
-        facts = facts_of(Subject(document, metadata, context), self.conditions)
-        fired = [(rule, reason) for rule in self.rules if (reason := rule.reason(facts))]
-        # Rounded, so that weights such as 0.1 add up to a threshold as they do on paper.
-        points = {sign: round(sum(rule.weight for rule, _ in fired if rule.sign_of == sign), 6) for sign in SIGNS}
-        total = round(points["publication"] + points["part"], 6)
-        scope = self._scope(total, points["part"], points["special"])
-        fired.sort(key=lambda each: (not _bears_out(each[0], scope), -abs(each[0].weight)))
-        all_seen = bool(document.pages) and not any(page.unread for page in document.pages)
+        return self.judge(subject_of(document, metadata, context))
+
+    def judge(self, subject: Subject, earlier: Earlier | None = None) -> Decision:
+        """Raises PatternTimedOut, and FullTextNeeded."""
+        fired = self._fired(subject, earlier or Earlier({}, {}))
+        outcome = self.weigh(fired)
+        reasons = (
+            Reason(each.id, each.weight, each.means, fired[each.id], each.sign_of, each.veto) for each in outcome.ranked
+        )
+        issuer, is_other = issuers.issuer_of(subject, outcome.federal)
+        named = next((rule.issuer for rule in outcome.ranked if rule.issuer), None)
+        other_kind = "web page" if subject.text("format") == "html" else "other file"
         return Decision(
-            scope,
-            kind=next((rule.kind for rule, _ in fired if rule.kind and _bears_out(rule, scope)), None),
-            score=round(0.5 + math.tanh((total - self.thresholds.accept) / _POINTS_A_STEP) / 2, 3),
-            sure=self._sure(scope, total, points["special"]) and all_seen,
-            reasons=tuple(reason for _, reason in fired),
+            outcome.scope,
+            kind=outcome.kind or _KINDS_OF_LAST_RESORT.get(outcome.scope, other_kind),
+            score=round(outcome.score, 3),
+            sure=outcome.sure and subject.all_seen,
+            reasons=(*reasons, *outcome.further),
+            cause=outcome.cause,
+            federal=outcome.federal,
+            issuer=named or issuer,
+            other_issuer=is_other or (named is not None and outcome.federal is not False),
+            catalog_only=outcome.catalog_only,
         )
 
-    def _scope(self, total: float, part: float, special: float) -> str:
-        if special >= self.thresholds.special:
-            return "special"
-        if total < self.thresholds.accept:
-            return "out"
-        return "part" if part >= self.thresholds.part else "in"
+    def weigh(self, fired: Collection[str]) -> Outcome:
+        return weigh([rule for rule in self.rules if rule.id in fired], self.thresholds, self.kinds)
 
-    def _sure(self, scope: str, total: float, special: float) -> bool:
-        if scope == "out":
-            return total <= self.thresholds.sure_out
-        return scope != "special" and special <= 0 and total >= self.thresholds.sure_in
+    def _fired(self, subject: Subject, earlier: Earlier) -> dict[str, str]:
+        owner = issuers.owner_of(subject)
+
+        def values(variable: str) -> tuple[Phrase, ...]:
+            return self.variables[variable] if variable in self.variables else issuers.values_of(variable, owner)
+
+        facts = Facts(subject.text, subject.numbers.get, values, self.conditions)
+        signatures, fired = self.signatures, {}
+        for rule in self.rules:
+            is_known = earlier.signatures.get(rule.id) == signatures[rule.id]
+            if (found := earlier.fired.get(rule.id) if is_known else rule.found(facts)) is not None:
+                fired[rule.id] = found
+        return fired
+
+    def _rests_on(self, rule: Rule) -> list[object]:
+        parts = list(within(rule.condition, self.conditions))
+        phrases = " ".join(phrase for each in parts if isinstance(each, Phrases) for phrase in each.phrases)
+        named = [self.conditions[each.name] for each in parts if isinstance(each, Named)]
+        return [*named, *map(self.variables.get, VARIABLE.findall(phrases))]
 
 
-def _bears_out(rule: Rule, scope: str) -> bool:
-    if scope == "out":
-        return rule.weight < 0 and rule.sign_of != "special"
-    return rule.weight > 0 and rule.sign_of == ("publication" if scope == "in" else scope)
+def _digest(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:20]

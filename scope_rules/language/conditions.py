@@ -4,16 +4,17 @@
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 
 import regex
 
-from scope_rules.language.words import Words, fold
+from scope_rules.language.words import Phrase, Words, phrase_of
 
 Evidence = tuple[str, ...]
+Variables = Callable[[str], tuple[Phrase, ...]]  # the values of the variable with this name
 
 VARIABLE = re.compile(r"\{([a-z_]+)\}", re.IGNORECASE)
 SECONDS_A_PATTERN = 1.0
@@ -27,7 +28,7 @@ class Facts:
         self,
         text: Callable[[str], str],
         number: Callable[[str], float | None],
-        variables: Mapping[str, Sequence[str]],
+        variables: Variables,
         named: Mapping[str, "Condition"],
     ) -> None:
         self._read_text = text
@@ -60,16 +61,18 @@ class Phrases:
     fields: tuple[str, ...]
     phrases: tuple[str, ...]
     at_least: int
+    likeness: float | None = None  # the least percentage of alike letters, where the phrases need not be exact
 
     def find(self, facts: Facts) -> Evidence | None:
         return _enough(self._matches(facts), self.at_least)
 
     def _matches(self, facts: Facts) -> Iterator[Evidence]:
-        texts = [(field, facts.words(field)) for field in self.fields]
-        for phrase in self.phrases:
-            for spelling in _spellings(phrase, facts.variables) if "{" in phrase else (phrase,):
-                if found := [field for field, text in texts if text.has(_folded(spelling))]:
-                    yield _quoted(found[0], spelling)
+        texts = [(field, words) for field in self.fields if (words := facts.words(field))]
+        for phrase in self.phrases if texts else ():
+            spellings = _spellings(phrase, facts.variables)
+            for field, words in texts:
+                if found := words.first_of(spellings) or (self.likeness and words.like(spellings, self.likeness)):
+                    yield _quoted(field, found)
                     break
 
 
@@ -154,11 +157,25 @@ def _quoted(field: str, words: str) -> Evidence:
     return (f'{field}: "{" ".join(words[:_LONGEST_QUOTATION].split())}"',)
 
 
-def _spellings(phrase: str, variables: Mapping[str, Sequence[str]]) -> list[str]:
+def _spellings(phrase: str, variables: Variables) -> tuple[Phrase, ...]:
+    if "{" not in phrase:
+        return (phrase_of(phrase),)
     before, name, after = VARIABLE.split(phrase)
-    return [before + value + after for value in variables[name]]
+    return _filled_in(before, variables(name), after) if before or after else variables(name)
 
 
-@lru_cache(maxsize=20_000)
-def _folded(phrase: str) -> tuple[str, ...]:
-    return tuple(fold(phrase))
+@lru_cache(maxsize=512)
+def _filled_in(before: str, values: tuple[Phrase, ...], after: str) -> tuple[Phrase, ...]:
+    return tuple(phrase_of(before + value.text + after)._replace(capitals=value.capitals) for value in values)
+
+
+def within(condition: Condition, named: Mapping[str, Condition] | None = None) -> Iterator[Condition]:
+    """The condition and all that it is made of; with `named`, also what its names stand for, each once."""
+    ahead, followed = [condition], set()
+    while ahead:
+        yield (each := ahead.pop())
+        if isinstance(each, AllOf | AnyOf | NoneOf):
+            ahead += each.conditions
+        elif isinstance(each, Named) and named is not None and each.name not in followed:
+            followed.add(each.name)
+            ahead.append(named[each.name])

@@ -2,20 +2,33 @@
 
 import graphlib
 import math
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 import regex
 
 from engine.patterns import MOST_REPEATS, compile_pattern
 from engine.tables import Table
-from scope_rules.language.conditions import VARIABLE, AllOf, AnyOf, Bounds, Condition, Named, NoneOf, Pattern, Phrases
+from scope_rules.language.conditions import (
+    VARIABLE,
+    AllOf,
+    AnyOf,
+    Bounds,
+    Condition,
+    Named,
+    NoneOf,
+    Pattern,
+    Phrases,
+    within,
+)
 from scope_rules.language.words import fold
 
 DEEPEST = 10
+_USUAL_LIKENESS, _LEAST_LIKENESS = 85.0, 60
+_LONGEST_FUZZY = 64  # up to here, the search takes time in proportion to the text
 # The key that tells which sort of condition a table is, and the keys that may stand beside it.
 _SORTS = {
-    "phrases": ("field", "at_least"),
+    "phrases": ("field", "at_least", "fuzzy"),
     "pattern": ("field", "at_least"),
     "min": ("field", "max"),
     "max": ("field", "min"),
@@ -38,44 +51,40 @@ class Vocabulary:
 def parse_conditions(table: Table, key: str, vocabulary: Vocabulary, depth: int = 1) -> tuple[Condition, ...]:
     """The condition, or list of conditions, under `key`."""
     if depth > DEEPEST:
-        table.refuse(f"conditions are nested more than {DEEPEST} deep")
+        table.refuse(f"conditions are nested more than {DEEPEST} deep", key)
     conditions: list[Condition] = []
     for value in table.several(key):
         if isinstance(value, str):
-            conditions.append(Named(table.known("named condition", value, vocabulary.conditions)))
+            conditions.append(Named(table.known("named condition", value, vocabulary.conditions, key)))
         elif isinstance(value, dict):
             conditions.append(_condition(Table(value, table.place), vocabulary, depth))
         else:
-            table.refuse(f"{key!r} must hold conditions, each a table in curly brackets or a name in quotation marks")
+            table.refuse(
+                f"{key!r} must hold conditions, each a table in curly brackets or a name in quotation marks", key
+            )
     return tuple(conditions)
 
 
 def parse_all(table: Table, key: str, vocabulary: Vocabulary, depth: int = 1) -> AllOf:
     """As `parse_conditions`, where there must be at least one."""
     if not (conditions := parse_conditions(table, key, vocabulary, depth)):
-        table.refuse(f"{key!r} is an empty list")
+        table.refuse(f"{key!r} is an empty list", key)
     return AllOf(conditions)
 
 
 def check_named(table: Table, named: Mapping[str, Condition]) -> None:
     """Refuse named conditions that could never be worked out."""
-    uses = {name: list(_names_in(condition)) for name, condition in named.items()}
+    uses = {name: [each.name for each in within(whole) if isinstance(each, Named)] for name, whole in named.items()}
     depths: dict[str, int] = {}
     try:
         for name in graphlib.TopologicalSorter(uses).static_order():
             depths[name] = 1 + max((depths[used] for used in uses[name]), default=0)
             if depths[name] > DEEPEST:
-                table.refuse(f"the condition {name!r} rests on a chain of more than {DEEPEST} named conditions")
+                table.refuse(f"the condition {name!r} rests on a chain of more than {DEEPEST} named conditions", name)
     except graphlib.CycleError as error:
-        table.refuse(f"the condition {error.args[1][0]!r} refers to itself, directly or through others")
-
-
-def _names_in(condition: Condition) -> Iterator[str]:
-    if isinstance(condition, Named):
-        yield condition.name
-    elif isinstance(condition, AllOf | AnyOf | NoneOf):
-        for inner in condition.conditions:
-            yield from _names_in(inner)
+        table.refuse(
+            f"the condition {error.args[1][0]!r} refers to itself, directly or through others", error.args[1][0]
+        )
 
 
 def _condition(table: Table, vocabulary: Vocabulary, depth: int) -> Condition:
@@ -84,7 +93,7 @@ def _condition(table: Table, vocabulary: Vocabulary, depth: int) -> Condition:
         return _bounds(table, vocabulary)
     if sort == "phrases":
         phrases = _phrases(table, vocabulary)
-        return Phrases(_text_fields(table, vocabulary), phrases, _at_least(table, len(phrases)))
+        return Phrases(_text_fields(table, vocabulary), phrases, _at_least(table, len(phrases)), _likeness(table))
     if sort == "pattern":
         return Pattern(_text_fields(table, vocabulary), _pattern(table, vocabulary), _at_least(table, MOST_REPEATS))
     group = parse_all(table, sort, vocabulary, depth + 1)
@@ -94,7 +103,7 @@ def _condition(table: Table, vocabulary: Vocabulary, depth: int) -> Condition:
 
 
 def _sort(table: Table) -> str:
-    table.allow({*_SORTS, "field", "at_least"})
+    table.allow({*_SORTS, "field", "at_least", "fuzzy"})
     sort = next((key for key in table.values if key in _SORTS), None)
     if sort is None:
         table.refuse(f"a condition needs one of the keys {', '.join(_SORTS)}")
@@ -110,6 +119,15 @@ def _at_least(table: Table, possible: int) -> int:
     if count != int(count) or not 1 <= count <= possible:
         table.refuse(f"'at_least' must be a whole number from 1 to {possible}")
     return int(count)
+
+
+def _likeness(table: Table) -> float | None:
+    given = table.values.get("fuzzy", False)
+    if isinstance(given, bool):
+        return _USUAL_LIKENESS if given else None
+    if not _LEAST_LIKENESS <= table.number("fuzzy") <= 100:
+        table.refuse(f"'fuzzy' must be true, or a percentage from {_LEAST_LIKENESS} to 100", "fuzzy")
+    return table.number("fuzzy")
 
 
 def _text_fields(table: Table, vocabulary: Vocabulary) -> tuple[str, ...]:
@@ -132,11 +150,15 @@ def _bounds(table: Table, vocabulary: Vocabulary) -> Bounds:
 
 def _phrases(table: Table, vocabulary: Vocabulary) -> tuple[str, ...]:
     for phrase in table.texts("phrases"):
-        variables = [table.known("variable", name, vocabulary.variables) for name in VARIABLE.findall(phrase)]
+        variables = [
+            table.known("variable", name, vocabulary.variables, "phrases") for name in VARIABLE.findall(phrase)
+        ]
         if len(variables) > 1 or not phrase.count("{") == phrase.count("}") == len(variables):
-            table.refuse(f"the phrase {phrase!r} may have curly brackets only around one variable")
+            table.refuse(f"the phrase {phrase!r} may have curly brackets only around one variable", "phrases")
         if not fold(phrase):
-            table.refuse(f"the phrase {phrase!r} has no word in it; use a pattern to find punctuation")
+            table.refuse(f"the phrase {phrase!r} has no word in it; use a pattern to find punctuation", "phrases")
+        if table.values.get("fuzzy") and len(phrase) > _LONGEST_FUZZY:
+            table.refuse(f"a fuzzy phrase is longer than the limit of {_LONGEST_FUZZY} characters", "phrases")
     return table.texts("phrases")
 
 

@@ -82,8 +82,8 @@ def test_a_pattern_that_runs_away_names_its_rule(found, monkeypatch):
 
 def test_windows_on_a_text_without_pages():
     text = "\n".join(f"w{n}" for n in range(3000))
-    subject = fields.Subject(Document("text", paged(text).pages), Metadata(), Context())
-    held = {name: fields.TEXTS[name](subject).split("\n") for name in ("top", "opening", "first_page", "front", "end")}
+    subject = fields.subject_of(Document("text", paged(text).pages), Metadata(), Context())
+    held = {name: subject.text(name).split("\n") for name in ("top", "opening", "first_page", "front", "end")}
     assert {name: (words[0], len(words)) for name, words in held.items()} == {
         "top": ("w0", 40),
         "opening": ("w0", 250),
@@ -95,7 +95,7 @@ def test_windows_on_a_text_without_pages():
 
 def test_own_title_leaves_out_the_name_of_the_site():
     document = Document("html", (), properties={"title": ("Buttons | Style Guide",)})
-    assert fields.TEXTS["own_title"](fields.Subject(document, Metadata(), Context())) == "Buttons"
+    assert fields.subject_of(document, Metadata(), Context()).text("own_title") == "Buttons"
 
 
 def test_a_long_text_keeps_both_ends(found):

@@ -71,7 +71,7 @@ EXAMPLES = [
     ("out", "site information", web("About the Bureau", PARAGRAPH * 30)),
     ("out", "error page", web("Page Not Found", PARAGRAPH)),
     ("out", "login page", web("Log in", PARAGRAPH + '<label>Password <input type="password"></label>')),
-    ("out", None, web("Silt", PARAGRAPH * 30)),
+    ("out", "web page", web("Silt", PARAGRAPH * 30)),
     ("special", "restricted", pdf("Port Security Plan", "FOR OFFICIAL USE ONLY")),
     ("special", "restricted", pdf("Port Security Plan", "SECRET//NOFORN")),
     ("special", "restricted", pdf("Port Plan", "Draft - Pre-decisional")),
