@@ -16,7 +16,7 @@ _AFTER_COUNTRY = "^"
 
 _COUNTRY = ("U.S.", "US", "United States")
 _COUNTRY_AT_AN_END = re.compile(
-    r"^(?:the )?(?:u s|us|united states(?: of america)?) "
+    r"^(?:(?:the|u s|us|united states(?: of america)?) )+"
     r"| (?:of the united states(?: of america)?|de (?:los )?(?:estados unidos|ee ?uu))$"
 )
 _QUALIFIED = re.compile(r"(.+)\(([^()]*)\)\W*", re.DOTALL)
@@ -90,7 +90,7 @@ def distinctive_names() -> tuple[str, ...]:
 @cache
 def distinctive_abbreviations() -> tuple[str, ...]:
     """Those that, in capitals, are rarely anything else."""
-    return _once(short for row in _rows() for short in _marked(_listed(row["abbreviations"]), _ALONE))
+    return _once(short.upper() for row in _rows() for short in _marked(_listed(row["abbreviations"]), _ALONE))
 
 
 def _answering_to(name: str) -> list[FederalAgency]:
