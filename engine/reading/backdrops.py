@@ -7,19 +7,19 @@ from lxml.html import HtmlElement
 
 from engine.reading.furniture import Extents
 
-_LONGEST = 60
+_LONGEST, _MOST_CANDIDATES = 60, 200
 _WORDS = "draft|borrador|sample|superseded|obsolete"
 _WORD = re.compile(rf"(?<![a-z])(?:{_WORDS})(?![a-z])")
 _URL = re.compile(r"background[\w-]{0,10}\s*:[^;(]{0,100}\(([^)]{1,500})\)")
 # The whole name, since "draft-horses.jpg" is a photograph.
 _PICTURE = re.compile(rf"(?:bg|background)?[-_]?({_WORDS})[-_]?(?:bg|background|stamp)?\d*\.\w+")
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
-_CANDIDATES = "//body | //*[@background] | //*[@*[contains(., 'atermark') or contains(., 'ATERMARK')]]"
+_CANDIDATES = "//*[self::body or @background or @*[contains(., 'atermark') or contains(., 'ATERMARK')]]"
 
 
 def backdrops(root: HtmlElement, extents: Extents) -> Iterator[str]:
     """Style sheets are not read: a site's rule for drafts is on all its pages."""
-    for element in root.xpath(_CANDIDATES):
+    for element in root.xpath(_CANDIDATES)[:_MOST_CANDIDATES]:
         style = element.get("style", "").lower()
         if element.get("hidden") is not None or _HIDDEN.search(style):
             continue

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from engine.reading.cleaning import clean
 from engine.reading.document import Box, Line, rounded
+from engine.reading.excerpts import stressed
 
 HEAD_CHARACTERS, TAIL_CHARACTERS = 100_000, 20_000  # what is read of a page of no fixed size
 PAGE_BREAK = math.inf
@@ -48,6 +49,16 @@ def paragraph(runs: Iterable[Run], heading: int = 0) -> list[Item]:
         elif not line:
             items.append(USUAL_SIZE * _LEADING)
     return items
+
+
+def emphasised(runs: Sequence[Run]) -> Iterator[str]:
+    """A paragraph's bold and italic passages, unless their whole line is so."""
+    if len(runs) < 2 or not any(face.bold or face.italic for _, face in runs):
+        return
+    for pieces, _ in _broken(runs):
+        faces = [face for text, face in pieces if text.strip()]
+        bold, italic = all(face.bold for face in faces), all(face.italic for face in faces)
+        yield from stressed([(text, face.bold > bold or face.italic > italic) for text, face in pieces])
 
 
 def _broken(runs: Iterable[Run]) -> Iterator[tuple[list[Run], str]]:

@@ -120,7 +120,7 @@ def _label(link: html.HtmlElement) -> str:
         if event == "start" or each is not link
     )
     others = (each.get(name, "") for name in ("alt", "aria-label", "title") for _, each in steps)
-    return text.strip() or next(filter(str.strip, others), "")[:1000]
+    return (text.strip() or next(filter(str.strip, others), ""))[:1000]
 
 
 def _blocks(top: html.HtmlElement, passages: list[str] | None = None) -> tuple[Line, ...]:

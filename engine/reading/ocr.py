@@ -35,6 +35,10 @@ class Tesseract:
 
         return recognise(image, dpi, number, self._run)
 
+    def read_block(self, image: "Image") -> str:
+        """Its table of words, for a few level lines of clean type. Raises TryAgain."""
+        return self._run(image, 300, 6)
+
     def _run(self, image: "Image", dpi: float, segmentation: int, language: str | None = None) -> str:
         import pytesseract
 

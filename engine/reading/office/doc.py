@@ -7,6 +7,7 @@ from pathlib import Path
 from engine.errors import Unreadable
 from engine.reading.blocks import Face, Item
 from engine.reading.document import Document
+from engine.reading.excerpts import emphasis_of
 from engine.reading.formats import NoReader
 from engine.reading.office import doc_streams
 from engine.reading.office.compound import ENCRYPTED, open_compound, read_properties
@@ -38,7 +39,9 @@ def read_doc(path: Path, *, whole: bool) -> Document:
         reader = _Reader(Streams(main, compound.openstream("1Table" if flags & _USES_TABLE_1 else "0Table").read()))
         sections, properties = reader.sections(), read_properties(compound)
     pages, count = paginate(sections, int(number(properties.pop("pages", ("",))[0])), whole=whole)
-    return Document("doc", pages, count, properties, form_fields=reader.form_fields)
+    return Document(
+        "doc", pages, count, properties, form_fields=reader.form_fields, emphasis=emphasis_of(reader.passages)
+    )
 
 
 class _Reader:
@@ -50,6 +53,7 @@ class _Reader:
         self._boxes = {cp: boxes.pop(entry[:4]) for cp, _, entry in anchors if entry[:4] in boxes}
         self._grouped_boxes = list(boxes.values())  # only their group has an anchor
         self.form_fields = 0
+        self.passages: list[str] = []
 
     def sections(self) -> list[Section]:
         end = self._streams.body_end
@@ -91,7 +95,9 @@ class _Reader:
                 else:
                     story.runs.append((piece.translate(_CHARACTERS), face))
                 cp += len(piece)
-        return story.take()
+        items = story.take()
+        self.passages += story.passages
+        return items
 
     def _end(self, story: Story, span: Span, *, ends_cell: bool) -> None:
         style = span.paragraph.get(STYLE, 0)

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from engine.reading.blocks import PAGE_BREAK, Face, Item, Run, paragraph, table_row
+from engine.reading.blocks import PAGE_BREAK, Face, Item, Run, emphasised, paragraph, table_row
 from engine.reading.document import Document
+from engine.reading.excerpts import anchors_of, emphasis_of, watermarks_of
 from engine.reading.office.flow import Section, paginate
-from engine.reading.office.ooxml import EMUS_A_POINT, main_part, number, read_properties, related
+from engine.reading.office.ooxml import EMUS_A_POINT, main_part, number, read_properties, related, targets
 from engine.reading.packages import Element, Package, attribute, local_name, open_package
 
 _TWIPS_A_POINT = 20
@@ -27,11 +28,26 @@ def read_docx(path: Path, *, whole: bool) -> Document:
         root, parts = package.xml(part), related(package, part)
         reader = _Reader(package, parts)
         sections = reader.sections(root)
-        properties = read_properties(package)
+        properties, anchors = read_properties(package), anchors_of(_links(root, targets(package, part)))
     declared = int(number(properties.pop("pages", ("",))[0]))
     recorded = root.find(".//{*}lastRenderedPageBreak") is not None
     pages, count = paginate(sections, declared, all_breaks_recorded=recorded, whole=whole)
-    return Document("docx", pages, count, properties, form_fields=sum(1 for _ in root.iter(*_FIELDS)))
+    return Document(
+        "docx",
+        pages,
+        count,
+        properties,
+        form_fields=sum(1 for _ in root.iter(*_FIELDS)),
+        emphasis=emphasis_of(reader.passages),
+        anchors=anchors,
+        watermarks=watermarks_of(reader.word_art),
+    )
+
+
+def _links(root: Element, addresses: dict[str, str]) -> Iterator[tuple[str, str]]:
+    for link in _inner(root, "hyperlink"):
+        text = "".join(each.text or "" for each in link.iter("{*}t"))
+        yield text, addresses.get(attribute(link, "id") or "", "")
 
 
 class _Styles:
@@ -58,6 +74,8 @@ class _Reader:
         self._package, self._parts = package, parts
         self._styles = _Styles(package.optional_xml(parts.get("styles", "word/styles.xml")))
         self._running: dict[str | None, list[Item]] = {}
+        self.passages: list[str] = []
+        self.word_art: list[str] = []  # in headers and footers, which is how Word makes a watermark
 
     def sections(self, root: Element) -> list[Section]:
         """A section's settings stand at its end."""
@@ -84,7 +102,9 @@ class _Reader:
 
     def _header_or_footer(self, part: str | None) -> list[Item]:
         if part not in self._running:
-            self._running[part] = self._blocks(self._package.optional_xml(part))
+            root = self._package.optional_xml(part)
+            self._running[part] = self._blocks(root)
+            self.word_art += (each.get("string", "") for each in root.iter("{*}textpath"))
         return self._running[part]
 
     def _blocks(self, holder: Element) -> list[Item]:
@@ -99,6 +119,7 @@ class _Reader:
         runs: list[Run] = []
         for run in _inner(element, "r"):
             runs += self._runs(run, settings, before)
+        self.passages += emphasised(runs)
         return before + paragraph(runs, _heading(settings))
 
     def _runs(self, run: Element, settings: _Settings, drawn: list[Item]) -> Iterator[Run]:

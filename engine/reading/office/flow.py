@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from engine.reading.blocks import PAGE_BREAK, Item, Run, ends, height, lines_of, paragraph, table_row
+from engine.reading.blocks import PAGE_BREAK, Item, Run, emphasised, ends, height, lines_of, paragraph, table_row
 from engine.reading.document import Page, pages_to_read
 
 _MARGINS = 144  # points, both sides together
@@ -32,12 +32,14 @@ class Story:
     def __init__(self) -> None:
         self.items: list[Item] = []
         self.runs: list[Run] = []
+        self.passages: list[str] = []  # that are bold or italic within a line
         self._cells: list[list[Item]] = [[]]
 
     def end_paragraph(self, heading: int = 0, *, in_table: bool = False) -> None:
         if not in_table:
             self.end_row()
         (self._cells[-1] if in_table else self.items).extend(paragraph(self.runs, heading))
+        self.passages += emphasised(self.runs)
         self.runs = []
 
     def end_cell(self, heading: int = 0) -> None:

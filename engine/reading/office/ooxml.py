@@ -4,7 +4,7 @@ import math
 import posixpath
 
 from engine.reading.blocks import gathered
-from engine.reading.packages import Package, local_name, resolved
+from engine.reading.packages import Element, Package, local_name, resolved
 
 EMUS_A_POINT = 12_700
 _USUAL_MAIN_PARTS = ("word/document.xml", "ppt/presentation.xml", "xl/workbook.xml")
@@ -21,13 +21,21 @@ _DATES = {"created": "creationdate", "modified": "moddate"}
 
 def related(package: Package, part: str) -> dict[str, str]:
     """The parts that this one refers to, each under its id and under its kind, such as "styles"."""
-    folder, name = posixpath.split(part)
-    relationships = package.optional_xml(posixpath.join(folder, "_rels", f"{name}.rels"))
     return {
         key: resolved(part, each.get("Target", ""))
-        for each in relationships
+        for each in _relationships(package, part)
         for key in (each.get("Id", ""), each.get("Type", "").rpartition("/")[2])
     }
+
+
+def targets(package: Package, part: str) -> dict[str, str]:
+    """What this part refers to, by id, as it is written."""
+    return {each.get("Id", ""): each.get("Target", "") for each in _relationships(package, part)}
+
+
+def _relationships(package: Package, part: str) -> Element:
+    folder, name = posixpath.split(part)
+    return package.optional_xml(posixpath.join(folder, "_rels", f"{name}.rels"))
 
 
 def main_part(package: Package) -> str:

@@ -9,6 +9,7 @@ from striprtf.striprtf import charset_map, destinations, specialchars
 from engine.errors import Unreadable
 from engine.reading.blocks import Face, gathered, lines_of
 from engine.reading.document import Document
+from engine.reading.excerpts import emphasis_of
 from engine.reading.office.flow import Section, Story, paginate
 
 _MOST_MEGABYTES = 200
@@ -62,14 +63,15 @@ def read_rtf(path: Path, *, whole: bool) -> Document:
     reader = _Reader(path.read_bytes())
     reader.read()
     pages, count = paginate(reader.sections, reader.numbers.get("nofpages"), whole=whole)
-    return Document("rtf", pages, count, gathered(reader.properties.items()), form_fields=reader.form_fields)
+    properties, emphasis = gathered(reader.properties.items()), emphasis_of(reader.body.passages)
+    return Document("rtf", pages, count, properties, form_fields=reader.form_fields, emphasis=emphasis)
 
 
 class _Reader:
     def __init__(self, data: bytes) -> None:
         self._data, self._at = data, data.index(b"{") + 1
-        self._body = Story()
-        self._groups = [_Group(self._body)]
+        self.body = Story()
+        self._groups = [_Group(self.body)]
         self._encodings: dict[int, str] = {}  # by font
         self._to_drop = 0
         self._optional = False  # after \*, which lets a reader skip a destination that it does not know
@@ -106,7 +108,7 @@ class _Reader:
         if name in _RUNNING:
             self.sections[-1].running[_RUNNING[name]] = group.story.take()
         elif name in _TEXT_BOXES:
-            self._body.items += (*group.story.take(), 0.0)
+            self.body.items += (*group.story.take(), 0.0)
         elif name in _PROPERTIES:
             self.properties[_PROPERTIES[name]] = " ".join(line.text for line in lines_of(group.story.take()))
         elif name in _DATES and (year := self.numbers.pop("yr", 0)) > 1980:
@@ -200,6 +202,6 @@ class _Reader:
 
     def _end_section(self) -> None:
         section = self.sections[-1]
-        section.items = self._body.take()
+        section.items = self.body.take()
         section.width = self.numbers.pop("pgwsxn", self.numbers.get("paperw", 12240)) / 20
         section.height = self.numbers.pop("pghsxn", self.numbers.get("paperh", 15840)) / 20

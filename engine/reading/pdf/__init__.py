@@ -12,11 +12,13 @@ from pypdfium2 import raw
 from engine.errors import TryAgain, Unreadable
 from engine.reading import legibility, ocr
 from engine.reading.document import Document, Page, pages_to_read
+from engine.reading.excerpts import anchors_of
 from engine.reading.pdf.artwork import survey
-from engine.reading.pdf.fields import Field, read_fields
+from engine.reading.pdf.fields import read_fields
 from engine.reading.pdf.properties import ends_of, read_properties
 from engine.reading.pdf.recognition import completed
-from engine.reading.pdf.text import read_layer
+from engine.reading.pdf.text import TextLayer, read_layer
+from engine.reading.pdf.watermarks import Watermarks
 
 _MOST_BYTES_IN_MEMORY = 8 << 20
 
@@ -48,21 +50,29 @@ def _refuse_if_truncated(data: mmap.mmap) -> None:
 
 
 def _read(pdf: pdfium.PdfDocument, ends: bytes, tesseract: ocr.Tesseract | None, whole: bool) -> Document:
-    pages, form_fields = [], 0
+    pages, links, form_fields, watermarks = [], [], 0, Watermarks()
     for index in pages_to_read(len(pdf), whole=whole):
         with closing(pdf[index]) as page:
             count, filled = read_fields(page)
-            pages.append(_read_page(page, index + 1, filled, tesseract, whole))
+            layer = read_layer(page, index + 1, filled, whole=whole)
+            pages.append(_read_page(page, layer, tesseract, whole))
+            watermarks.look_at(page, layer)
+            links += layer.links
             form_fields += count
-    return Document("pdf", tuple(pages), len(pdf), read_properties(pdf, ends), form_fields=form_fields)
+    return Document(
+        "pdf",
+        tuple(pages),
+        len(pdf),
+        read_properties(pdf, ends),
+        form_fields=form_fields,
+        anchors=anchors_of(links),
+        watermarks=watermarks.phrases(pdf, tesseract),
+    )
 
 
-def _read_page(
-    page: pdfium.PdfPage, number: int, fields: list[Field], tesseract: ocr.Tesseract | None, whole: bool
-) -> Page:
-    layer = read_layer(page, number, fields, whole=whole)
+def _read_page(page: pdfium.PdfPage, layer: TextLayer, tesseract: ocr.Tesseract | None, whole: bool) -> Page:
     artwork = cache(lambda: survey(page, layer.frame))
     read = completed(page, layer, artwork, tesseract)
-    if (number == 1 or whole) and abs(read.turn - layer.page.turn) < 45:
+    if (layer.page.number == 1 or whole) and abs(read.turn - layer.page.turn) < 45:
         return replace(read, pictures=artwork().boxes)
     return read

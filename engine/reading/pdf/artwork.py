@@ -46,7 +46,7 @@ class Artwork:
 def survey(page: pdfium.PdfPage, frame: Frame) -> Artwork:
     artwork, handle = Artwork(), page.raw
     members = (_object_of_page(handle, index) for index in range(raw.FPDFPage_CountObjects(page)))
-    for each, kind, matrix in islice(_drawn(members, pdfium.PdfMatrix(), 0), _MOST_OBJECTS):
+    for each, kind, matrix in islice(drawn(members, pdfium.PdfMatrix(), 0), _MOST_OBJECTS):
         if kind == raw.FPDF_PAGEOBJ_PATH and (segments := _count_segments(each)) >= _SEGMENTS_OF_A_LETTER:
             artwork.outlines += max(segments / 40, 1)
         elif kind == raw.FPDF_PAGEOBJ_IMAGE and (picture := _picture(each, matrix, frame)):
@@ -54,23 +54,23 @@ def survey(page: pdfium.PdfPage, frame: Frame) -> Artwork:
     return artwork
 
 
-def _drawn(members: Iterator[Any], matrix: pdfium.PdfMatrix, depth: int) -> Iterator[tuple[Any, int, Any]]:
+def drawn(members: Iterator[Any], matrix: pdfium.PdfMatrix, depth: int) -> Iterator[tuple[Any, int, Any]]:
     for each in members:
         kind = _type(each)
         yield each, kind, matrix
         if kind == raw.FPDF_PAGEOBJ_FORM and depth < _DEEPEST:
             inner = (raw.FPDFFormObj_GetObject(each, index) for index in range(raw.FPDFFormObj_CountObjects(each)))
-            yield from _drawn(inner, _own_matrix(each).multiply(matrix), depth + 1)
+            yield from drawn(inner, own_matrix(each).multiply(matrix), depth + 1)
 
 
-def _own_matrix(each: object) -> pdfium.PdfMatrix:
+def own_matrix(each: object) -> pdfium.PdfMatrix:
     matrix = raw.FS_MATRIX()
     raw.FPDFPageObj_GetMatrix(each, matrix)
     return pdfium.PdfMatrix.from_raw(matrix)
 
 
 def _picture(image: object, matrix: pdfium.PdfMatrix, frame: Frame) -> Picture | None:
-    left, bottom, right, top = _own_matrix(image).multiply(matrix).on_rect(0, 0, 1, 1)
+    left, bottom, right, top = own_matrix(image).multiply(matrix).on_rect(0, 0, 1, 1)
     box, area = frame.box(left, top, right, bottom), (right - left) * (top - bottom)
     if not (frame.shows(box) and area > 0):
         return None

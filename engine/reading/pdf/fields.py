@@ -16,7 +16,7 @@ from engine.reading.pdf.characters import Frame, Style
 from engine.reading.pdf.runs import Run
 
 _TYPED = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
-_UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
+UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 _TYPE_SIZE = re.compile(r"(\d{1,3}(?:\.\d{0,9})?)\s+Tf")
 _LONGEST_VALUE = 10_000
 _USUAL_SIZE = 10.0
@@ -38,7 +38,7 @@ def read_fields(page: pdfium.PdfPage) -> tuple[int, list[Field]]:
         widget = raw.FPDFPage_GetAnnot(page, index)
         if raw.FPDFAnnot_GetSubtype(widget) == raw.FPDF_ANNOT_WIDGET:
             count += 1
-            if (value := _value(page.pdf, widget)).strip() and not raw.FPDFAnnot_GetFlags(widget) & _UNSEEN:
+            if (value := _value(page.pdf, widget)).strip() and not raw.FPDFAnnot_GetFlags(widget) & UNSEEN:
                 filled.append(_field(widget, value))
         raw.FPDFPage_CloseAnnot(widget)
     return count, filled
@@ -47,7 +47,7 @@ def read_fields(page: pdfium.PdfPage) -> tuple[int, list[Field]]:
 def _value(pdf: pdfium.PdfDocument, widget: object) -> str:
     if raw.FPDFAnnot_HasKey(widget, b"V"):
         is_text = raw.FPDFAnnot_GetValueType(widget, b"V") != raw.FPDF_OBJECT_NAME  # a name is the state of a button
-        return _string(partial(raw.FPDFAnnot_GetStringValue, widget, b"V")) if is_text else ""
+        return string_from(partial(raw.FPDFAnnot_GetStringValue, widget, b"V")) if is_text else ""
     if raw.FPDFAnnot_HasKey(widget, b"T") or not raw.FPDFAnnot_HasKey(widget, b"Parent"):
         return ""
     if pdf.get_formtype() != raw.FORMTYPE_ACRO_FORM:
@@ -55,10 +55,10 @@ def _value(pdf: pdfium.PdfDocument, widget: object) -> str:
     pdf.init_forms()  # the value is its parent's, which only the form filler can reach
     if raw.FPDFAnnot_GetFormFieldType(pdf.formenv, widget) not in _TYPED:
         return ""
-    return _string(partial(raw.FPDFAnnot_GetFormFieldValue, pdf.formenv, widget))
+    return string_from(partial(raw.FPDFAnnot_GetFormFieldValue, pdf.formenv, widget))
 
 
-def _string(fetch: Callable[..., int]) -> str:
+def string_from(fetch: Callable[..., int]) -> str:
     length = fetch(None, 0)
     if length <= 2:
         return ""
@@ -71,7 +71,7 @@ def _field(widget: object, value: str) -> Field:
     corners = raw.FS_RECTF()
     raw.FPDFAnnot_GetRect(widget, corners)
     (left, right), (bottom, top) = sorted((corners.left, corners.right)), sorted((corners.bottom, corners.top))
-    stated = _TYPE_SIZE.search(_string(partial(raw.FPDFAnnot_GetStringValue, widget, b"DA")))
+    stated = _TYPE_SIZE.search(string_from(partial(raw.FPDFAnnot_GetStringValue, widget, b"DA")))
     return Field(value, (left, top, right, bottom), (float(stated[1]) if stated else 0) or _USUAL_SIZE)
 
 

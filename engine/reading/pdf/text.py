@@ -13,6 +13,7 @@ from engine.reading.document import Line, Page, Word, enclosing, rounded
 from engine.reading.ordering import Placed, regions_of
 from engine.reading.pdf.characters import Characters, Frame
 from engine.reading.pdf.fields import Field, runs_of_fields
+from engine.reading.pdf.links import read_links
 from engine.reading.pdf.rows import Row, rows_of
 from engine.reading.pdf.runs import Run, read_runs, without_doubles
 
@@ -35,6 +36,7 @@ class TextLayer:
     frame: Frame
     unmapped: float  # the share of its characters that their font does not map to Unicode
     is_hidden: bool  # it was left by OCR, behind a scan
+    links: list[tuple[str, str]]  # texts and targets
 
 
 def read_layer(page: pdfium.PdfPage, number: int, fields: list[Field], *, whole: bool) -> TextLayer:
@@ -46,6 +48,7 @@ def read_layer(page: pdfium.PdfPage, number: int, fields: list[Field], *, whole:
             text, is_hidden = characters.text, characters.is_hidden()
             is_cover = number <= _COVER_PAGES and len(text) < _MOST_ON_A_COVER
             runs = read_runs(characters, measured=whole or bool(fields) or is_cover or _is_form(text))
+            links = read_links(page, layer)
         if turn or not (turn := _prevailing_turn(runs)):
             break
         # PDFium finds its lines on the page as displayed, so it must be asked again.
@@ -53,7 +56,7 @@ def read_layer(page: pdfium.PdfPage, number: int, fields: list[Field], *, whole:
         frame = Frame(page)
     rows = rows_of(without_doubles(runs)) + [[run] for run in runs_of_fields(fields, frame, runs)]
     read = Page(number, _lines(rows), round(frame.width, 1), round(frame.height, 1), turn=turn)
-    return TextLayer(read, frame, len(_UNMAPPED.findall(text)) / max(len(text), 1), is_hidden)
+    return TextLayer(read, frame, len(_UNMAPPED.findall(text)) / max(len(text), 1), is_hidden, links)
 
 
 def _is_form(text: str) -> bool:
