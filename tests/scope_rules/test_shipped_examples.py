@@ -1,4 +1,4 @@
-"""Invented documents for the tests of the shipped rules. They are built directly, since a real file would add nothing."""
+"""Invented documents for the tests of the shipped rules, built directly because a real file would add nothing."""
 
 from dataclasses import dataclass, field, replace
 

@@ -24,6 +24,10 @@ KINDS = {
         paper("Silt", pages=30).numbered(),
     ],
     ("in", "guide"): [paper("Mooring Handbook"), paper("Guía del navegante")],
+    ("in", "activity book"): [
+        paper("Harbor Coloring Book", body=SLIDE, pages=16, wide=True),
+        paper("Libro de actividades", *BLANKS),
+    ],
     ("in", "plan"): [paper("Harbor Strategy"), paper("Plan de dragado")],
     ("in", "fact sheet"): [
         paper("Silt: What You Need to Know"),
@@ -66,6 +70,8 @@ KINDS = {
     ("in", "paper"): [page("Silt", "Abstract", paragraphs=40, last=["References"])],
     ("in", "web publication"): [
         page("Guía del navegante"),
+        page("Open Ports Strategy", paragraphs=40),
+        page("Silt", "Suggested citation: Ruiz (2021).", paragraphs=40),
         page("Silt").at("https://harbor.example/publications/silt"),
         page("Silt").at("https://harbor.example/data-briefs/7.htm"),
         page("Silt", last=["HSB Publication No. 21-4410"]),
@@ -94,7 +100,10 @@ KINDS = {
     ("out", "consent form"): [paper("Consent for Access to Property"), paper("Consentimiento para participar")],
     ("out", "contact list"): [paper("Regional Contacts"), paper("Lista de participantes")],
     ("out", "dataset"): [page("Depths", links=[("Table", f"{year}.csv") for year in range(2019, 2022)])],
-    ("out", "delegation"): [paper("Delegation of Authority"), paper("Delegación de autoridad")],
+    ("out", "delegation"): [
+        paper("Delegation of Authority", "I delegate this."),
+        paper("Delegación de autoridad", "Delego esta facultad."),
+    ],
     ("out", "disclaimer"): [page("Disclaimer"), paper("Descargo de responsabilidad")],
     ("out", "docket"): [paper("Exhibits", "Docket No. 21-104"), paper("Pruebas", "Expediente núm. 21")],
     ("out", "e-mail"): [outsider("From: Ana Ruiz", "Sent: Monday", "To: Port staff")],
@@ -119,7 +128,10 @@ KINDS = {
         paper("Silt", "Title: Silt", "Action: Approve", "Summary: Dredge", "Status: Open"),
         paper("Hoja de trámite"),
     ],
-    ("out", "job notice"): [paper("Anuncio de vacante", "Salario", "Cómo solicitar")],
+    ("out", "job notice"): [
+        paper("Internship Opportunity"),
+        paper("Piloto", "Salario", "Cómo solicitar", "Lugar de trabajo"),
+    ],
     ("out", "landing page"): [page("Annual Silt Report", links=[("Read the full report", "silt.pdf")])],
     ("out", "legal instrument"): [paper("Ellery Docks", "Now, therefore, the parties agree as follows.")],
     ("out", "letter"): [
@@ -166,7 +178,10 @@ KINDS = {
     ("out", "reprint of an article"): [paper("Silt", "Reprinted from Estuaries")],
     ("out", "sign or pass"): [paper("Visitor Pass", body=(), pages=1), paper("Prohibido el paso", body=(), pages=1)],
     ("out", "site information"): [page("Quiénes somos")],
-    ("out", "slides"): [paper("Silt", body=SLIDE, pages=20, wide=True)],
+    ("out", "slides"): [
+        paper("Silt", body=SLIDE, pages=20, wide=True),
+        paper("Silt", body=["• Silt is rising fast in the basin and the port"] * 16, pages=18, wide=True),
+    ],
     ("out", "software notes"): [paper("README"), paper("Notas de la versión")],
     ("out", "statement of work"): [paper("Statement of Work", *OUTLINE), paper("Pliego de condiciones")],
     ("out", "survey form"): [paper("Boater Questionnaire"), paper("Encuesta de navegantes", *BLANKS)],
@@ -175,7 +190,13 @@ KINDS = {
         paper("Statement of Ana Ruiz", "Before the Subcommittee on Ports"),
         paper("Testimonio de Ana Ruiz", "Ante el Comité de Puertos"),
     ],
-    ("out", "topic page"): [page("Silt"), page("Report a Spill"), page("Guidance Documents")],
+    ("out", "topic page"): [
+        page("Silt"),
+        page("Report a Spill"),
+        page("Guidance Documents"),
+        page("Risk Study"),
+        page("Silt", "Abstract").at("https://harbor.example/publications/12"),
+    ],
     ("out", "transcript"): [paper("Remarks by the Director"), paper("Discurso de la directora")],
 }
 EXAMPLES = [(*key, example) for key, examples in KINDS.items() for example in examples]
@@ -200,6 +221,14 @@ LOOKALIKES = [
     paper("Silt", "The bureau signed a memorandum of understanding and held a public meeting on it."),
     paper("Silt", "Public Law 117-12 requires this study of the channel, as does 33 CFR part 12."),
     paper("The Regulatory Agenda"),
+    paper("The Trade Agreement Between the Ports"),
+    paper("Statement of Policy on Dredging", "The chairman signed it."),
+    paper("Delegation of Authority in Wartime"),
+    paper("Storm Checklist").numbered(),
+    paper("Survey of Ports", "OMB No. 0000-0000", pages=30),
+    paper("Census of Ports", body=TABLES[1:], pages=90),
+    paper("Office of Inspector General", *MEMO, "This final report makes two recommendations.", pages=9),
+    paper("Ports: Costs Are Rising", "Dear Madam Chair:", pages=14).numbered(),
     paper("Silt Report", last=["Report Documentation Page", "Public reporting burden", "Signature"]),
     page("Silt Fact Sheet").at("https://harbor.example/news/silt"),
     page("Silt Fact Sheet", links=[("Download as PDF", "silt.pdf")]),

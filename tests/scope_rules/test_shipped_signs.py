@@ -150,7 +150,9 @@ def fields_of(example):
 
 
 def test_a_letterhead_ends_at_the_date_and_a_masthead_holds_no_sentence():
-    texts = fields_of(outsider("Ellery Docks", "May 4, 2021", IMPRINT, pages=3, last=["www.docks.example", "Ruiz, Silt, 2019"]))
+    texts = fields_of(
+        outsider("Ellery Docks", "May 4, 2021", IMPRINT, pages=3, last=["www.docks.example", "Ruiz, Silt, 2019"])
+    )
     assert texts["letterhead"] == "Ellery Docks"
     assert texts["masthead"] == f"Ellery Docks\nMay 4, 2021\n{IMPRINT}"
     assert texts["imprint"] == f"{texts['masthead']}\nwww.docks.example"
