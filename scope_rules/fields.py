@@ -111,6 +111,10 @@ class _File:
         lines = _first_lines(self.pages[0].lines if self.pages else self.document.lines(), _MASTHEAD_WORDS)
         return [line.text for line in lines if self.displayed(line)]
 
+    def letterhead(self) -> str:
+        """In a letter, a body that is named below the date is the addressee."""
+        return "\n".join(takewhile(lambda line: not _DATE_OR_ADDRESSEE.match(line), self.masthead))
+
     def imprint(self) -> str:
         """A closing line with a year in it is more often a reference than an imprint."""
         lines = list(self.document.lines())
@@ -178,7 +182,7 @@ _TEXTS: dict[str, Callable[[_File], str | None]] = {
     "top": lambda it: _first_words(it.text, _TOP_WORDS),
     "opening": lambda it: _first_words(it.text, _OPENING_WORDS),
     "masthead": lambda it: _lines(it.masthead),
-    "letterhead": lambda it: _lines(takewhile(lambda line: not _DATE_OR_ADDRESSEE.match(line), it.masthead)),
+    "letterhead": _File.letterhead,
     "imprint": _File.imprint,
     "filed_under": _File.filed_under,
     "first_page": lambda it: it.front(1),

@@ -294,5 +294,9 @@ def test_a_setting_leaves_other_issuers_and_other_kinds_alone(with_file):
         paper("Memorandum", *MEMO),
     ]
     assert [example.judged_by(rules).scope for example in stay_out] == ["out"] * len(stay_out)
+
+
+def test_a_form_that_is_let_in_is_for_the_catalog_only(with_file):
+    rules = with_file('[kinds]\nletter = "in"\nform = "in"')
     assert all(example.judged_by(rules).catalog_only for example in KINDS["out", "form"])
     assert not any(example.judged_by(rules).catalog_only for example in KINDS["out", "letter"])
