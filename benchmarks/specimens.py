@@ -4,6 +4,7 @@ import random
 import textwrap
 import zlib
 from collections.abc import Sequence
+from functools import cache
 
 _WORDS = """the survey crews measured depth of channel at each station in basin and their readings show that lower
 reaches have filled with silt faster than was expected this study describes methods used for harbor"""
@@ -12,9 +13,22 @@ _KIDS_OF_A_NODE = 10
 _LINES_OF_A_COLUMN = 48
 
 
+@cache
 def specimens() -> dict[str, bytes]:
     shapes = ((pages, columns) for pages in (2, 6, 12, 40) for columns in (1, 2))
     return {f"report-{pages}-{columns}.pdf": _file(_report(pages, columns), pages) for pages, columns in shapes}
+
+
+def web_pages(seed: int) -> dict[str, bytes]:
+    """Eight pages of growing length, each of which links to one of the reports."""
+    chooser, pages = random.Random(seed), {}
+    menu = "".join(f'<li><a href="page-{number}.html">Topic {number}</a></li>' for number in range(60))
+    for number, report in enumerate(specimens(), 1):
+        text = "".join(f"<p>{' '.join(chooser.choices(_WORDS.split(), k=60))}.</p>" for _ in range(3 * number))
+        main = f'<main><h1>Station {number}</h1>{text}<p><a href="{report}">Survey report</a></p></main>'
+        page = f"<!doctype html><title>Station {number}</title><nav><ul>{menu}</ul></nav>{main}"
+        pages[f"page-{number}.html"] = page.encode()
+    return pages
 
 
 def long_report(pages: int, *, nested: bool) -> bytes:

@@ -17,6 +17,7 @@ class Plan:
     max_file_bytes: int = 500_000_000
     max_depth: int = 30
     timeout: float = 180  # seconds for which a server may be silent
+    follows_links: bool = True  # if not, only the seeds are fetched, and what they redirect to
 
     def allows(self, url: str) -> bool:
         """Whether this is a web address on a named host, or on its twin with or without "www."."""

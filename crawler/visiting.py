@@ -71,7 +71,8 @@ class Visitor:
         return capture, follow_redirect(source, target)
 
     def _found(self, capture: Capture, source: Queued) -> list[Queued]:
-        found = [follow(source, link) for link in capture.links if link != capture.redirect]
+        links = capture.links if self._plan.follows_links else ()
+        found = [follow(source, link) for link in links if link != capture.redirect]
         if capture.redirect:
             found.insert(0, follow_redirect(source, capture.redirect))
         return [queued for queued in found if self._plan.allows(queued.url)]

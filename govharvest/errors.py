@@ -33,3 +33,9 @@ class GreedyTemplate(GovharvestError):
     """`templates test` found a template that steals a document or spoils a field."""
 
     status = 7
+
+
+class Regression(GovharvestError):
+    """`rules test` found a document that was right and is now wrong, or had nothing to test."""
+
+    status = 8

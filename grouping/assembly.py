@@ -22,7 +22,7 @@ def assemble(members: Iterable[Member], references: References) -> list[Group]:
     A file is in one group at most. The order in which the files come makes no difference.
     """
     copies = _copies(members)
-    formats = renditions(copies)
+    formats = renditions([member for member in copies if not member.rejected])
     best = {other: member for member, others in formats.items() for other in others}
     distinct = [member for member in copies if member not in best]
     originals = {each.key: best.get(first, first) for first, others in copies.items() for each in (first, *others)}

@@ -40,11 +40,12 @@ class Works:
 
     def join(self, join: Join) -> None:
         # What is joined already comes first, so that the order of a contents page outlasts later proposals.
-        works = sorted(dict.fromkeys(self._of[each] for each in join.divisions), key=lambda work: -len(work.members))
+        joined = dict.fromkeys(self._of[each] for each in join.divisions if not each.rejected)
+        works = sorted(joined, key=lambda work: -len(work.members))
         members = {
             member: each or join.divisions.get(member) for work in works for member, each in work.members.items()
         }
-        heads = {head for head in (join.head, *(work.named_head for work in works)) if head}
+        heads = {head for head in (join.head, *(work.named_head for work in works)) if head and not head.rejected}
         if len(works) < 2 or len(heads) > 1 or _has_twins(members):
             return
         contents_page = next((work.contents_page for work in works if work.contents_page), join.contents_page)
@@ -60,7 +61,7 @@ class Works:
             page = work.contents_page if listing[work.contents_page] == 1 else None
             page = page if page and len(self._of[page].members) == 1 else None
             work.named_head = work.named_head or _titled(work)
-            if page and (work.named_head is None or (page.accepted and work.head.is_web_page)):
+            if page and not page.rejected and (work.named_head is None or (page.accepted and work.head.is_web_page)):
                 work.named_head = page
                 self._add(work, page)
             elif page:

@@ -34,6 +34,14 @@ class Decision:
         return {reason.rule: reason.found for reason in self.reasons}
 
 
+@dataclass(frozen=True, slots=True)
+class Earlier:
+    """What some rule set found in the same file, by the rule's id."""
+
+    signatures: dict[str, str]
+    fired: dict[str, str]
+
+
 def agree(scope: str, other: str) -> bool:
     """Grouping tells a whole from a part, so the rules are not held to that."""
     return scope == other or (scope in ACCEPTED and other in ACCEPTED)

@@ -1,16 +1,15 @@
 """The fields that scope rules can look at. A name, once released, keeps its meaning."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
 from urllib.parse import unquote
 
 from engine.context import Context
 from engine.metadata.model import Metadata
-from engine.reading.document import Document, Line, Page
+from engine.reading.document import Document, Page
+from scope_rules.display import Display
 from scope_rules.subject import FULL_TEXT, MOST_CHARACTERS, Subject, clipped
 
 _FRONT_PAGES, _END_PAGES = 5, 2
@@ -19,16 +18,6 @@ _SHORTEST_PARAGRAPH = 25
 _ADDRESS = re.compile(r"(?:[a-z]+://([^/?#]*))?([^#]*)", re.IGNORECASE)
 _SITE_NAME = re.compile(" [|»·] ")
 _DOCUMENT = re.compile(r"\.(?:pdf|docx?|rtf|odt|epub|wpd)(?:$|[?#])", re.IGNORECASE)
-_MASTHEAD_WORDS, _LONGEST_DISPLAY_LINE, _LONGEST_LABEL, _CLOSING_LINES = 80, 24, 5, 15
-_CAPITALISED_SHARE, _LARGER_TYPE = 0.6, 1.2
-_LONG_WORD = re.compile(r"[^\W\d_]{4,}")
-_SMALL_WORD, _SMALL_WORDS = re.compile(r" [a-z]{4}"), 6  # so many in lower case make a block a paragraph
-_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
-_DATE_OR_ADDRESSEE = re.compile(
-    r"(?:\w{3,10}\.? \d{1,2},|\d{1,2} (?:de )?\w{3,10}(?: de)?) \d{4}$"
-    r"|(?:mr|ms|mrs|sr|sra|the honorable|dear|estimad[oa]s?|memorandum for|submitted to)\b|(?:to|re|para) ?:",
-    re.IGNORECASE,
-)
 _FOLDER_PAGE = re.compile(r"(?:/(?:index|default)\.\w+|/)$", re.IGNORECASE)
 
 
@@ -80,55 +69,12 @@ class _File:
         return _lines(dict.fromkeys(_SITE_NAME.split(name)[0] for name in self.names().splitlines()))
 
     @cached_property
-    def body_size(self) -> float:
-        sizes = Counter[float]()
-        for line in self.document.lines():
-            sizes[line.size] += len(line.text)
-        return max(sizes, key=sizes.__getitem__, default=0.0)
-
-    def displayed(self, line: Line) -> bool:
-        """A title, a label or an imprint says what a document is. A sentence with the same words does not."""
-        words = len(line.text.split(maxsplit=_LONGEST_DISPLAY_LINE))
-        if words > _LONGEST_DISPLAY_LINE:
-            return False
-        if line.heading or line.bold or line.size > self.body_size * _LARGER_TYPE:
-            return True
-        if line.text[:1].islower():
-            return words == 1 and not line.text.endswith(".")  # such as a site's address
-        if words <= _LONGEST_LABEL and not line.text.endswith("."):
-            return True
-        return _is_capitalised(line.text) and line not in self.in_paragraphs
-
-    @cached_property
-    def in_paragraphs(self) -> set[Line]:
-        """In a narrow column, one line of a sentence may hold nothing but a name."""
-        regions = (region.lines for page in (*self.pages[:2], *self.pages[-1:]) for region in page.regions)
-        texts = ((lines, " ".join(line.text for line in lines)) for lines in regions if lines[0].box)
-        return {line for lines, text in texts if len(_SMALL_WORD.findall(text)) >= _SMALL_WORDS for line in lines}
-
-    @cached_property
-    def masthead(self) -> list[str]:
-        lines = _first_lines(self.pages[0].lines if self.pages else self.document.lines(), _MASTHEAD_WORDS)
-        return [line.text for line in lines if self.displayed(line)]
-
-    def letterhead(self) -> str:
-        """In a letter, a body that is named below the date is the addressee."""
-        return "\n".join(takewhile(lambda line: not _DATE_OR_ADDRESSEE.match(line), self.masthead))
-
-    def imprint(self) -> str:
-        """A closing line with a year in it is more often a reference than an imprint."""
-        lines = list(self.document.lines())
-        front = (line for page in self.pages[:2] for line in page.lines) if self.pages else lines
-        closing = (line for line in lines[-_CLOSING_LINES:] if not _YEAR.search(line.text))
-        return _lines(
-            dict.fromkeys(
-                line.text for line in (*_first_lines(front, _WORDS_A_PAGE * 2), *closing) if self.displayed(line)
-            )
-        )
+    def display(self) -> Display:
+        return Display(self.document, self.pages)
 
     def filed_under(self) -> str:
         """Without the page's own name, so that a list of fact sheets is not filed among them."""
-        declared = _ADDRESS.match(self.document.embedded("og:url", "twitter:url") or "")
+        declared = _ADDRESS.match(self.document.embedded("canonical", "og:url", "twitter:url") or "")
         paths = (self.address[1], declared[2] if declared else "")
         folders = [each for path in paths for each in _FOLDER_PAGE.sub("", path.partition("?")[0]).split("/")[:-1]]
         sections = (each for name in self.names().splitlines() for each in _SITE_NAME.split(name)[1:])
@@ -181,9 +127,9 @@ _TEXTS: dict[str, Callable[[_File], str | None]] = {
     "distribution": lambda it: it.metadata.distribution,
     "top": lambda it: _first_words(it.text, _TOP_WORDS),
     "opening": lambda it: _first_words(it.text, _OPENING_WORDS),
-    "masthead": lambda it: _lines(it.masthead),
-    "letterhead": _File.letterhead,
-    "imprint": _File.imprint,
+    "masthead": lambda it: _lines(it.display.masthead),
+    "letterhead": lambda it: it.display.letterhead(),
+    "imprint": lambda it: it.display.imprint(),
     "filed_under": _File.filed_under,
     "first_page": lambda it: it.front(1),
     "front": lambda it: it.front(_FRONT_PAGES),
@@ -237,19 +183,6 @@ def subject_of(document: Document, metadata: Metadata, context: Context) -> Subj
 
 def _lines(texts: Iterable[str | None]) -> str:
     return "\n".join(text for text in texts if text)
-
-
-def _is_capitalised(text: str) -> bool:
-    capitals = [word[0].isupper() for word in _LONG_WORD.findall(text)]
-    return sum(capitals) >= _CAPITALISED_SHARE * max(len(capitals), 1)
-
-
-def _first_lines(lines: Iterable[Line], words: int) -> Iterator[Line]:
-    for line in lines:
-        if words <= 0:
-            return
-        yield line
-        words -= len(line.text.split())
 
 
 def _first_words(text: str, count: int) -> str:

@@ -1,8 +1,10 @@
 """Building a rule set from the shipped files and a librarian's own."""
 
+import copy
 import dataclasses
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -24,13 +26,19 @@ _ABOVE_ZERO = ("part", "special", "federal", "catalog_only", "spread")
 
 def load_rules(extra_files: Sequence[Path] = ()) -> RuleSet:
     """The shipped rules, as each extra file in turn adds to them and changes them. Raises FaultyFile."""
+    shipped, shipped_files = _shipped()
+    builder, seen = shipped.copy(), set(shipped_files)
+    for file in _in_order(extra_files, seen):
+        builder.add(file)
+    return builder.rule_set(frozenset(seen))
+
+
+@cache
+def _shipped() -> tuple["_Builder", frozenset[Path]]:
     builder, seen = _Builder(), set[Path]()
     for file in _in_order(sorted(SHIPPED.glob("*.toml"), key=lambda path: path.name), seen):
         builder.add(file)
-    builder.shipped = set(builder.rules)
-    for file in _in_order(extra_files, seen):
-        builder.add(file)
-    return builder.rule_set()
+    return dataclasses.replace(builder, shipped=frozenset(builder.rules)), frozenset(seen)
 
 
 def _in_order(paths: Iterable[Path], seen: set[Path], extending: tuple[Path, ...] = ()) -> Iterator[Table]:
@@ -63,14 +71,17 @@ def _check_base(file: Table, base: Path, chain: tuple[Path, ...]) -> None:
         file.refuse(f"files extend one another more than {DEEPEST} deep", "extends")
 
 
+@dataclasses.dataclass
 class _Builder:
-    def __init__(self) -> None:
-        self.rules: dict[str, Rule] = {}
-        self.shipped: set[str] = set()
-        self._conditions: dict[str, Condition] = {}
-        self._thresholds: dict[str, float] = {}
-        self._variables: dict[str, tuple[Phrase, ...]] = {}
-        self._kinds: dict[str, str] = {}
+    rules: dict[str, Rule] = dataclasses.field(default_factory=dict)
+    conditions: dict[str, Condition] = dataclasses.field(default_factory=dict)
+    thresholds: dict[str, float] = dataclasses.field(default_factory=dict)
+    variables: dict[str, tuple[Phrase, ...]] = dataclasses.field(default_factory=dict)
+    kinds: dict[str, str] = dataclasses.field(default_factory=dict)
+    shipped: frozenset[str] = frozenset()  # the ids of the shipped rules
+
+    def copy(self) -> "_Builder":
+        return _Builder(**{name: copy.copy(value) for name, value in vars(self).items()})
 
     def add(self, file: Table) -> None:
         if "shipped_rules" in file.values and not file.switch("shipped_rules"):
@@ -83,9 +94,9 @@ class _Builder:
             self.rules[name] = _rule(name, table, self.rules, vocabulary, f"{file.place}, line {table.line()}")
         self._set_kinds(file.table("kinds", f"{file.place}, kinds"))
 
-    def rule_set(self) -> RuleSet:
+    def rule_set(self, files: frozenset[Path]) -> RuleSet:
         rules = tuple(rule for rule in self.rules.values() if rule.enabled)
-        return RuleSet(rules, self._conditions, Thresholds(**self._thresholds), self._variables, self._kinds)
+        return RuleSet(rules, self.conditions, Thresholds(**self.thresholds), self.variables, self.kinds, files)
 
     def _add_variables(self, table: Table) -> None:
         for name in table.values:
@@ -93,23 +104,23 @@ class _Builder:
                 table.refuse(f"{name!r} is filled in from the agency's name and aliases, and cannot be set", name)
             if not re.fullmatch("[a-z_]+", name):
                 table.refuse(f"the name {name[:60]!r} may have only small letters and underscores", name)
-            self._variables[name] = tuple(map(phrase_of, table.texts(name)))
+            self.variables[name] = tuple(map(phrase_of, table.texts(name)))
 
     def _add_conditions(self, file: Table) -> Vocabulary:
         given = file.table("conditions")
-        variables = (*issuers.VARIABLES, *self._variables)
-        vocabulary = Vocabulary(fields.TEXTS, fields.NUMBERS, variables, {*self._conditions, *given.values})
+        variables = (*issuers.VARIABLES, *self.variables)
+        vocabulary = Vocabulary(fields.TEXTS, fields.NUMBERS, variables, {*self.conditions, *given.values})
         for name in given.values:
-            self._conditions[name] = parse_all(
+            self.conditions[name] = parse_all(
                 Table(given.values, f"{file.place}, condition {name!r}"), name, vocabulary
             )
-        check_named(given, self._conditions)
+        check_named(given, self.conditions)
         return vocabulary
 
     def _set_thresholds(self, table: Table) -> None:
         table.allow([field.name for field in dataclasses.fields(Thresholds)])
         for key in table.values:
-            self._thresholds[key] = table.number(key)
+            self.thresholds[key] = table.number(key)
             if key in _ABOVE_ZERO and table.number(key) <= 0:
                 table.refuse(f"{key!r} must be above 0", key)
             if key == "not_federal" and table.number(key) >= 0:
@@ -119,7 +130,7 @@ class _Builder:
         kinds = {folded(rule.kind): rule.kind for rule in self.rules.values() if rule.kind}
         for key in table.values:
             kind = kinds[table.known("kind", folded(key), kinds, key)]
-            self._kinds[kind] = table.known("setting", table.text(key).strip().lower(), KIND_SETTINGS, key)
+            self.kinds[kind] = table.known("setting", table.text(key).strip().lower(), KIND_SETTINGS, key)
 
 
 def _rule(name: str, table: Table, earlier: dict[str, Rule], vocabulary: Vocabulary, place: str) -> Rule:

@@ -8,11 +8,8 @@ from scope_rules.language.conditions import AllOf, Condition, Facts, NoneOf
 
 SIGNS = ("publication", "part", "federal", "special", "catalog-only", "doubt")
 IN_THE_TOTAL = SIGNS[:3]
+TIMED_OUT = "a pattern of the scope rule"  # how the reason for such a failure begins
 _MOST_EVIDENCE = 6
-
-
-class PatternTimedOut(TryAgain):
-    """The message names the rule, its file and its line."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,11 +33,11 @@ class Rule:
         return AllOf((self.when, NoneOf(self.unless)))
 
     def found(self, facts: Facts) -> str | None:
-        """The words or values that fire it, which may be none; None if it does not fire. Raises PatternTimedOut."""
+        """The words or values that fire it, which may be none; None if it does not fire. Raises TryAgain."""
         try:
             evidence = self.condition.find(facts)
         except TimeoutError as error:
-            raise PatternTimedOut(f"a pattern of the scope rule {self.id!r} ran out of time ({self.place})") from error
+            raise TryAgain(f"{TIMED_OUT} {self.id!r} ran out of time ({self.place})") from error
         if evidence is None:
             return None
         found = ", ".join(evidence[:_MOST_EVIDENCE])

@@ -1,15 +1,16 @@
 """A set of rules, and applying it to a file: all of them, or only those that have changed."""
 
 import hashlib
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 
 from engine.context import Context
 from engine.metadata.model import Metadata
 from engine.reading.document import Document
 from scope_rules import issuers
-from scope_rules.decision import Decision, Reason
+from scope_rules.decision import Decision, Earlier, Reason
 from scope_rules.fields import subject_of
 from scope_rules.language.conditions import VARIABLE, Condition, Facts, Named, Pattern, Phrases, within
 from scope_rules.language.words import Phrase
@@ -20,14 +21,6 @@ from scope_rules.weighing import Outcome, Thresholds, weigh
 _KINDS_OF_LAST_RESORT = {"in": "publication", "part": "part of a publication"}
 
 
-@dataclass(frozen=True, slots=True)
-class Earlier:
-    """What some rule set found in the same subject."""
-
-    signatures: Mapping[str, str]
-    fired: Mapping[str, str]
-
-
 @dataclass(frozen=True)
 class RuleSet:
     rules: tuple[Rule, ...]  # those that are switched on
@@ -35,6 +28,7 @@ class RuleSet:
     thresholds: Thresholds
     variables: dict[str, tuple[Phrase, ...]]  # those of the rule files
     kinds: dict[str, str]
+    files: frozenset[Path] = field(repr=False)  # all that it was read from
 
     @cached_property
     def fingerprint(self) -> str:
@@ -55,7 +49,7 @@ class RuleSet:
         return self.judge(subject_of(document, metadata, context))
 
     def judge(self, subject: Subject, earlier: Earlier | None = None) -> Decision:
-        """Raises PatternTimedOut, and FullTextNeeded."""
+        """Raises TryAgain when a pattern runs out of time, and FullTextNeeded."""
         fired = self._fired(subject, earlier or Earlier({}, {}))
         outcome = self.weigh(fired)
         reasons = (
@@ -74,7 +68,7 @@ class RuleSet:
             federal=outcome.federal,
             issuer=named or issuer,
             other_issuer=is_other or (named is not None and outcome.federal is not False),
-            catalog_only=outcome.catalog_only,
+            catalog_only=outcome.catalog_only and outcome.scope != "out",
         )
 
     def weigh(self, fired: Collection[str]) -> Outcome:

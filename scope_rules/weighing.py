@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from scope_rules.decision import ACCEPTED, Reason
 from scope_rules.rule import IN_THE_TOTAL, SIGNS, Rule
 
 KIND_SETTINGS = ("in", "out", "special", "catalog-only")
-NOT_FEDERAL, KIND_SETTING = "(not federal)", "(kinds)"
-_COST_OF_NOT_FEDERAL = -12.0  # a state's report has all the signs of a publication, and this outweighs them
+KIND_SETTING = "(kinds)"
+# A state's report has all the signs of a publication, and this outweighs them.
+_NOT_FEDERAL = Reason("(not federal)", -12, "So it is not a federal work", "", "federal")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,54 +31,62 @@ class Outcome:
     scope: str
     kind: str | None
     total: float
-    score: float
-    sure: bool
     federal: bool | None
-    catalog_only: bool
+    catalog_only: bool  # if it is kept
     cause: str | None
+    in_doubt: bool  # whatever its total
     ranked: tuple[Rule, ...]  # those that bear the outcome out come first, the weightiest at the head
     further: tuple[Reason, ...]  # those that follow from the rules
+    vetoed: bool
+    score: float = 0
+    sure: bool = False
 
 
 def weigh(fired: Sequence[Rule], thresholds: Thresholds, kinds: Mapping[str, str]) -> Outcome:
-    # Rounded, so that weights such as 0.1 add up to a threshold as they do on paper.
-    points = {sign: round(sum(rule.weight for rule in fired if rule.sign_of == sign), 6) for sign in SIGNS}
-    vetoed = {rule.sign_of for rule in fired if rule.veto}
-    points |= dict.fromkeys(vetoed.difference(IN_THE_TOTAL), 0)
-    federal = False if "federal" in vetoed else _federal(points["federal"], thresholds)
-    further = []
-    if federal is False and "federal" not in vetoed:
-        further.append(Reason(NOT_FEDERAL, _COST_OF_NOT_FEDERAL, "So it is not a federal work", "", "federal"))
+    points = _points(fired)
+    vetoes = {rule.sign_of for rule in fired if rule.veto}
+    federal = False if "federal" in vetoes else _federal(points["federal"], thresholds)
+    further = (_NOT_FEDERAL,) if federal is False and "federal" not in vetoes else ()
     total = round(sum(points[sign] for sign in IN_THE_TOTAL) + sum(reason.weight for reason in further), 6)
-    if vetoed & {"publication", "federal"}:
-        ranked = _ranked(fired, "out")
-        sure = points["doubt"] <= 0
-        return Outcome("out", _kind(ranked, "out"), total, 0, sure, federal, False, None, ranked, tuple(further))
-
-    is_part = points["part"] >= thresholds.part and "part" not in vetoed
-    scope = "out" if total < thresholds.accept else "part" if is_part else "in"
-    scope = "special" if points["special"] >= thresholds.special else scope
+    vetoed = not vetoes.isdisjoint(("publication", "federal"))
+    scope = "out" if vetoed else _scope(total, points, "part" not in vetoes, thresholds)
     ranked = _ranked(fired, scope)
-    kind = _kind(ranked, scope)
-    cause = next((rule.cause or rule.kind or rule.means for rule in ranked), None) if scope == "special" else None
-    catalog_only = points["catalog-only"] >= thresholds.catalog_only
-    if federal is not False and (set_kind := _kind_with_a_setting(fired, scope, kind, kinds)):
-        kind, setting = set_kind, kinds[set_kind]
-        further.append(reason := _setting_applied(kind, setting, scope, total - thresholds.accept))
-        total += reason.weight
-        catalog_only |= setting == "catalog-only"
-        cause = kind if setting == "special" else None
-        scope = setting if setting in ("out", "special") else scope if scope in ACCEPTED else "in"
-        points["doubt"] += scope == "in" and not federal  # the rules for its kind never had to ask whose it is
-    score = 0.5 + math.tanh((total - thresholds.accept) / thresholds.spread / 2) / 2
-    sure = (
-        points["doubt"] <= 0
-        and _sure(scope, total, points["special"], thresholds)
-        and (federal is not False or scope == "out")
+    outcome = Outcome(
+        scope,
+        _kind(ranked, scope),
+        total,
+        federal,
+        catalog_only=points["catalog-only"] >= thresholds.catalog_only,
+        cause=(ranked[0].cause or ranked[0].kind or ranked[0].means) if scope == "special" else None,
+        in_doubt=points["doubt"] > 0 or (scope in ACCEPTED and federal is False),
+        ranked=ranked,
+        further=further,
+        vetoed=vetoed,
     )
-    return Outcome(
-        scope, kind, total, score, sure, federal, catalog_only and scope != "out", cause, ranked, tuple(further)
-    )
+    if vetoed:
+        return replace(outcome, sure=not outcome.in_doubt)
+    if federal is not False and (kind := _kind_with_a_setting(fired, scope, outcome.kind, kinds)):
+        outcome = _with_setting(outcome, kind, kinds[kind], total - thresholds.accept)
+    score = 0.5 + math.tanh((outcome.total - thresholds.accept) / thresholds.spread / 2) / 2
+    sure = not outcome.in_doubt and _sure(outcome.scope, outcome.total, points["special"], thresholds)
+    return replace(outcome, score=score, sure=sure)
+
+
+def _points(fired: Iterable[Rule]) -> dict[str, float]:
+    points = dict.fromkeys(SIGNS, 0.0)
+    for rule in fired:
+        points[rule.sign_of] += rule.weight
+    struck = {rule.sign_of for rule in fired if rule.veto}.difference(IN_THE_TOTAL)
+    # Rounded, so that weights such as 0.1 add up to a threshold as they do on paper.
+    return {sign: 0 if sign in struck else round(each, 6) for sign, each in points.items()}
+
+
+def _scope(total: float, points: Mapping[str, float], may_be_part: bool, thresholds: Thresholds) -> str:
+    if points["special"] >= thresholds.special:
+        return "special"
+    if total < thresholds.accept:
+        return "out"
+    return "part" if may_be_part and points["part"] >= thresholds.part else "in"
 
 
 def _federal(points: float, thresholds: Thresholds) -> bool | None:
@@ -114,8 +123,18 @@ def _kind_with_a_setting(fired: Sequence[Rule], scope: str, kind: str | None, ki
     return next((each for setting in KIND_SETTINGS[1:] for each in own if kinds.get(each) == setting), None)
 
 
-def _setting_applied(kind: str, setting: str, scope: str, margin: float) -> Reason:
-    """Its weight puts the file as far on the other side of `accept` as it was on this one."""
-    turns = setting != "special" and (scope == "out") != (setting == "out")
+def _with_setting(outcome: Outcome, kind: str, setting: str, margin: float) -> Outcome:
+    """The setting's weight puts the file as far on the other side of `accept` as it was on this one."""
+    turns = setting != "special" and (outcome.scope == "out") != (setting == "out")
     weight = round(-2 * margin or -0.5, 6) if turns else 0.0
-    return Reason(KIND_SETTING, weight, f'The setting for the kind "{kind}" is "{setting}"', "")
+    scope = setting if setting in ("out", "special") else "in" if turns else outcome.scope
+    return replace(
+        outcome,
+        scope=scope,
+        kind=kind,
+        total=outcome.total + weight,
+        catalog_only=setting == "catalog-only" or outcome.catalog_only,
+        cause=kind if scope == "special" else None,
+        in_doubt=outcome.in_doubt or (turns and scope == "in" and not outcome.federal),
+        further=(Reason(KIND_SETTING, weight, f'The setting for the kind "{kind}" is "{setting}"', ""),),
+    )

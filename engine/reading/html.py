@@ -101,6 +101,7 @@ def _parse(text: str) -> html.HtmlElement:
 def _properties(root: html.HtmlElement, scripts: list[str]) -> dict[str, tuple[str, ...]]:
     pairs = [("title", root.findtext(".//title")), ("lang", root.get("lang") or root.get("xml:lang"))]
     pairs += [(meta.get("name") or meta.get("property") or "", meta.get("content")) for meta in root.iter("meta")]
+    pairs += [("canonical", link.get("href")) for link in root.iter("link") if link.get("rel") == "canonical"]
     pairs += [("h1", heading.text_content()) for heading in islice(root.iter("h1"), 3)]  # even outside the main text
     return gathered([*pairs, *linked_data(scripts)])
 

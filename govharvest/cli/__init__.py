@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from govharvest import __version__
-from govharvest.cli import catalog, documents, harvest, reading, results, templates, training
+from govharvest.cli import audit, catalog, deciding, documents, harvest, reading, results, rules, templates, training
 from govharvest.cli.failing import run_to_status
 
 app = typer.Typer(
@@ -22,12 +22,17 @@ app.command()(harvest.init)
 app.command()(harvest.run)
 app.command()(results.export)
 app.command()(results.files)
+app.command()(deciding.why)
+app.command()(deciding.overrule)
+app.command()(deciding.add)
 app.command()(reading.read)
 app.command()(documents.extract)
 app.command()(documents.scope)
 app.command()(documents.match)
 app.command()(training.train)
 app.add_typer(catalog.app, name="catalog")
+app.add_typer(rules.app, name="rules")
+app.add_typer(audit.app, name="audit")
 app.add_typer(templates.app, name="templates")
 
 

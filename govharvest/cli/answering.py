@@ -35,13 +35,14 @@ def answer(
     for_citation: Callable[[Metadata, Input], Json] | None = None,
     *,
     as_json: bool,
+    show: Callable[[str, Json], None] = show_answer,
 ) -> None:
     for given, result in _with_advice(results):
         if given.citation and for_citation:
             line = for_citation(given.citation, given)
         else:
             line = {"error": _reason(given, result)} if isinstance(result, Failure) else for_file(result, given)
-        print_json(given.name | line) if as_json else show_answer(given.label, line)
+        print_json(given.name | line) if as_json else show(given.label, line)
 
 
 def described(results: Results[Examined]) -> Iterator[tuple[Input, Examined]]:

@@ -86,6 +86,7 @@ def _print_next(summary: Json, place: tuple[str, ...]) -> None:
         steps["To check against a catalog"] = command("catalog", "load", "FILE", *place[:2])
     if summary["files"]["special"]:
         steps["To see what is held for a person"] = command("files", *place, "--outcome", "special")
+        steps["To release one"] = command("overrule", "URL", "--as", "in", *place[:2])
     if summary["candidates"]:
         export = command("export", *place, "--format", "marc", "--output", "candidates.mrc")
         steps[f"To get records for {counted(summary['candidates'], 'candidate')}"] = export

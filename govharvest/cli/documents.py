@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from govharvest.cli.options import JsonOption, WorkersOption, WorkspaceOption, agency_option
+from govharvest.cli.options import JsonOption, RulesOption, WorkersOption, WorkspaceOption, agency_option
 from govharvest.cli.printing import warn
 from govharvest.errors import WrongCall
 
@@ -78,22 +78,25 @@ def scope(
     listing: ListOption = None,
     agency: AgencyOption = None,
     workspace: SettingsOption = None,
-    rules: Annotated[
-        list[Path] | None, typer.Option(metavar="FILE", help="A rule file to apply last. May be repeated.")
-    ] = None,
+    rules: RulesOption = None,
+    explained: Annotated[
+        bool, typer.Option("--explain", help="Set out the whole reckoning, with the words that fired each rule.")
+    ] = False,
     workers: WorkersOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Decide whether each file is a publication in scope, and say why."""
     from govharvest.cli import answering
+    from govharvest.cli.explaining import show_explained
+    from govharvest.cli.showing import show_answer
     from govharvest.pipeline.batch import set_up_bench
     from govharvest.pipeline.examining import scope_file
     from govharvest.reports import values
 
     inputs, bench = answering.gather(files, listing, agency), set_up_bench(workspace, workers).with_rules(rules or [])
-    answering.answer(
-        bench.each_file(scope_file, inputs), lambda scoped, _: values.decided(scoped.decision), as_json=as_json
-    )
+    results = bench.each_file(scope_file, inputs)
+    show = partial(show_explained, thresholds=bench.tools.rules.thresholds) if explained else show_answer
+    answering.answer(results, lambda scoped, _: values.decided(scoped.decision), as_json=as_json, show=show)
 
 
 def match(

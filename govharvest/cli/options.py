@@ -1,11 +1,15 @@
 """Options that several commands share."""
 
+import getpass
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from govharvest.errors import WrongCall
+
+if TYPE_CHECKING:
+    from govharvest.workspace.folder import Workspace
 
 
 def _tidy_name(name: str | None) -> str | None:
@@ -26,6 +30,21 @@ def check_output(output: Path | None) -> None:
         raise WrongCall(f"{output} cannot be written, since there is no folder {output.parent}.")
 
 
+def check_writable(output: Path | None, workspace: "Workspace") -> None:
+    check_output(output)
+    if output and workspace.owns(output):
+        raise WrongCall(f"{output} belongs to the workspace; name another file.")
+
+
+def who(name: str | None) -> str:
+    if name and name.strip():
+        return " ".join(name.split())
+    try:
+        return getpass.getuser()
+    except (OSError, KeyError):  # an account with no name, as in a container
+        return "unknown"
+
+
 WorkspaceOption = Annotated[
     Path, typer.Option("--workspace", "-w", metavar="DIR", help="The folder that holds settings, copies and results.")
 ]
@@ -37,3 +56,7 @@ WorkersOption = Annotated[
     int | None, typer.Option(min=1, max=256, metavar="N", help="Worker processes; by default one for each core.")
 ]
 OnlyAgencyOption = Annotated[str | None, agency_option("Only this agency's.")]
+RulesOption = Annotated[
+    list[Path] | None, typer.Option("--rules", metavar="FILE", help="A rule file to apply last. May be repeated.")
+]
+ByOption = Annotated[str | None, typer.Option("--by", metavar="NAME", help="Who decides; by default your login name.")]

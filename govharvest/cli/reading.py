@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from govharvest.cli.documents import SettingsOption
-from govharvest.cli.options import OutputOption, check_output
+from govharvest.cli.options import OutputOption, check_output, check_writable
 from govharvest.cli.printing import TESSERACT_REMEDY, warn
 from govharvest.errors import BadInput, WrongCall
 
@@ -47,8 +47,7 @@ def read(
     settings = Settings()
     if workspace:
         with open_workspace(workspace) as opened:
-            if output and opened.owns(output):
-                raise WrongCall(f"{output} belongs to the workspace; name another file.")
+            check_writable(output, opened)
             settings = opened.settings
     document = read_file(file, settings.reading, whole=all_pages)
     if isinstance(document, Failure):

@@ -4,14 +4,16 @@ import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
 from enum import StrEnum
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from govharvest.cli.options import JsonOption, OnlyAgencyOption, OutputOption, WorkspaceOption, check_output
+from govharvest.cli.options import JsonOption, OnlyAgencyOption, OutputOption, WorkspaceOption, check_writable
 from govharvest.cli.printing import counted, print_json, say, warn
-from govharvest.errors import WrongCall
 from govharvest.workspace.outcomes import Outcome
+
+if TYPE_CHECKING:
+    from govharvest.reports.values import Json
 
 
 class Format(StrEnum):
@@ -43,7 +45,6 @@ def export(
     from govharvest.workspace.folder import open_workspace
     from govharvest.workspace.saving import replacing
 
-    check_output(output)
     written = 0
 
     def counting(found: Iterator[Entry]) -> Iterator[Entry]:
@@ -53,8 +54,7 @@ def export(
             yield entry
 
     with open_workspace(workspace) as opened:
-        if output and opened.owns(output):
-            raise WrongCall(f"{output} belongs to the workspace; name another file.")
+        check_writable(output, opened)
         agencies = opened.agencies(agency)
         warn(*cautions.unfinished_crawls(opened, agencies))
         warn(*cautions.missing_catalog(opened), *cautions.missing_archives(opened))
@@ -71,22 +71,41 @@ def files(
     outcome: Annotated[
         list[Outcome] | None, typer.Option(case_sensitive=False, help="Only files with this outcome. May be repeated.")
     ] = None,
+    rule: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Only files that this scope rule fired on. May be repeated.")
+    ] = None,
+    kind: Annotated[str | None, typer.Option("--kind", metavar="KIND", help="Only files of this kind.")] = None,
+    unsure: Annotated[bool, typer.Option("--unsure", help="Only files that still need a person's look.")] = False,
+    by_rule: Annotated[
+        bool, typer.Option("--by-rule", help="Count the files by the rule that weighed most, in place of listing them.")
+    ] = False,
     agency: OnlyAgencyOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """List the harvested files, each with what was made of it and why."""
-    from govharvest.reports.summary import file_line
-    from govharvest.workspace import assessments
+    from govharvest.reports import listing
     from govharvest.workspace.folder import open_workspace
 
-    with open_workspace(workspace) as opened, opened.database.reading() as connection:
-        for stored in opened.agencies(agency):
-            for each in assessments.outcomes(connection, stored.id, outcome or list(Outcome)):
-                if as_json:
-                    print_json(file_line(each, stored.real_name))
-                    continue
-                say(f"{each.outcome:12} {each.url}")
-                reasons = each.assessment.decision.reasons[:3] if each.assessment else ()
-                rules = (f"{reason.text} ({reason.weight:+g})" for reason in reasons)
-                if why := each.problem or "; ".join(rules):
-                    say(f"{'':12} {why}")
+    with open_workspace(workspace) as opened:
+        lines = listing.file_lines(opened, agency, listing.Wanted(outcome or list(Outcome), rule or (), kind, unsure))
+        for line in listing.counted_by_rule(lines) if by_rule else lines:
+            if as_json:
+                print_json(line)
+            elif by_rule:
+                say(f"{line['files']:7,}  {line['outcome']:12} {line['rule'] or '(no rule)'}: {line['text'] or ''}")
+            else:
+                _show_file(line)
+
+
+def _show_file(line: "Json") -> None:
+    from govharvest.cli.showing import weight_of
+
+    say(f"{line['outcome']:12} {line['url']}")
+    reasons = line["scope_decision"]["reasons"][:3] if line["scope_decision"] else ()
+    rules = [f"{each['text']} ({each['rule']}, {weight_of(each)})" for each in reasons]
+    if decided := line["decided"]:
+        rules = [
+            f"Decided by {decided['by']}; the rules say {line['scope_decision'] and line['scope_decision']['scope']}"
+        ]
+    if why := line["reason"] or "; ".join(rules):
+        say(f"{'':12} {why}")

@@ -54,8 +54,12 @@ def _reckoning(entry: Json) -> str:
     )
 
 
+def weight_of(reason: Json) -> str:
+    return "veto" if reason["veto"] else f"{reason['weight']:+g}"
+
+
 def _rule_that_fired(reason: Json) -> str:
-    return f"{reason['weight']:+5g}  {reason['rule']}: {reason['text']}" + (
+    return f"{weight_of(reason):>5}  {reason['rule']}: {reason['text']}" + (
         f" [{reason['found']}]" if reason["found"] else ""
     )
 

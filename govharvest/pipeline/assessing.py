@@ -1,24 +1,26 @@
 """Reading and assessing an agency's files, as far as the caches do not already hold the answer."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from engine.context import Agency, Context
+from engine.context import Agency
 from engine.runner import Failure, Workers
 from govharvest.pipeline import names
+from govharvest.pipeline.contexts import stored_context
 from govharvest.pipeline.digests import digest, source_digest
 from govharvest.pipeline.examining import Equipment, StoredDocument, assess_stored, read_content
+from govharvest.pipeline.judging import judge_cases, watched
 from govharvest.pipeline.progress import Progress, Update
-from govharvest.workspace import assessments, readings
+from govharvest.workspace import assessments, labels, publications, readings, subjects
 from govharvest.workspace.assessments import ReadFile
 from govharvest.workspace.database import Database
 from govharvest.workspace.links import Links
-from govharvest.workspace.results import Reading
+from govharvest.workspace.results import Assessed, Content, Judged, Reading
 
 Item = TypeVar("Item")
-_FILES_AT_A_TIME = 100
+_FILES_AT_A_TIME, _JUDGED_AT_A_TIME = 100, 500
 
 
 @dataclass(frozen=True)
@@ -46,16 +48,45 @@ class Assessor:
         return len(contents)
 
     def assess_files(self, progress: Progress) -> None:
-        with progress.stage("Assessing") as update:
-            for batch in _each_second(self.workers.map(assess_stored, self._stale(update))):
+        """Describe and judge what has changed, try changed rules on the rest, and give people the last word."""
+        rules = self.equipment.rules
+        with self.database.writing() as connection:
+            subjects.remember_rules(connection, rules.fingerprint, rules.signatures)
+        try:
+            with progress.stage("Assessing") as update:
+                for batch in _each_second(watched(self.workers.map(assess_stored, self._stale(update)))):
+                    self._store([(task.file_id, task.under, result) for task, result in batch])
+            self._apply_changed_rules(progress)
+        finally:
+            with self.database.writing() as connection:
+                labels.settle(connection, self.agency_id)
+
+    def _apply_changed_rules(self, progress: Progress) -> None:
+        fingerprint, done = self.equipment.rules.fingerprint, 0
+        with self.database.reading() as connection:
+            if not (total := subjects.count_cases(connection, self.agency_id, not_under=fingerprint)):
+                return
+        cases = subjects.cases(self.database, self.agency_id, not_under=fingerprint)
+        with progress.stage("Applying changed rules") as update:
+            for batch in _each_second(judge_cases(self.workers, self.equipment, cases), _JUDGED_AT_A_TIME):
+                judged = {case.id: result for case, result in batch if isinstance(result, Judged)}
+                self._store([(case.id, None, result) for case, result in batch if isinstance(result, Failure)])
                 with self.database.writing() as connection:
-                    assessments.store(connection, [(task.file_id, task.under, result) for task, result in batch])
+                    assessments.store_decisions(
+                        connection, {id: each.decision for id, each in judged.items()}, fingerprint
+                    )
+                    subjects.store(connection, {id: each.subject for id, each in judged.items() if each.subject})
+                update(done := done + len(batch), total)
+
+    def _store(self, results: Sequence[tuple[int, str | None, Assessed | Failure]]) -> None:
+        if results:
+            with self.database.writing() as connection:
+                assessments.store(connection, results, self.equipment.rules.fingerprint)
 
     def _stale(self, update: Update) -> Iterator[StoredDocument]:
         with self.database.reading() as connection:
             links, total = Links(connection, self.agency_id), assessments.count_files(connection, self.agency_id)
-        code = [source_digest(package) for package in ("engine.metadata", "scope_rules", "grouping", __package__)]
-        method = digest(code, self.equipment.rules.fingerprint, self.equipment.own_resources)
+        method = describing_method(self.equipment)
         done = last_id = 0
         while files := self._files_after(last_id):
             yield from self._stale_among(files, links, method)
@@ -71,8 +102,7 @@ class Assessor:
         tasks, settled = [], []
         with self.database.reading() as connection:
             for file in files:
-                url = None if file.url.startswith("file:") else file.url
-                context = Context(url, names.file_name(file.url), self.agency, links.mentions(connection, file.key))
+                context = stored_context(connection, links, file, self.agency)
                 under = digest(method, file.reading_digest, file.media_type, context)
                 if under == file.assessed_under:
                     continue
@@ -81,11 +111,16 @@ class Assessor:
                 else:
                     stored = file.failure or readings.document(connection, file.sha256, file.charset)
                     promises_pdf = names.promises_pdf(file.url, file.media_type)
-                    tasks.append(StoredDocument(file.id, under, stored, context, promises_pdf))
-        if settled:
-            with self.database.writing() as connection:
-                assessments.store(connection, settled)
+                    content = Content(file.sha256, file.charset, publications.copy_of(connection, file.sha256))
+                    tasks.append(StoredDocument(file.id, under, stored, context, promises_pdf, content))
+        self._store(settled)
         return tasks
+
+
+def describing_method(equipment: Equipment) -> str:
+    """A digest of the code and data that make a description and a subject of a reading."""
+    code = [source_digest(package) for package in ("engine.metadata", "scope_rules", "grouping", __package__)]
+    return digest(code, equipment.own_resources)
 
 
 def _as_reading(result: Reading | Failure) -> Reading:
@@ -98,12 +133,12 @@ def _failure_of(file: ReadFile) -> Failure | None:
     return file.failure if file.failure and file.failure.outcome == "failed" else None
 
 
-def _each_second(items: Iterable[Item]) -> Iterator[list[Item]]:
+def _each_second(items: Iterable[Item], most: int = _FILES_AT_A_TIME) -> Iterator[list[Item]]:
     """Few enough commits to be cheap, and little work lost to a kill."""
     batch, began = [], time.monotonic()
     for item in items:
         batch.append(item)
-        if len(batch) >= _FILES_AT_A_TIME or time.monotonic() - began >= 1:
+        if len(batch) >= most or time.monotonic() - began >= 1:
             yield batch
             batch, began = [], time.monotonic()
     if batch:

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from engine.context import Context
 from engine.metadata.resources import load_resources
 from engine.metadata.templates import Template
 from engine.reading.ocr import find_tesseract
 from engine.runner import Failure
+from govharvest.pipeline.contexts import local_context
 from govharvest.pipeline.examining import Equipment, Kit, LocalFile, Tools, start_workers
 from govharvest.pipeline.inputs import Input
 from govharvest.workspace.settings import Settings
@@ -59,7 +59,7 @@ class Bench(Generic[Kit]):
         for position, given in enumerate(inputs):
             if given.path:
                 agency = self.settings.identify(given.agency) if given.agency else None
-                yield LocalFile(position, given.path, Context(given.url, given.path.name, agency))
+                yield LocalFile(position, given.path, local_context(given.path, given.url, agency))
 
 
 def set_up_bench(workspace: Path | None, workers: int | None) -> Bench[Tools]:

@@ -24,11 +24,13 @@ from engine.reading.formats import PHRASES, NoReader
 from engine.reading.ocr import Tesseract
 from engine.runner import Failure, Limits, Workers
 from govharvest.workspace import settings
-from govharvest.workspace.results import Assessment, Content, Reading
+from govharvest.workspace.results import Assessed, Assessment, Content, Reading
 from grouping.sketches import sketch_of
 from grouping.traits import traits_of
-from scope_rules.decision import Decision
+from scope_rules.decision import Decision, Earlier
+from scope_rules.fields import subject_of
 from scope_rules.ruleset import RuleSet
+from scope_rules.subject import FullTextNeeded, Subject
 
 Kit = TypeVar("Kit", bound="Tools")
 _NOT_READ = "Content not read; described from the page that links to it."
@@ -49,6 +51,7 @@ class Equipment(Tools):
     rules: RuleSet
     archives: Path = Path()
     own_resources: str = ""  # the digest of the workspace's templates, lists and models
+    former_rules: RuleSet | None = None  # to compare `rules` with
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +61,7 @@ class StoredDocument:
     reading: bytes | Failure  # the packed Document, or why the file is none
     context: Context
     promises_pdf: bool
+    content: Content  # for a rule that asks for the full text
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,25 +95,46 @@ def start_workers(equipment: Kit, chosen: settings.Reading) -> closing[Workers[K
 
 
 def read_content(equipment: Equipment, content: Content) -> Reading:
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        path = Path(scratch) / "content"
-        _unpack(equipment.archives, content.location, path)
-        try:
-            document = read(path, equipment.tesseract, charset=content.charset or None)
-        except NoReader as error:
-            document = error.document
+    document = _read_stored(equipment, content)
     plain = json.dumps(to_plain(document)).encode()
     ocr_setup = equipment.tesseract.setup if equipment.tesseract and any(page.ocr for page in document.pages) else None
     return Reading(hashlib.sha256(plain).hexdigest(), zlib.compress(plain), None, ocr_setup, _unread_pages(document))
 
 
-def assess_stored(equipment: Equipment, task: StoredDocument) -> Assessment:
+def _read_stored(equipment: Equipment, content: Content, *, whole: bool = False) -> Document:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        path = content.location if isinstance(content.location, Path) else Path(scratch) / "content"
+        if isinstance(content.location, Location):
+            _unpack(equipment.archives, content.location, path)
+        try:
+            return read(path, equipment.tesseract, charset=content.charset or None, whole=whole)
+        except NoReader as error:
+            return error.document
+
+
+def assess_stored(equipment: Equipment, task: StoredDocument) -> Assessed:
+    document, metadata = describe_stored(equipment, task)
+    decision, subject = judge(equipment, equipment.rules, subject_of(document, metadata, task.context), task.content)
+    assessment = Assessment(document.format, metadata, decision, traits_of(document), sketch_of(document))
+    return Assessed(assessment, subject.packed())
+
+
+def describe_stored(equipment: Equipment, task: StoredDocument) -> tuple[Document, Metadata]:
     if isinstance(task.reading, Failure):
         _refuse(NotADocument(task.reading.reason), task.promises_pdf)
     document = unpacked(task.reading)
-    metadata, _ = _describe(equipment, document, task)
-    decision = equipment.rules.decide(document, metadata, task.context)
-    return Assessment(document.format, metadata, decision, traits_of(document), sketch_of(document))
+    return document, _describe(equipment, document, task)[0]
+
+
+def judge(
+    equipment: Equipment, rules: RuleSet, subject: Subject, content: Content, earlier: Earlier | None = None
+) -> tuple[Decision, Subject]:
+    """The whole file is read only if a rule gets as far as asking for it, and the subject then keeps its text."""
+    try:
+        return rules.judge(subject, earlier), subject
+    except FullTextNeeded:
+        subject = subject.with_full_text(_read_stored(equipment, content, whole=True).text)
+        return rules.judge(subject, earlier), subject
 
 
 def unpacked(stored: bytes) -> Document:
@@ -125,7 +150,8 @@ def describe_file(tools: Tools, task: LocalFile, *, explained: bool = False) -> 
 def scope_file(equipment: Equipment, task: LocalFile) -> Scoped:
     document = read_local(equipment, task)
     metadata, _ = _describe(equipment, document, task)
-    return Scoped(equipment.rules.decide(document, metadata, task.context), _unread_pages(document))
+    subject = subject_of(document, metadata, task.context)
+    return Scoped(judge(equipment, equipment.rules, subject, Content("", "", task.path))[0], _unread_pages(document))
 
 
 def read_local(tools: Tools, task: LocalFile) -> Document:

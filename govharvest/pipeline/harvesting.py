@@ -38,6 +38,7 @@ class Harvester:
     workspace: Workspace
     agency_id: int
     progress: Progress
+    adding: bool = False  # only the sources themselves are wanted, and nothing that they link to
 
     def harvest(self, sources: Sources, hosts: tuple[str, ...], budget: int | None) -> Iterator[Harvested]:
         with self.workspace.database.reading() as connection:
@@ -52,12 +53,13 @@ class Harvester:
             )
         if sources.seeds:
             chosen = self.workspace.settings.crawl
-            plan = Plan(sources.seeds, hosts, chosen.delay, chosen.contact, f"govharvest/{__version__}", most_bytes)
+            manners = chosen.delay, chosen.contact, f"govharvest/{__version__}"
+            plan = Plan(sources.seeds, hosts, *manners, most_bytes, follows_links=not self.adding)
             yield self._crawl(plan, budget)
 
     def _import(self, path: Path, collect: Collect) -> Harvested:
         with self.workspace.database.writing() as connection:
-            harvest = harvests.begin(connection, self.agency_id, [path.as_uri()])
+            harvest = harvests.begin(connection, self.agency_id, [path.as_uri()], added=self.adding)
         fault = self._collect(f"Importing {path.name}", harvest, collect)
         with self.workspace.database.writing() as connection:
             captured, _ = harvests.tally(connection, harvest)
@@ -74,11 +76,12 @@ class Harvester:
         return Harvested(harvest, captured, 0, {str(path): fault} if fault else {}, fruitless=not captured)
 
     def _crawl(self, plan: Plan, budget: int | None) -> Harvested:
-        harvest = self._resume(plan) or self._begin(plan)
+        harvest = self._begin_adding(plan) if self.adding else self._resume(plan) or self._begin(plan)
         if fault := self._collect("Crawling", harvest, partial(_crawl, plan), budget):
             raise GovharvestError(f"{fault.rstrip('.')}; the same command goes on from where the crawl stopped.")
         problems = {seed: problem for seed in plan.seeds if (problem := self._problem_with(harvest, seed))}
-        faults = {seed: f"The start address {seed} could not be fetched: {why}." for seed, why in problems.items()}
+        what = "address" if self.adding else "start address"
+        faults = {seed: f"The {what} {seed} could not be fetched: {why}." for seed, why in problems.items()}
         fruitless = len(faults) == len(plan.seeds)
         if fruitless:  # or a mistyped address would be among the agency's problems for good
             with self.workspace.database.writing() as connection:
@@ -104,6 +107,13 @@ class Harvester:
             seeds = [Queued(seed, canonical(seed)) for seed in plan.seeds]
             known = [Queued(url, key) for url, key in files.worth_another_look(connection, self.agency_id)]
             queued = [*seeds, *(each for each in known if plan.allows(each.url))]
+            DatabaseLedger(self.workspace.database, harvest).queue(connection, queued)
+        return harvest
+
+    def _begin_adding(self, plan: Plan) -> Harvest:
+        with self.workspace.database.writing() as connection:
+            harvest = harvests.begin(connection, self.agency_id, plan.seeds, added=True)
+            queued = [Queued(seed, canonical(seed)) for seed in plan.seeds]
             DatabaseLedger(self.workspace.database, harvest).queue(connection, queued)
         return harvest
 

@@ -24,7 +24,19 @@ _SYNONYMS = {
     "report_number": "report_numbers",
     "date": "year",
 }
-_COLUMNS = {"file", "url", "agency", "id", "title", "subtitle", "authors", "year", "report_numbers", "publisher"}
+_COLUMNS = {
+    "file",
+    "url",
+    "agency",
+    "id",
+    "title",
+    "subtitle",
+    "authors",
+    "year",
+    "report_numbers",
+    "publisher",
+    "scope",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,11 +62,14 @@ def read_list(path: Path) -> list[Input]:
     return [row_input(row, place, path.parent) for place, row in read_rows(path)]
 
 
-def read_rows(path: Path) -> list[tuple[str, object]]:
-    """Each with its place in the list. A sound row is a dictionary whose keys are spelled as ours are."""
+def read_rows(path: Path, needed: tuple[str, ...] = ("file", "title")) -> list[tuple[str, object]]:
+    """Each with its place in the list. A sound row is a dictionary whose keys are spelled as ours are.
+
+    A header is known by having one of the `needed` columns.
+    """
     text = decode(read_sheet(path, MOST_BYTES)).replace("\ufeff", "").rstrip("\x1a\x00")
     text = _REMARK.sub("", text)
-    rows = list(_json_rows(text) if re.match(r"\s*(\[\s*)?\{", text) else _csv_rows(text, path))
+    rows = list(_json_rows(text) if re.match(r"\s*(\[\s*)?\{", text) else _csv_rows(text, path, needed))
     if not rows:
         raise BadInput(f"The list {path} names no files.")
     return [(place, _respelled(row) if isinstance(row, dict) else row) for place, row in rows]
@@ -86,10 +101,11 @@ def _json(text: str) -> object:
         return None
 
 
-def _csv_rows(text: str, path: Path) -> Iterator[tuple[str, object]]:
+def _csv_rows(text: str, path: Path, needed: tuple[str, ...]) -> Iterator[tuple[str, object]]:
     sheet = Spreadsheet(text, _column)
-    if (header := sheet.header(("file", "title"), _COLUMNS)) is None:
-        raise BadInput(f'The list {path} is neither JSON Lines nor CSV with a header that has "file" or "title".')
+    if (header := sheet.header(needed, _COLUMNS)) is None:
+        names = " or ".join(f'"{name}"' for name in needed)
+        raise BadInput(f"The list {path} is neither JSON Lines nor CSV with a header that has {names}.")
     try:
         for line, cells in sheet.rows(header, strict=False):
             yield f"line {line}", header.overflow(cells) or dict(zip(header.columns, cells, strict=False))

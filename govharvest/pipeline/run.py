@@ -75,24 +75,44 @@ def reassess(workspace: Workspace, request: Request, progress: Progress) -> list
     if not (stored := workspace.agencies(request.agency)):
         raise WrongCall(f"Nothing has been harvested into {workspace.root} yet, so --no-fetch has nothing to assess.")
     equipment = _prepare(workspace, request.catalog_files, progress)
-    results = []
-    for agency in stored:
-        with workspace.working_on(agency.id, agency.name):
-            read_again = _catch_up(workspace, agency, equipment, progress)
-            result = _assess(workspace, agency, equipment, progress)
-            results.append(replace(result, documents_read=result.documents_read + read_again))
-    return results
+    return [reassess_agency(workspace, agency, equipment, progress) for agency in stored]
+
+
+def reassess_agency(workspace: Workspace, agency: StoredAgency, equipment: Equipment, progress: Progress) -> RunResult:
+    with workspace.working_on(agency.id, agency.name):
+        read_again = _catch_up(workspace, agency, equipment, progress)
+        result = _assess(workspace, agency, equipment, progress)
+    return replace(result, documents_read=result.documents_read + read_again)
+
+
+def fetch_singly(
+    workspace: Workspace, agency: StoredAgency, sources: Sources, equipment: Equipment, progress: Progress
+) -> dict[str, str]:
+    """Fetch and assess just these addresses and files. Returns a sentence for each that could not be had."""
+    settings = workspace.settings.agency(agency.name)
+    with workspace.working_on(agency.id, agency.name):
+        _catch_up(workspace, agency, equipment, progress)
+        harvester = Harvester(workspace, agency.id, progress, adding=True)
+        harvested = list(harvester.harvest(sources, settings.hosts if settings else (), None))
+        _assess_files(workspace, agency, equipment, progress)
+        _finish(workspace, harvested)
+    return {source: fault for each in harvested for source, fault in each.faults.items()}
 
 
 def _prepare(workspace: Workspace, catalog_files: Sequence[Path], progress: Progress) -> Equipment:
     """A faulty rule or catalog file is found out now, not after a crawl of days."""
-    rules = load_rules(workspace.rule_files)
-    own_resources, resources = folder_digest(workspace.resources), load_resources(workspace.resources)
+    equipment = equip(workspace, workspace.rule_files)
     if catalog_files:
         load_catalog(workspace, catalog_files, progress)
     with open_catalog(workspace):
-        tesseract = find_tesseract(workspace.settings.reading.tesseract)
-        return Equipment(tesseract, resources, rules, workspace.archives, own_resources)
+        return equipment
+
+
+def equip(workspace: Workspace, rule_files: Sequence[Path]) -> Equipment:
+    rules = load_rules(rule_files)
+    own_resources, resources = folder_digest(workspace.resources), load_resources(workspace.resources)
+    tesseract = find_tesseract(workspace.settings.reading.tesseract)
+    return Equipment(tesseract, resources, rules, workspace.archives, own_resources)
 
 
 def _catch_up(workspace: Workspace, agency: StoredAgency, equipment: Equipment, progress: Progress) -> int:

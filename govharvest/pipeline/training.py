@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib.util import find_spec
 
 from engine.metadata import extract
 from engine.metadata.learning.measuring import Figures, measure
 from engine.metadata.learning.storing import Model
 from engine.metadata.learning.training import Example, TooLittleToLearn, train
 from engine.runner import Failure
-from govharvest.errors import BadInput, GovharvestError
+from govharvest.errors import BadInput
 from govharvest.pipeline.batch import Bench
 from govharvest.pipeline.examining import Tools, read_local
 from govharvest.pipeline.labelled import Labelled
@@ -26,8 +25,6 @@ class Retrained:
 
 
 def retrain(bench: Bench[Tools], lists: dict[str, list[Labelled]], progress: Progress) -> Retrained:
-    if find_spec("sklearn") is None:
-        raise GovharvestError("Training needs scikit-learn; install govharvest with its `train` extra.")
     titled = [(name, each) for name, labelled in lists.items() for each in labelled if each.expected.title]
     read = _read(bench, [each for _, each in titled], progress)
     examples, resources = list(read.values()), bench.tools.resources

@@ -1,7 +1,5 @@
 """Writing entries in the five export formats."""
 
-import codecs
-import csv
 import json
 from collections.abc import Iterable
 from datetime import UTC, datetime
@@ -11,21 +9,21 @@ from catalog_match.candidates import Access, Candidate, draft_record
 from catalog_match.writing import write_records
 from govharvest.reports import values
 from govharvest.reports.entries import Entry
+from govharvest.reports.sheets import write_sheet
 from govharvest.workspace.folder import ARCHIVES_NAME
 
 _COLUMNS = (
     *("id", "verdict", "change", "title", "subtitle", "authors", "year", "report_numbers", "publisher", "language"),
     *("agency", "head", "files", "landing_page", "records", "near", "reasons"),
-    *("trusted", "scope", "sure", "first_seen"),
+    *("trusted", "scope", "sure", "first_seen", "kind", "catalog_only"),
 )
-_MOST_IN_A_CELL = 32_000  # Excel's limit is 32,767, and it spills the rest into the next row
 
 
 def write(entries: Iterable[Entry], form: str, out: BinaryIO, organization_code: str) -> None:
     if form == "jsonl":
         out.writelines(json.dumps(_line(entry)).encode() + b"\n" for entry in entries)
     elif form == "csv":
-        _write_csv(entries, out)
+        write_sheet(_COLUMNS, map(_row, entries), out)
     else:
         today = datetime.now(UTC).date()
         records = (draft_record(_candidate(entry), organization_code or None, today) for entry in entries)
@@ -56,24 +54,10 @@ def _line(entry: Entry) -> values.Json:
     }
 
 
-def _write_csv(entries: Iterable[Entry], out: BinaryIO) -> None:
-    # Without the byte order mark, Excel reads the file in the system's legacy encoding.
-    writer = csv.writer(codecs.getwriter("utf-8-sig")(out, "replace"))
-    writer.writerow(_COLUMNS)
-    for entry in entries:
-        line = _line(entry)
-        line |= {key: line["scope_decision"][key] for key in ("scope", "sure")}
-        line["files"] = [file["url"] for file in line["files"]]
-        writer.writerow(_cell(line[column]) for column in _COLUMNS)
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    text = "; ".join(value) if isinstance(value, list) else "" if value is None else str(value)
-    text = " ".join(text.split())
-    text = text if len(text) <= _MOST_IN_A_CELL else text[:_MOST_IN_A_CELL] + "…"
-    return "'" + text if text.startswith(("=", "+", "-", "@")) else text  # or a spreadsheet would run it
+def _row(entry: Entry) -> values.Json:
+    line = _line(entry)
+    scope = {key: line["scope_decision"][key] for key in ("scope", "sure", "kind", "catalog_only")}
+    return line | scope | {"files": [file["url"] for file in line["files"]]}
 
 
 def _candidate(entry: Entry) -> Candidate:

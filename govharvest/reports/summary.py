@@ -7,7 +7,6 @@ from govharvest.pipeline.run import RunResult
 from govharvest.reports import values
 from govharvest.reports.entries import CANDIDATE_VERDICTS, VERDICTS
 from govharvest.workspace import assessments, publications
-from govharvest.workspace.assessments import FileOutcome
 from govharvest.workspace.folder import Workspace
 
 CHANGES = ("new", "same", "revised", "moved", "vanished")
@@ -42,15 +41,3 @@ def summarise(workspace: Workspace, result: RunResult) -> values.Json:
             "described_from_links": assessments.count_unread(connection, agency_id),
             "errors": result.faults,
         }
-
-
-def file_line(file: FileOutcome, agency: str | None) -> values.Json:
-    return {
-        "url": file.url,
-        "agency": agency,
-        "sha256": file.sha256,
-        "outcome": file.outcome,
-        "reason": file.problem,
-        "title": file.assessment and file.assessment.metadata.title,
-        "scope_decision": file.assessment and values.decided(file.assessment.decision),
-    }

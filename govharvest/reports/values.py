@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from engine.metadata.contest import Entry
     from engine.metadata.learning.measuring import Figures, Tally
     from engine.metadata.proposing import Contests
+    from govharvest.workspace.labels import Label
 
 Json = dict[str, Any]
 
@@ -97,10 +98,31 @@ def decided(decision: Decision) -> Json:
         "kind": decision.kind,
         "sure": decision.sure,
         "score": decision.score,
+        "cause": decision.cause,
+        "federal": decision.federal,
+        "issuer": decision.issuer,
+        "other_issuer": decision.other_issuer,
+        "catalog_only": decision.catalog_only,
         "reasons": [
             {"rule": each.rule, "weight": each.weight, "text": each.text, "found": each.found}
+            | {"sign_of": each.sign_of, "veto": each.veto}
             for each in decision.reasons
         ],
+    }
+
+
+def labelled(label: "Label") -> Json:
+    return {
+        "url": label.url,
+        "sha256": label.sha256,
+        "scope": label.scope,
+        "kind": label.kind,
+        "borderline": label.borderline,
+        "source": label.source,
+        "note": label.note,
+        "origin": label.origin,
+        "by": label.made_by,
+        "at": label.made_at.isoformat(timespec="seconds"),
     }
 
 

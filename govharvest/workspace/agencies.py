@@ -38,7 +38,8 @@ def enrol(
 ) -> StoredAgency:
     """Find or add the agency for a run. With none wanted, it is the one that these sources were harvested for."""
     stored = all_agencies(connection)
-    ids = {row.agency_id for row in connection.execute(select(harvest)) if {*map(origin_of, row.sources)} & {*origins}}
+    harvests = connection.execute(select(harvest).where(~harvest.c.added))
+    ids = {row.agency_id for row in harvests if {*map(origin_of, row.sources)} & {*origins}}
     earlier = [each for each in stored if each.id in ids or (not each.named and each.name in origins)]
     if wanted is None:
         if len(earlier) > 1:

@@ -1,20 +1,24 @@
 """What was made of each file: its description, its scope and its traits, or why there are none."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import Connection, Select, bindparam, case, func, literal, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, case, func, literal, or_, select, update
 
 from engine.plain import from_plain, to_plain
 from engine.reading import ocr
 from engine.runner import Failure
-from govharvest.workspace import readings
+from govharvest.workspace import labels, readings, subjects
+from govharvest.workspace.labels import Label
 from govharvest.workspace.outcomes import Outcome
-from govharvest.workspace.results import Assessment
-from govharvest.workspace.schema import file, reading
+from govharvest.workspace.results import Assessed, Assessment
+from govharvest.workspace.schema import file, payload, reading
 from grouping.model import Member
 from grouping.traits import Traits
+from scope_rules.decision import Decision
+
+_CHANGE = update(file).where(file.c.id == bindparam("file_id"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +29,7 @@ class ReadFile:
     sha256: str
     charset: str
     media_type: str | None
+    size: int
     assessed_under: str | None
     reading_digest: str
     failure: Failure | None
@@ -37,6 +42,7 @@ class FileOutcome:
     outcome: str
     problem: str | None
     assessment: Assessment | None
+    label: Label | None  # a person's decision
 
 
 def count_files(connection: Connection, agency_id: int) -> int:
@@ -45,39 +51,68 @@ def count_files(connection: Connection, agency_id: int) -> int:
 
 
 def read_files(connection: Connection, agency_id: int, after_id: int, limit: int) -> list[ReadFile]:
-    own = file.c.id, file.c.key, file.c.url, file.c.sha256, file.c.charset, file.c.media_type, file.c.assessed_under
-    query = select(*own, reading.c.digest, reading.c.failure).join(reading, readings.OF_FILE)
+    own = file.c.id, file.c.key, file.c.url, file.c.sha256, file.c.charset, file.c.media_type
+    query = select(
+        *own, payload.c.size, file.c.assessed_under, reading.c.digest.label("reading_digest"), reading.c.failure
+    )
+    query = query.select_from(file.join(payload).join(reading, readings.OF_FILE))
     rows = connection.execute(
         query.where(file.c.agency_id == agency_id, file.c.id > after_id).order_by(file.c.id).limit(limit)
     )
-    return [ReadFile(*row[:-1], row.failure and from_plain(Failure, row.failure)) for row in rows]
+    return [from_plain(ReadFile, row._asdict()) for row in rows]
 
 
-def store(connection: Connection, results: Sequence[tuple[int, str, Assessment | Failure]]) -> None:
-    """Each result comes with the file's id, and the digest of all that it depends on."""
-    rows = [{"file_id": file_id, **_columns(under, result)} for file_id, under, result in results]
-    connection.execute(update(file).where(file.c.id == bindparam("file_id")), rows)
+def store(connection: Connection, results: Sequence[tuple[int, str | None, Assessed | Failure]], rules: str) -> None:
+    """Each result comes with the file's id, and the digest of all that it depends on besides the rules."""
+    rows = [
+        {"file_id": file_id, "judged_under": rules, **_columns(under, result)} for file_id, under, result in results
+    ]
+    connection.execute(_CHANGE, rows)
+    subjects.store(connection, {file_id: each.subject for file_id, _, each in results if isinstance(each, Assessed)})
 
 
-def _columns(under: str, result: Assessment | Failure) -> dict[str, object]:
+def _columns(under: str | None, result: Assessed | Failure) -> dict[str, object]:
     if isinstance(result, Failure):
         cached = under if result.lasting else None
         return {"assessed_under": cached, "outcome": result.outcome, "problem": result.reason, "assessment": None}
-    return {"assessed_under": under, "outcome": result.decision.scope, "problem": None, "assessment": to_plain(result)}
+    scope = result.assessment.decision.scope
+    return {"assessed_under": under, "outcome": scope, "problem": None, "assessment": to_plain(result.assessment)}
+
+
+def store_decisions(connection: Connection, decisions: Mapping[int, Decision], rules: str) -> None:
+    """By the file's id. The rest of each assessment stays."""
+    stored = connection.execute(select(file.c.id, file.c.assessment).where(file.c.id.in_(decisions)))
+    rows = [
+        {"file_id": file_id, "judged_under": rules, "outcome": decisions[file_id].scope}
+        | {"assessment": assessment | {"decision": to_plain(decisions[file_id])}}
+        for file_id, assessment in stored
+    ]
+    if rows:
+        connection.execute(_CHANGE, rows)
 
 
 def members(connection: Connection, agency_id: int) -> Iterator[Member]:
-    query = select(file.c.key, file.c.url, file.c.sha256, file.c.outcome, file.c.assessment)
+    query = select(file.c.key, file.c.url, file.c.sha256, file.c.outcome, file.c.assessment, file.c.label_id)
     for row in connection.execute(query.where(file.c.agency_id == agency_id, file.c.assessment.is_not(None))):
         stored, described = row.assessment, row.assessment["metadata"]
         traits = from_plain(Traits, stored["traits"])
         description = described["title"], described["year"], tuple(described["report_numbers"]), stored["sketch"]
-        yield Member(row.key, row.url, row.sha256, stored["format"], row.outcome, traits, *description)
+        rejected = row.outcome == "out" and row.label_id is not None
+        yield Member(row.key, row.url, row.sha256, stored["format"], row.outcome, traits, *description, rejected)
 
 
 def assessment_of(connection: Connection, agency_id: int, key: str) -> Assessment:
-    query = select(file.c.assessment).where(file.c.agency_id == agency_id, file.c.key == key)
-    return from_plain(Assessment, connection.execute(query).scalar_one())
+    """Where a person has decided on the file, with that in place of the rules' outcome."""
+    query = select(file.c.assessment, file.c.label_id).where(file.c.agency_id == agency_id, file.c.key == key)
+    stored, label_id = connection.execute(query).one()
+    found = from_plain(Assessment, stored)
+    return replace(found, decision=labels.by_id(connection, label_id).applied_to(found.decision)) if label_id else found
+
+
+def decision_on(connection: Connection, file_id: int) -> Decision | None:
+    """As the rules last gave it."""
+    stored = connection.execute(select(file.c.assessment["decision"]).where(file.c.id == file_id)).scalar()
+    return from_plain(Decision, stored) if stored else None
 
 
 _OUTCOME = case(
@@ -100,10 +135,20 @@ def count_outcomes(connection: Connection, agency_id: int) -> dict[str, int]:
 
 
 def outcomes(connection: Connection, agency_id: int, wanted: Sequence[str]) -> Iterator[FileOutcome]:
+    return _outcomes(connection, agency_id, _OUTCOME.in_(wanted))
+
+
+def outcome_of(connection: Connection, agency_id: int, key: str) -> FileOutcome | None:
+    return next(iter(list(_outcomes(connection, agency_id, file.c.key == key))), None)
+
+
+def _outcomes(connection: Connection, agency_id: int, wanted: ColumnElement[bool]) -> Iterator[FileOutcome]:
     problem = func.coalesce(file.c.fetch_problem, file.c.problem)
-    query = _reportable(select(file.c.url, file.c.sha256, _OUTCOME, problem, file.c.assessment), agency_id)
-    for url, sha256, outcome, why, stored in connection.execute(query.where(_OUTCOME.in_(wanted)).order_by(file.c.key)):
-        yield FileOutcome(url, sha256, outcome, why, stored and from_plain(Assessment, stored))
+    query = select(file.c.url, file.c.sha256, _OUTCOME, problem, file.c.assessment, file.c.label_id)
+    rows = connection.execute(_reportable(query, agency_id).where(wanted).order_by(file.c.key))
+    for url, sha256, outcome, why, stored, label_id in rows:
+        label = labels.by_id(connection, label_id) if label_id else None
+        yield FileOutcome(url, sha256, outcome, why, stored and from_plain(Assessment, stored), label)
 
 
 def count_unread(connection: Connection, agency_id: int) -> int:

@@ -11,7 +11,7 @@ from govharvest.workspace.schema import capture, file, link, publication, public
 
 _GONE = (404, 410)
 _FOR_THE_TIME_BEING = (302, 303, 307)
-_UNASSESSED = {"assessed_under": None, "outcome": None, "problem": None, "assessment": None}
+_UNASSESSED = {"assessed_under": None, "outcome": None, "problem": None, "assessment": None, "label_id": None}
 _LINK_FIELDS = ("key", "url", "text", "around", "rel", "navigation")
 _KNOWN = select(file.c.id, file.c.sha256, file.c.url, file.c.seen_at, file.c.outcome).where(
     file.c.agency_id == bindparam("agency_id"), file.c.key == bindparam("key")

@@ -16,6 +16,7 @@ from govharvest.workspace.settings import AgencySettings, Settings
 DATABASE_NAME = "workspace.sqlite"
 ARCHIVES_NAME = "warc"
 RESOURCES_NAME = "metadata"
+LABELLED_NAME = "labelled"
 
 
 @dataclass
@@ -38,6 +39,11 @@ class Workspace:
         return self.root / RESOURCES_NAME
 
     @property
+    def labelled(self) -> Path:
+        """Copies of the files that were imported with their labels, each under its hash."""
+        return self.root / LABELLED_NAME
+
+    @property
     def catalog_path(self) -> Path:
         return self._setting_path(self.settings.catalog.path)
 
@@ -48,7 +54,8 @@ class Workspace:
     def owns(self, path: Path) -> bool:
         """Whether writing to this path would destroy some of the workspace."""
         path, own = path.resolve(), (self.database.path, self.catalog_path, self.settings_path, *self.rule_files)
-        return path in (each.resolve() for each in own) or path.is_relative_to(self.archives.resolve())
+        copies = self.archives, self.labelled
+        return path in (each.resolve() for each in own) or any(path.is_relative_to(each.resolve()) for each in copies)
 
     def agencies(self, name: str | None = None) -> list[StoredAgency]:
         """All that have been harvested, or the one with this name or alias."""

@@ -26,20 +26,20 @@ def archive_prefix(agency_id: int) -> str:
     return f"agency{agency_id:05}"
 
 
-def begin(connection: Connection, agency_id: int, sources: Sequence[str]) -> Harvest:
-    row = {"agency_id": agency_id, "sources": sorted(sources), "started_at": datetime.now(UTC)}
+def begin(connection: Connection, agency_id: int, sources: Sequence[str], *, added: bool = False) -> Harvest:
+    row = {"agency_id": agency_id, "sources": sorted(sources), "started_at": datetime.now(UTC), "added": added}
     return Harvest(connection.execute(insert(harvest).values(row).returning(harvest.c.id)).scalar_one(), agency_id)
 
 
 def of_sources(connection: Connection, agency_id: int, sources: Sequence[str]) -> dict[Harvest, bool]:
     """The harvests of just these sources, each with whether it is finished."""
-    rows = connection.execute(select(harvest).where(harvest.c.agency_id == agency_id))
+    rows = connection.execute(select(harvest).where(harvest.c.agency_id == agency_id, ~harvest.c.added))
     return {Harvest(row.id, agency_id): row.finished_at is not None for row in rows if row.sources == sorted(sources)}
 
 
 def latest_is_finished(connection: Connection, agency_id: int) -> bool:
-    query = select(harvest.c.finished_at).where(harvest.c.agency_id == agency_id).order_by(harvest.c.id.desc())
-    return all(connection.execute(query.limit(1)).scalars())
+    query = select(harvest.c.finished_at).where(harvest.c.agency_id == agency_id, ~harvest.c.added)
+    return all(connection.execute(query.order_by(harvest.c.id.desc()).limit(1)).scalars())
 
 
 def queue_failures_again(connection: Connection, resumed: Harvest) -> None:

@@ -10,7 +10,7 @@ _MOST_LINKS_LOOKED_AT = 20
 _MOST_MENTIONS = 5
 _MOST_REDIRECTS = 10
 _TO = (
-    select(link.c.text, link.c.around, file.c.page_title)
+    select(link.c.text, link.c.around, file.c.page_title, file.c.url)
     .join(file)
     .where(link.c.key == bindparam("key"), link.c.navigation == false())
     .where(file.c.agency_id + 0 == bindparam("agency_id"), file.c.key != link.c.key)  # "+ 0": start from the links
@@ -22,6 +22,17 @@ _FROM = (
     .join(file)
     .where(file.c.agency_id == bindparam("agency_id"), file.c.key == bindparam("key"))
     .order_by(link.c.position)
+)
+_TARGET = file.alias()
+_TITLES = (
+    select(_TARGET.c.page_title)
+    .select_from(
+        link.join(file).join(_TARGET, (_TARGET.c.agency_id == file.c.agency_id) & (_TARGET.c.key == link.c.key))
+    )
+    .where(file.c.agency_id == bindparam("agency_id"), file.c.key == bindparam("key"), link.c.key != file.c.key)
+    .where(link.c.navigation == false(), _TARGET.c.page_title != "")
+    .order_by(link.c.position)
+    .limit(_MOST_LINKS_LOOKED_AT)
 )
 
 
@@ -39,15 +50,21 @@ class Links:
         """A few of the addresses that redirect to a file."""
         return tuple(self._former_keys.get(key, ())[:_MOST_MENTIONS])
 
-    def mentions(self, connection: Connection, key: str) -> tuple[Mention, ...]:
-        """A few of the links to a file, menus aside, the most telling first."""
-        found = {
-            Mention(*row)
+    def to(self, connection: Connection, key: str) -> tuple[tuple[Mention, ...], tuple[str, ...]]:
+        """A few of the links to a file, menus aside, the most telling first; and the pages that hold links to it."""
+        rows = [
+            row
             for each in (key, *self.former_keys(key))
             for row in connection.execute(_TO, {"agency_id": self._agency_id, "key": each})
-        }
+        ]
+        found = {Mention(*row[:3]) for row in rows}
         ranked = sorted(found, key=lambda each: (-len(each.text), each.text, each.around, each.page_title))
-        return tuple(ranked[:_MOST_MENTIONS])
+        pages = dict.fromkeys(row.url for row in rows if not row.url.startswith("file:"))
+        return tuple(ranked[:_MOST_MENTIONS]), tuple(pages)
+
+    def titles_from(self, connection: Connection, key: str) -> tuple[str, ...]:
+        """Those of the first pages that a page links to, menus aside."""
+        return tuple(dict.fromkeys(connection.execute(_TITLES, {"agency_id": self._agency_id, "key": key}).scalars()))
 
     def references(self, connection: Connection, key: str) -> list[Reference]:
         rows = connection.execute(_FROM, {"agency_id": self._agency_id, "key": key})

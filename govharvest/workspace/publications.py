@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, select, update
 
 from catalog_match.verdict import Verdict
 from crawler.model import Location
@@ -87,10 +87,36 @@ _FILE = ("key", "url", "sha256", "content", "role", "label")
 
 def of_agency(connection: Connection, agency_id: int) -> Iterator[Publication]:
     """Those that are no longer listed too. In the order of their ids, one at a time."""
-    query = select(publication, *(publication_file.c[name] for name in _FILE)).join(publication_file)
-    rows = connection.execute(
-        query.where(publication.c.agency_id == agency_id).order_by(publication.c.id, publication_file.c.position)
+    return _publications(connection, publication.c.agency_id == agency_id)
+
+
+def by_id(connection: Connection, agency_id: int, publication_id: str) -> Publication | None:
+    """An id that was merged into another gives that other."""
+    target = select(func.coalesce(publication.c.merged_into, publication.c.id)).where(
+        publication.c.id == publication_id
     )
+    wanted = (publication.c.agency_id == agency_id) & (publication.c.id == connection.execute(target).scalar())
+    return next(iter(list(_publications(connection, wanted))), None)
+
+
+def with_address(connection: Connection, agency_id: int, key: str, url: str) -> list[Publication]:
+    """The listed ones that have, or had until they vanished, a file or their landing page there."""
+    holding = select(publication_file.c.publication_id).where(publication_file.c.key == key).correlate(None)
+    there = publication.c.id.in_(holding) | (publication.c.grouping["landing_page"].as_string() == url)
+    return list(_publications(connection, (publication.c.agency_id == agency_id) & publication.c.listed & there))
+
+
+def whole_of(connection: Connection, sha256: str) -> str | None:
+    """The head of the listed publication that these bytes are a part of."""
+    head = publication_file.alias()
+    query = select(head.c.url).select_from(publication_file.join(publication).join(head))
+    as_part = publication_file.c.sha256 == sha256, publication_file.c.role == "part"
+    return connection.execute(query.where(*as_part, publication.c.listed, head.c.position == 0).limit(1)).scalar()
+
+
+def _publications(connection: Connection, wanted: ColumnElement[bool]) -> Iterator[Publication]:
+    query = select(publication, *(publication_file.c[name] for name in _FILE)).join(publication_file)
+    rows = connection.execute(query.where(wanted).order_by(publication.c.id, publication_file.c.position))
     for _, files in groupby(rows, key=lambda row: row.id):
         yield _publication(list(files))
 

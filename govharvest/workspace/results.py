@@ -1,12 +1,13 @@
 """The values that pass between the workers and the database. Workers import this, so it needs no database library."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from crawler.model import Location
 from engine.metadata.model import Metadata
 from engine.runner import Failure
 from grouping.traits import Traits
-from scope_rules.decision import Decision
+from scope_rules.decision import Decision, Earlier
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,7 +16,7 @@ class Content:
 
     sha256: str
     charset: str
-    location: Location
+    location: Location | Path  # in a WARC file, or a file of its own
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,3 +39,28 @@ class Assessment:
     decision: Decision
     traits: Traits
     sketch: str
+
+
+@dataclass(frozen=True, slots=True)
+class Assessed:
+    assessment: Assessment
+    subject: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """A stored subject, to be put before the rules."""
+
+    id: int  # of a file, or of an example
+    url: str
+    subject: bytes
+    content: Content  # for a rule that asks for the full text
+    earlier: Earlier | None = None
+    scope: str | None = None  # by the rules that were last applied to it
+
+
+@dataclass(frozen=True, slots=True)
+class Judged:
+    decision: Decision
+    former: Decision | None = None  # by the rules that are compared with these
+    subject: bytes | None = None  # if it has gained its full text

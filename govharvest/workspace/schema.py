@@ -18,6 +18,7 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     UniqueConstraint,
+    false,
 )
 
 
@@ -64,6 +65,7 @@ harvest = Table(
     Column("sources", JSON, nullable=False),
     Column("started_at", Moment, nullable=False),
     Column("finished_at", Moment),  # set once all is fetched and assessed
+    Column("added", Boolean, nullable=False, server_default=false()),  # single files that a person entered
 )
 
 frontier = Table(
@@ -138,6 +140,8 @@ file = Table(
     Column("outcome", Text),
     Column("problem", Text),
     Column("assessment", JSON(none_as_null=True)),
+    Column("judged_under", Text),  # the fingerprint of the rules that gave the assessment's decision
+    Column("label_id", Integer),  # a person's decision, which `outcome` follows in place of the rules'
     UniqueConstraint("agency_id", "key"),
     Index(None, "agency_id", "redirect_key"),
     Index(None, "agency_id", "id"),
@@ -202,4 +206,81 @@ publication_file = Table(
     Column("content", Text, nullable=False),  # a digest that a new footer or token on a web page leaves unchanged
     Column("role", Text, nullable=False),
     Column("label", Text),
+)
+
+# What the rules see of each assessed file.
+subject = Table(
+    "subject",
+    tables,
+    Column("file_id", ForeignKey("file.id", ondelete="CASCADE"), primary_key=True),
+    Column("packed", LargeBinary, nullable=False),
+)
+
+# Each rule set that was applied, so that the next one can tell which of its rules are new.
+rule_set = Table(
+    "rule_set",
+    tables,
+    Column("fingerprint", Text, primary_key=True),
+    Column("signatures", JSON, nullable=False),
+)
+
+# A document that has been labelled, as it was then. The last four columns are a cache.
+example = Table(
+    "example",
+    tables,
+    Column("id", Integer, primary_key=True),
+    Column("url", Text, nullable=False),  # or the name of an imported file that has none
+    Column("sha256", Text, nullable=False),  # of a payload, or of a copy in the workspace's folder of labelled files
+    Column("charset", Text, nullable=False),
+    Column("context", JSON, nullable=False),
+    Column("reader_version", Integer),
+    Column("document", LargeBinary),
+    Column("made_under", Text),
+    Column("subject", LargeBinary),
+)
+
+# The hashes by which an example is known again: of its bytes, and of a web page's main text.
+example_mark = Table(
+    "example_mark",
+    tables,
+    Column("mark", Text, primary_key=True),
+    Column("example_id", ForeignKey("example.id"), nullable=False),
+)
+
+# People's decisions and imported labels. They cannot be rebuilt, so rows are only ever added.
+label = Table(
+    "label",
+    tables,
+    Column("id", Integer, primary_key=True),
+    Column("example_id", ForeignKey("example.id"), nullable=False, index=True),
+    Column("url", Text, nullable=False),
+    Column("sha256", Text, nullable=False),
+    Column("made_at", Moment, nullable=False),
+    Column("made_by", Text, nullable=False),
+    Column("origin", Text, nullable=False),
+    Column("scope", Text),  # null takes a decision back
+    Column("kind", Text),
+    Column("note", Text),
+    Column("borderline", Boolean, nullable=False),
+    Column("source", Text),
+    Column("rules_said", Text, nullable=False),
+)
+
+# What the rules said of each example when a person accepted them. The latest counts.
+baseline = Table(
+    "baseline",
+    tables,
+    Column("id", Integer, primary_key=True),
+    Column("made_at", Moment, nullable=False),
+    Column("made_by", Text, nullable=False),
+    Column("fingerprint", Text, nullable=False),
+    Column("outcomes", JSON, nullable=False),
+)
+
+audit = Table(
+    "audit",
+    tables,
+    Column("id", Integer, primary_key=True),
+    Column("drawn_at", Moment, nullable=False),
+    Column("sample", JSON, nullable=False),
 )

@@ -38,3 +38,16 @@ def test_it_opens_with_all_its_publications_and_they_keep_their_ids(govharvest, 
 
     assert govharvest.run("--no-fetch")["documents_read"] > 10
     assert holds(govharvest.export(), lasting)
+
+
+@pytest.mark.parametrize("version", range(2, FORMAT_VERSION + 1))
+def test_its_decisions_labels_baseline_and_audits_are_still_there(govharvest, version):
+    shutil.unpack_archive(Path(__file__).parent / "workspaces" / f"format-{version}.zip", govharvest.workspace)
+    place = "--workspace", govharvest.workspace, "--json"
+    labels = govharvest.lines("rules", "labels", *place)
+    assert [(each["scope"], each["origin"]) for each in labels] == [("in", "overrule"), ("out", "import")]
+    (tested,) = govharvest.lines("rules", "test", *place)
+    assert (tested["documents"], tested["baseline"]["by"]) == (2, "Ana")
+    assert not any(each["error"] for each in tested["wrong"])
+    (audit,) = govharvest.lines("audit", "report", *place)
+    assert (audit["seed"], audit["population"]["decided"]) == (1, 1)

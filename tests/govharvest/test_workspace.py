@@ -118,7 +118,7 @@ def test_links_are_seen_through_redirects_and_replaced_with_their_page(workspace
     ledger.commit([fetched("page", "2", links), Capture("old", "old", NOW, 301, redirect=Link("new", "new"))], [])
     with workspace.database.reading() as connection:
         seen = Links(connection, harvest.agency_id)
-        assert seen.mentions(connection, "new") == (Mention("Silt report", "Read the Silt report"),)
+        assert seen.to(connection, "new")[0] == (Mention("Silt report", "Read the Silt report"),)
         assert [each.key for each in seen.references(connection, "page")] == ["new", "new"]
 
 

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from engine.context import Agency, Context, Mention
 from engine.errors import TryAgain
 from engine.metadata.model import Metadata
-from engine.reading.document import Document, Line, Page
+from engine.reading import read
+from engine.reading.document import Anchor, Document, Line, Page
 from scope_rules import fields
 from scope_rules.language import conditions
 from scope_rules.language.words import Words, fold
@@ -26,6 +27,8 @@ CONTEXT = Context(
     "port_guide.pdf",
     Agency("U.S. Harbor Survey Bureau", ("HSB",)),
     (Mention("Port guide", "Read the port guide today", "Library"),),
+    size=4096,
+    linking_urls=("https://www.harbor.example/library/",),
 )
 
 
@@ -59,6 +62,14 @@ def found(with_file):
         ('{ field = "pages", min = 2, max = 2 }', "pages: 2"),
         ('{ field = "pages", min = 3 }', None),
         ('{ field = "year", max = 3000 }', None),
+        ('{ field = "text", phrases = "harbour survey bureau" }', None),
+        ('{ field = "text", phrases = "harbour survey bureau", fuzzy = true }', 'text: "harbor survey bureau"'),
+        ('{ field = "text", phrases = "harbour survey bureau", fuzzy = 99 }', None),
+        ('{ field = "text", phrases = "tides currents", fuzzy = true }', 'text: "tides cur rents"'),
+        ('{ field = "text", phrases = "sandy", fuzzy = 60 }', None),
+        ('{ field = "file_name", phrases = "port guide pdf for boaters", fuzzy = true }', None),
+        ('{ field = "linking_urls", phrases = "library" }', 'linking_urls: "library"'),
+        ('{ field = "size", max = 5000 }', "size: 4096"),
         ('{ none = "web-page" }', ""),
         ('{ none = ["web-page", "paged"] }', None),
         ('["paged", "web-page"]', None),
@@ -74,9 +85,46 @@ def test_the_agency_matches_nothing_when_it_is_unknown(found):
     assert found('{ field = "text", phrases = "harbor {agency}" }', context=Context()) is None
 
 
+@pytest.mark.parametrize(
+    ("variable", "text", "is_found"),
+    [
+        ("agency", "Departamento de Energía", True),
+        ("agency", "Issued by DOE.", True),
+        ("agency", "John Doe", False),
+        ("agency_name", "Issued by DOE.", False),
+        ("abbreviation", "DOE/EA-1", True),
+        ("sub_agency", "Energy Information Administration", True),
+        ("sub_agency", "Forest Service", False),
+        ("agency_domain", "www.eia.gov/coal", True),
+        ("federal_agency", "National Park Service", True),
+        ("federal_agency", "Ohio Department of Education", False),
+        ("state", "New Mexico", True),
+    ],
+)
+@pytest.mark.parametrize(
+    "context", [Context(agency=Agency("U.S. Dept. of Energy")), Context("https://www.energy.gov/a")]
+)
+def test_a_listed_agency_needs_only_its_name_or_its_host(found, variable, text, is_found, context):
+    assert bool(found(f'{{ field = "text", phrases = "{{{variable}}}" }}', paged(text), context)) == is_found
+
+
+def test_the_fields_of_a_web_page(found):
+    page = Document(
+        "html", (), breadcrumbs=("Home", "Reports"), emphasis=("Do not cite",), anchors=(Anchor("Get", "a.pdf"),)
+    )
+    for field, phrase in (
+        ("breadcrumbs", "reports"),
+        ("emphasis", "cite"),
+        ("linked_text", "get"),
+        ("linked_urls", "pdf"),
+    ):
+        assert found(f'{{ field = "{field}", phrases = "{phrase}" }}', page)
+    assert found('{ field = "linked_documents", min = 1 }', page) == "linked_documents: 1"
+
+
 def test_a_pattern_that_runs_away_names_its_rule(found, monkeypatch):
     monkeypatch.setattr(conditions, "SECONDS_A_PATTERN", 0.05)
-    with pytest.raises(TryAgain, match="'mine' ran out of time"):
+    with pytest.raises(TryAgain, match=r"'mine' ran out of time \(.*mine.toml, line 1\)"):
         found("{ field = 'text', pattern = '^(a|aa)+$' }", paged("a" * 200 + "!"))
 
 
@@ -112,3 +160,9 @@ def test_phrases_are_words_and_never_patterns(found):
 @given(st.text(), st.text(), st.text())
 def test_a_phrase_is_found_wherever_it_stands(before, phrase, after):
     assert Words(f"{before} {phrase} {after}").has(tuple(fold(phrase))) == bool(fold(phrase))
+
+
+def test_a_page_with_no_known_address_is_filed_by_the_one_that_it_declares(tmp_path):
+    head = '<title>Silt</title><link rel="canonical" href="https://harbor.example/fact-sheets/silt">'
+    (tmp_path / "page").write_text(f"<!doctype html><head>{head}</head><p>Silt settles.</p>")
+    assert fields.subject_of(read(tmp_path / "page", None), Metadata(), Context()).text("filed_under") == "fact sheets"

@@ -14,12 +14,14 @@ from engine.errors import FaultyFile
 from engine.metadata.model import Metadata
 from engine.plain import from_plain, to_plain
 from engine.reading.document import Document, Line, Page
-from scope_rules import fields
+from scope_rules import fields, issuers
 from scope_rules.decision import Decision
 from scope_rules.loading import load_rules
 
 HERE = Path(__file__).parent
-MANUAL = (HERE.parents[1] / "docs" / "scope-rules.md").read_text(encoding="utf-8")
+MANUAL, SHIPPED = (
+    (HERE.parents[1] / "docs" / name).read_text("utf-8") for name in ("scope-rules.md", "shipped-rules.md")
+)
 RELEASE = Document("pdf", (Page(1, (Line("For Immediate Release"), Line("Año nuevo " * 30))),), 2)
 RULE = '[rules.mine]\nmeans = "Es del año"\nweight = 20\nwhen = { field = "text", phrases = "año" }\n'
 NEW = '[rules.mine]\nmeans = "Mine"\nweight = 1\nwhen = '
@@ -57,6 +59,27 @@ def test_the_later_file_wins(tmp_path):
     off.write_text("[rules.press-release]\nenabled = false")
     on.write_text("[rules.press-release]\nenabled = true")
     assert [decide(load_rules(files)).scope for files in ([off, on], [on, off])] == ["out", "in"]
+
+
+def test_a_file_extends_others_and_each_is_read_once(tmp_path):
+    (tmp_path / "team").mkdir()
+    base, own, last = (tmp_path / name for name in ("team/base.toml", "own.toml", "last.toml"))
+    base.write_text(RULE, "utf-8")
+    own.write_text('extends = "team/base.toml"\n[rules.mine]\nweight = 2')
+    last.write_text('extends = ["team/base.toml"]')
+    assert [rule.weight for rule in load_rules([own, last]).rules if rule.id == "mine"] == [2]
+
+
+def test_a_file_can_widen_or_narrow_a_rule_without_restating_it(with_file):
+    narrowed = with_file('[rules.press-release]\nalso_unless = { field = "text", phrases = "año" }')
+    widened = with_file('[rules.letter]\nalso_when = { field = "text", phrases = "año" }')
+    assert "press-release" not in decide(narrowed).fired
+    assert {"letter", "press-release"} <= decide(widened).fired.keys()
+
+
+def test_a_file_can_do_without_the_shipped_rules(with_file):
+    rules = with_file(f"shipped_rules = false\n{RULE}[rules.letter]\nenabled = true")
+    assert {rule.id for rule in rules.rules} == {"mine", "letter"}
 
 
 def test_the_fingerprint_follows_only_what_takes_effect(shipped, with_file):
@@ -104,6 +127,17 @@ def test_a_file_as_people_save_it(with_file, saved):
         ("[rules.letter]\nweight = nan", "must be a number"),
         ('[rules.letter]\nenabled = "no"', "true or false"),
         ('[rules.letter]\nsign_of = "parts"', "the nearest is 'part'"),
+        ("[thresholds]\nnot_federal = 0", "line 2, thresholds: 'not_federal' must be below 0"),
+        ('[kinds]\n\nleter = "in"', "line 3, kinds: there is no kind 'leter'; the nearest is 'letter'"),
+        ('[kinds]\nletter = "keep"', "there is no setting 'keep'"),
+        ('[variables]\nagency = "Ours"', "cannot be set"),
+        ('[variables]\nOur-Ports = "Ellery"', "only small letters"),
+        ('\nextends = "absent.toml"', "line 2: it extends"),
+        ('extends = "mine.toml"', "extends it in turn"),
+        ('[conditions]\n\nlocal = "pagd"', "line 3, condition 'local'"),
+        (NEW + '{ field = "text", phrases = "silt", fuzzy = 0.8 }', "line 4, rule 'mine': 'fuzzy' must be"),
+        (NEW + '{ field = "text", pattern = "silt", fuzzy = true }', "cannot stand beside"),
+        (NEW + f'{{ field = "text", phrases = "{"a" * 65}", fuzzy = true }}', "limit of 64"),
         (NEW + "[]", "'when' is an empty list"),
         (NEW + "3", "must hold conditions"),
         (NEW + '"webpage"', "the nearest is 'web-page'"),
@@ -174,5 +208,6 @@ def test_the_manual_is_true(shipped, with_file):
     examples = re.findall(r"```toml\n(.*?)```", MANUAL, re.DOTALL)
     assert examples
     assert all(with_file(example).fingerprint != shipped.fingerprint for example in examples)
-    names = (*fields.TEXTS, *fields.NUMBERS, *(rule.id for rule in shipped.rules))
+    names = (*fields.TEXTS, *fields.NUMBERS, *(f"{{{name}}}" for name in issuers.VARIABLES))
     assert [name for name in names if f"`{name}`" not in MANUAL] == []
+    assert [rule.id for rule in shipped.rules if f"`{rule.id}`" not in SHIPPED] == []

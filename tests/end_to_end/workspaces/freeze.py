@@ -19,6 +19,13 @@ def freeze(govharvest):
         govharvest.run(served.url, "--catalog", "catalog.mrc")
         del pages["/reports/depths.pdf"]
         govharvest.run(served.url)
+        place = "--workspace", govharvest.workspace
+        govharvest("overrule", f"{served.url}/news/letter.pdf", "--as", "in", "--by", "Ana", *place)
+        (govharvest.folder / "memo.txt").write_text("MEMORANDUM\nTO: Staff\nFROM: The Director\n")
+        (govharvest.folder / "labels.csv").write_text("file,scope\nmemo.txt,out\n")
+        govharvest("rules", "import", "labels.csv", "--by", "Ana", *place)
+        govharvest("rules", "accept", "--by", "Ana", *place)
+        govharvest("audit", "draw", "--seed", 1, *place)
         govharvest.run(served.url, "--max-pages", 2)
     (govharvest.workspace / "exported.json").write_text(json.dumps(govharvest.export()))
 

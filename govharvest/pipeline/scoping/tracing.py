@@ -1,0 +1,104 @@
+"""The way of one address through the workspace: whether it was met, fetched, rejected, grouped or matched."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from sqlalchemy import Connection
+
+from catalog_match.catalog import Catalog
+from crawler.plan import Plan
+from govharvest.pipeline.scoping.finding import PUBLICATION_ID, Finder, keys_for
+from govharvest.pipeline.verdicts import open_catalog, with_verdict
+from govharvest.workspace import addresses, assessments, examples, labels, publications
+from govharvest.workspace.addresses import Address, Visit
+from govharvest.workspace.agencies import StoredAgency
+from govharvest.workspace.assessments import FileOutcome
+from govharvest.workspace.folder import Workspace
+from govharvest.workspace.labels import Label
+from govharvest.workspace.publications import Publication
+
+
+@dataclass(frozen=True, slots=True)
+class Trace:
+    # "unknown", "linked", "queued", "unfetched", "redirected" or "gone"; once fetched, its outcome
+    state: str
+    agency: StoredAgency | None = None
+    url: str | None = None
+    within_bounds: bool = False  # its host is one that the agency's crawls visit
+    linked_from: tuple[str, ...] = ()
+    visit: Visit | None = None
+    redirects: tuple[str, ...] = ()  # the addresses that it leads to, in turn
+    file: FileOutcome | None = None
+    labels: tuple[Label, ...] = ()
+    publication: Publication | None = None
+    role: str | None = None  # in that, which may be "landing page"
+
+
+def trace(workspace: Workspace, given: str, agency: str | None) -> list[Trace]:
+    """One for each agency that knows of it, or else one that says that none does."""
+    agencies = workspace.agencies(agency)
+    with open_catalog(workspace) as catalog, workspace.database.reading() as connection:
+        traces = [each for owner in agencies for each in _Tracer(workspace, connection, catalog, owner).trace(given)]
+    held = [each for each in traces if each.state not in ("unknown", "linked")]
+    linked = [each for each in traces if each.state == "linked"]
+    return held or linked or [next((each for each in traces if each.within_bounds), Trace("unknown"))]
+
+
+@dataclass(frozen=True)
+class _Tracer:
+    workspace: Workspace
+    connection: Connection
+    catalog: Catalog | None
+    agency: StoredAgency
+
+    def trace(self, given: str) -> Iterator[Trace]:
+        if not PUBLICATION_ID.fullmatch(given):
+            yield self._of_address(given)
+        elif publication := publications.by_id(self.connection, self.agency.id, given):
+            found = self._of_address(publication.head.url)
+            yield replace(found, publication=self._matched(publication), role="head")
+
+    def _of_address(self, given: str) -> Trace:
+        keys, agency_id = keys_for(given), self.agency.id
+        first = Finder(self.connection, [self.agency], self.workspace.settings).address(self.agency, given)
+        keys = [first.key] if first else keys
+        pages = (page for key in keys for page in addresses.linking_pages(self.connection, agency_id, key))
+        visits = (addresses.last_visit(self.connection, agency_id, key) for key in keys)
+        url = first.url if first else keys[0]
+        met = Trace(
+            "", self.agency, url, self._allows(url), tuple(dict.fromkeys(pages)), next(filter(None, visits), None)
+        )
+        if first is None:
+            is_queued = any(addresses.is_queued(self.connection, agency_id, key) for key in keys)
+            state = "queued" if is_queued else "linked" if met.linked_from else "unknown"
+            if met.visit and not is_queued:
+                state = "unfetched" if met.visit.problem else "gone"
+            return self._with_publication(replace(met, state=state), keys[0], url)
+        steps = addresses.followed(self.connection, first)
+        last = steps[-1]
+        onward = [last.redirect_key] if last.redirect_key and not last.sha256 else []
+        met = replace(met, redirects=(*(each.url for each in steps[1:]), *onward))
+        return self._with_publication(self._with_file(met, last), last.key, last.url)
+
+    def _with_file(self, met: Trace, last: Address) -> Trace:
+        if (file := assessments.outcome_of(self.connection, self.agency.id, last.key)) is None:
+            return replace(met, state="redirected" if last.redirect_key else "gone")
+        example_id = examples.find(self.connection, last.sha256, last.text_digest) if last.sha256 else None
+        history = labels.history(self.connection, example_id) if example_id else []
+        return replace(met, state=file.outcome, file=file, labels=tuple(history))
+
+    def _with_publication(self, met: Trace, key: str, url: str) -> Trace:
+        found = publications.with_address(self.connection, self.agency.id, key, url)
+        if not found:
+            return met
+        publication = min(found, key=lambda each: each.change == "vanished")
+        role = next((file.role for file in publication.files if file.key == key), "landing page")
+        return replace(met, publication=self._matched(publication), role=role)
+
+    def _matched(self, publication: Publication) -> Publication:
+        return with_verdict(publication, self.catalog, self.agency.real_name)
+
+    def _allows(self, url: str) -> bool:
+        settings = self.workspace.settings.agency(self.agency.name)
+        seeds = sorted(addresses.crawled_sources(self.connection, self.agency.id))
+        return Plan(tuple(seeds), settings.hosts if settings else ()).allows(url)

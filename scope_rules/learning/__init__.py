@@ -1,0 +1,1 @@
+"""Refitting weights to labelled documents, and proposing phrase rules from the mistakes."""
