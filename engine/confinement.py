@@ -10,12 +10,15 @@ from typing import NoReturn
 
 import psutil
 
+from engine.garbage import collect_less_often
+
 OUT_OF_MEMORY = 77  # the exit status of a process that went over its cap
 _SECONDS_BETWEEN_LOOKS = 0.2
 
 
 def confine(megabytes: int | None = None) -> None:
     """Call this first in a spawned process."""
+    collect_less_often()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to act on
     signal.signal(signal.SIGTERM, lambda *_: _end(1))
     threading.Thread(target=_watch, args=(megabytes,), daemon=True).start()

@@ -3,6 +3,7 @@
 import faulthandler
 import multiprocessing
 import os
+import pickle
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -85,7 +86,7 @@ class Workers(Generic[Shared]):
 
     def _schedule(self, function: Callable[[Shared, Task], Result], task: Task) -> Future[Any]:
         if self._pool is None:
-            setup = self._shared, self._limits, self._scratch.name
+            setup = pickle.dumps(self._shared), self._limits, self._scratch.name
             context: Any = multiprocessing.get_context("spawn")
             self._pool = ProcessPool(self._count, _TASKS_A_WORKER, _start_worker, setup, context)
         try:
@@ -113,9 +114,8 @@ def _out_of_memory(limits: Limits) -> Failure:
 _shared: Any = None
 
 
-def _start_worker(shared: object, limits: Limits, scratch: str) -> None:
+def _start_worker(shared: bytes, limits: Limits, scratch: str) -> None:
     global _shared
-    _shared = shared
     tempfile.tempdir = scratch  # so that the parent removes what a killed worker leaves
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each of NumPy's threads reserves memory, and workers fill the cores
     # The parent's output is JSON Lines and plain sentences; what a parser prints would spoil both.
@@ -123,6 +123,7 @@ def _start_worker(shared: object, limits: Limits, scratch: str) -> None:
         os.dup2(nowhere.fileno(), 1)
         os.dup2(nowhere.fileno(), 2)
     confine(limits.megabytes)
+    _shared = pickle.loads(shared)  # only now, since it imports the libraries
 
 
 def _work(function: Callable[[Any, Task], Result], task: Task, limits: Limits) -> Result | Failure:

@@ -50,7 +50,7 @@ class RuleSet:
 
     def judge(self, subject: Subject, earlier: Earlier | None = None) -> Decision:
         """Raises TryAgain when a pattern runs out of time, and FullTextNeeded."""
-        fired = self._fired(subject, earlier or Earlier({}, {}))
+        fired = self._fired(subject, earlier)
         outcome = self.weigh(fired)
         reasons = (
             Reason(each.id, each.weight, each.means, fired[each.id], each.sign_of, each.veto) for each in outcome.ranked
@@ -74,19 +74,20 @@ class RuleSet:
     def weigh(self, fired: Collection[str]) -> Outcome:
         return weigh([rule for rule in self.rules if rule.id in fired], self.thresholds, self.kinds)
 
-    def _fired(self, subject: Subject, earlier: Earlier) -> dict[str, str]:
+    def _fired(self, subject: Subject, earlier: Earlier | None) -> dict[str, str]:
         owner = issuers.owner_of(subject)
 
         def values(variable: str) -> tuple[Phrase, ...]:
             return self.variables[variable] if variable in self.variables else issuers.values_of(variable, owner)
 
         facts = Facts(subject.text, subject.numbers.get, values, self.conditions)
-        signatures, fired = self.signatures, {}
-        for rule in self.rules:
-            is_known = earlier.signatures.get(rule.id) == signatures[rule.id]
-            if (found := earlier.fired.get(rule.id) if is_known else rule.found(facts)) is not None:
-                fired[rule.id] = found
-        return fired
+
+        def found(rule: Rule) -> str | None:
+            if earlier and earlier.signatures.get(rule.id) == self.signatures[rule.id]:
+                return earlier.fired.get(rule.id)
+            return rule.found(facts)
+
+        return {rule.id: words for rule in self.rules if (words := found(rule)) is not None}
 
     def _rests_on(self, rule: Rule) -> list[object]:
         parts = list(within(rule.condition, self.conditions))

@@ -26,7 +26,8 @@ def main(arguments: list[str]) -> int:
 def _run_checks(pytest_arguments: list[str]) -> int:
     """All of them run even if one fails. With arguments, only pytest runs."""
     checks = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
-    commands = [["pytest", *pytest_arguments]] if pytest_arguments else [*checks, ["pytest", "-q", "-n", "auto"]]
+    everything = [*checks, ["pytest", "-q", "-n", "auto", "--dist", "worksteal"]]
+    commands = [["pytest", *pytest_arguments]] if pytest_arguments else everything
     # The tests start hundreds of processes, and where Python may not write bytecode each would compile our source.
     environment.compile_source()
     failed = []

@@ -1,10 +1,12 @@
 """The command line. Commands import what they need when they run, so that `--help` loads no large library."""
 
+import gc
 import sys
 from typing import Annotated
 
 import typer
 
+from engine.garbage import collect_less_often
 from govharvest import __version__
 from govharvest.cli import audit, catalog, deciding, documents, harvest, reading, results, rules, templates, training
 from govharvest.cli.failing import run_to_status
@@ -52,4 +54,7 @@ def _options(
 
 
 def main() -> None:
-    sys.exit(run_to_status(lambda: app(prog_name="govharvest", standalone_mode=False)))
+    collect_less_often()
+    status = run_to_status(lambda: app(prog_name="govharvest", standalone_mode=False))
+    gc.freeze()  # or the way out would comb through every library's objects
+    sys.exit(status)

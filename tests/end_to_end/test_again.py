@@ -12,6 +12,8 @@ from tests.support.offices import zipped
 from tests.support.pdfs import PROSE, make_report
 from tests.support.sites import Reply, page, serving
 
+pytestmark = pytest.mark.in_process
+
 TITLES = ["Silt in the Lower Channel", "Winter Ice at Gull Point", "Fog Signals of the Coast", "Buoy Moorings in Sand"]
 NO_FOG = """
 [rules.no-fog]

@@ -44,7 +44,7 @@ def test_scope_from_a_csv_list(govharvest, folder):
     assert "letter" in govharvest("scope", "letter.pdf").stdout.partition("\n")[2]
 
 
-def test_a_special_file_is_released_by_a_rule_as_the_manual_says(govharvest, folder):
+def test_a_special_file_is_released_by_a_rule(govharvest, folder):
     rule = 'means = "Looked at"\nsign_of = "special"\nweight = -100\nwhen = { field = "file_name", phrases = "piers" }'
     marked = make_report("Inspection Plan for Fuel Piers", number="FOR OFFICIAL USE ONLY")
     write_files(folder, {"piers.pdf": marked, "released.toml": f"[rules.local-piers]\n{rule}"})

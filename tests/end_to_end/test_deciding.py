@@ -8,6 +8,8 @@ from tests.support.commands import write_files
 from tests.support.pdfs import PROSE, make_pdf, make_report
 from tests.support.sites import Reply, page, serving
 
+pytestmark = pytest.mark.in_process
+
 ESSAY = "".join(f"<p>{line}</p>" for line in PROSE)
 LETTER = make_pdf(["Harbor Survey Bureau", "Dear Harbor Master:", *PROSE, "Sincerely,"])
 

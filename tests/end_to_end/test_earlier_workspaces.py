@@ -10,6 +10,8 @@ import pytest
 
 from govharvest.workspace.database import FORMAT_VERSION
 
+pytestmark = pytest.mark.in_process
+
 LASTING = ("id", "agency", "head", "files", "change", "first_seen", "verdict", "records")
 
 

@@ -5,10 +5,13 @@ import json
 from itertools import product
 
 import pymarc
+import pytest
 from lxml import etree
 
 from tests.support.commands import write_files
 from tests.support.pdfs import PROSE, make_pdf, make_report
+
+pytestmark = pytest.mark.in_process
 
 TITLE = "Silt in the Lower Basin"
 

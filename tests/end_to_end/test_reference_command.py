@@ -1,5 +1,7 @@
 """`catalog reference`, from records to a file that extraction uses."""
 
+import pytest
+
 from catalog_match.entry import DRAFT_NOTE, Entry
 from catalog_match.examples import examples
 from catalog_match.marc.record import Record, data_field
@@ -7,6 +9,8 @@ from engine.metadata.validation import load_reference
 from engine.metadata.values.casing import recase_title
 from tests.support.commands import Govharvest, write_files
 from tests.support.invented_catalog import invented_catalog
+
+pytestmark = pytest.mark.in_process
 
 
 def test_a_catalog_teaches_its_own_words_once_it_is_large_enough(tmp_path):

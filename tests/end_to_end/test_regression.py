@@ -3,9 +3,13 @@
 import shutil
 from xml.etree import ElementTree
 
+import pytest
+
 from tests.support.commands import write_files
 from tests.support.pdfs import PROSE, make_pdf, make_report
 from tests.support.sites import page
+
+pytestmark = pytest.mark.in_process
 
 VETO = '[rules.local-ban]\nmeans = "Banned"\nveto = true\nwhen = {{ field = "{}", phrases = "{}" }}\n'
 

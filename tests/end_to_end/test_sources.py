@@ -10,6 +10,8 @@ from tests.support.commands import Govharvest, write_files
 from tests.support.pdfs import encrypted, make_report, scanned
 from tests.support.sites import Reply, page, serving
 
+pytestmark = pytest.mark.in_process
+
 REPORT = make_report("Silt in the Lower Channel")
 
 

@@ -8,6 +8,8 @@ from tests.support.commands import Govharvest, write_files
 from tests.support.covers import cover_pdf, tide_note
 from tests.support.pdfs import make_report
 
+pytestmark = pytest.mark.in_process
+
 TITLES = {"a.pdf": "Slack Water at the Bar", "b.pdf": "Neap Tides in Winter"}
 OWN = """[[rule]]
 name = "series"

@@ -1,11 +1,16 @@
 """The real command, in a process of its own."""
 
+import io
 import json
 import subprocess
 import sys
 import time
+from contextlib import chdir, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
+
+from govharvest.cli import app
+from govharvest.cli.failing import run_to_status
 
 AGENCY = "Harbor Survey Bureau"
 
@@ -23,10 +28,14 @@ class Govharvest:
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         return subprocess.Popen(command, cwd=self.folder, encoding="utf-8", **pipes)
 
-    def __call__(self, *arguments, status=0):
+    def execute(self, *arguments):
         with self.start(*arguments) as process:
             out, errors = process.communicate()
-        assert process.returncode == status, errors
+        return process.returncode, out, errors
+
+    def __call__(self, *arguments, status=0):
+        ended_with, out, errors = self.execute(*arguments)
+        assert ended_with == status, errors
         assert "Traceback" not in errors
         return subprocess.CompletedProcess(arguments, status, out, errors)
 
@@ -59,6 +68,16 @@ class Govharvest:
     def configure(self, text):
         self.workspace.mkdir(exist_ok=True)
         (self.workspace / "govharvest.toml").write_text(text, encoding="utf-8")
+
+
+class InProcess(Govharvest):
+    """For tests that give many commands, most of whose time would go to importing. Its children are still real."""
+
+    def execute(self, *arguments):
+        out, errors = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2))
+        with chdir(self.folder), redirect_stdout(out), redirect_stderr(errors):
+            status = run_to_status(lambda: app(list(map(str, arguments)), "govharvest", standalone_mode=False))
+        return status, *(each.buffer.getvalue().decode().replace("\r\n", "\n") for each in (out, errors))
 
 
 def write_files(folder, files):

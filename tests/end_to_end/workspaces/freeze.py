@@ -17,10 +17,10 @@ def freeze(govharvest):
     del pages["/reports/ice-1978.pdf"]  # large, and slow to read again
     with serving(pages) as served:
         govharvest.run(served.url, "--catalog", "catalog.mrc")
-        del pages["/reports/depths.pdf"]
-        govharvest.run(served.url)
         place = "--workspace", govharvest.workspace
         govharvest("overrule", f"{served.url}/news/letter.pdf", "--as", "in", "--by", "Ana", *place)
+        del pages["/reports/depths.pdf"]
+        govharvest.run(served.url)
         (govharvest.folder / "memo.txt").write_text("MEMORANDUM\nTO: Staff\nFROM: The Director\n")
         (govharvest.folder / "labels.csv").write_text("file,scope\nmemo.txt,out\n")
         govharvest("rules", "import", "labels.csv", "--by", "Ana", *place)
