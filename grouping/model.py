@@ -19,7 +19,7 @@ class Member:
     year: int | None = None
     report_numbers: tuple[str, ...] = ()
     sketch: str = ""
-    rejected: bool = False  # by a person, so no group may rescue it
+    rejected: bool = False  # by a person or a veto, so no group may rescue it
 
     @property
     def content(self) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 SCOPES = ("in", "part", "out", "special")
 ACCEPTED = ("in", "part")
+REJECTING = ("publication", "federal")  # the signs whose veto puts a file out
 
 
 @dataclass(frozen=True, slots=True)

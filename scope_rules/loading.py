@@ -100,6 +100,8 @@ class _Builder:
 
     def _add_variables(self, table: Table) -> None:
         for name in table.values:
+            if name in _SECTIONS:
+                table.refuse(f"{name!r} belongs at the head of the file, before any table", name)
             if name in issuers.VARIABLES:
                 table.refuse(f"{name!r} is filled in from the agency's name and aliases, and cannot be set", name)
             if not re.fullmatch("[a-z_]+", name):

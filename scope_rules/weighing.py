@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from scope_rules.decision import ACCEPTED, Reason
+from scope_rules.decision import ACCEPTED, REJECTING, Reason
 from scope_rules.rule import IN_THE_TOTAL, SIGNS, Rule
 
 KIND_SETTINGS = ("in", "out", "special", "catalog-only")
@@ -48,7 +48,7 @@ def weigh(fired: Sequence[Rule], thresholds: Thresholds, kinds: Mapping[str, str
     federal = False if "federal" in vetoes else _federal(points["federal"], thresholds)
     further = (_NOT_FEDERAL,) if federal is False and "federal" not in vetoes else ()
     total = round(sum(points[sign] for sign in IN_THE_TOTAL) + sum(reason.weight for reason in further), 6)
-    vetoed = not vetoes.isdisjoint(("publication", "federal"))
+    vetoed = not vetoes.isdisjoint(REJECTING)
     scope = "out" if vetoed else _scope(total, points, "part" not in vetoes, thresholds)
     ranked = _ranked(fired, scope)
     outcome = Outcome(
@@ -101,7 +101,7 @@ def _sure(scope: str, total: float, special: float, thresholds: Thresholds) -> b
 
 def _bears_out(rule: Rule, scope: str) -> bool:
     if scope == "out":
-        return rule.sign_of in IN_THE_TOTAL and (rule.weight < 0 or (rule.veto and rule.sign_of != "part"))
+        return rule.sign_of in REJECTING if rule.veto else rule.sign_of in IN_THE_TOTAL and rule.weight < 0
     return rule.weight >= 0 and not rule.veto and rule.sign_of == ("publication" if scope == "in" else scope)
 
 

@@ -89,8 +89,9 @@ def review(
     from govharvest.pipeline.scoping import auditing
     from govharvest.pipeline.scoping.label_lists import read_labels
     from govharvest.workspace.folder import open_workspace
+    from govharvest.workspace.labels import AUDITED
 
-    given = read_labels(filled, "audit", who(by))
+    given = read_labels(filled, AUDITED, who(by))
     with open_workspace(workspace) as opened:
         audit = auditing.find_audit(opened, number)
         recorded = auditing.review(opened, audit, given.rows, Bars())

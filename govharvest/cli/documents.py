@@ -92,8 +92,10 @@ def scope(
     from govharvest.pipeline.batch import set_up_bench
     from govharvest.pipeline.examining import scope_file
     from govharvest.reports import values
+    from scope_rules.slips import slips_in
 
     inputs, bench = answering.gather(files, listing, agency), set_up_bench(workspace, workers).with_rules(rules or [])
+    warn(*slips_in(bench.tools.rules))
     results = bench.each_file(scope_file, inputs)
     show = partial(show_explained, thresholds=bench.tools.rules.thresholds) if explained else show_answer
     answering.answer(results, lambda scoped, _: values.decided(scoped.decision), as_json=as_json, show=show)

@@ -88,6 +88,7 @@ def files(
 
     with open_workspace(workspace) as opened:
         lines = listing.file_lines(opened, agency, listing.Wanted(outcome or list(Outcome), rule or (), kind, unsure))
+        line = None
         for line in listing.counted_by_rule(lines) if by_rule else lines:
             if as_json:
                 print_json(line)
@@ -95,6 +96,8 @@ def files(
                 say(f"{line['files']:7,}  {line['outcome']:12} {line['rule'] or '(no rule)'}: {line['text'] or ''}")
             else:
                 _show_file(line)
+    if line is None and kind:
+        warn(f'No such file is of the kind "{kind}"; `rules list` shows the kinds.')
 
 
 def _show_file(line: "Json") -> None:

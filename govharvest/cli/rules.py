@@ -36,16 +36,19 @@ def list_rules(workspace: SettingsOption = None, rules: RulesOption = None, as_j
     from govharvest.cli.showing import weight_of
     from govharvest.reports.rule_values import rule_line
     from scope_rules.loading import load_rules
+    from scope_rules.slips import slips_in
 
     files = list(rules or ())
     if workspace:
         with opened_with(workspace, None) as opened:
             files = [*opened.rule_files, *files]
-    for line in map(rule_line, load_rules(files).rules):
+    loaded = load_rules(files)
+    for line in map(rule_line, loaded.rules):
         kind = f" [{line['kind']}]" if line["kind"] else ""
         print_json(line) if as_json else say(
             f"{weight_of(line):>5}  {line['sign_of']:12} {line['rule']}: {line['text']}{kind}"
         )
+    warn(*slips_in(loaded))
 
 
 @app.command()
@@ -124,8 +127,10 @@ def learn(
         out.write(rule_file(result).encode())
     line = learned(result, grouped_by) | {"file": str(output)}
     print_json(line) if as_json else show_learning(line)
+    if not result.is_better:
+        warn("On these labels the rules in use do as well or better, so keep them.")
     warn(
         f"Wrote {output}. To see what it changes: {command('rules', 'diff', 'current', output, '-w', workspace)}",
-        f"To accept it, add {Path(os.path.relpath(output, workspace)).as_posix()!r} last to `rules` under [scope] "
+        f"To use it, add {Path(os.path.relpath(output, workspace)).as_posix()!r} last to `rules` under [scope] "
         f"in {opened.settings_path}.",
     )

@@ -16,7 +16,7 @@ from govharvest.workspace.results import Assessed, Assessment
 from govharvest.workspace.schema import file, payload, reading
 from grouping.model import Member
 from grouping.traits import Traits
-from scope_rules.decision import Decision
+from scope_rules.decision import REJECTING, Decision
 
 _CHANGE = update(file).where(file.c.id == bindparam("file_id"))
 
@@ -97,8 +97,12 @@ def members(connection: Connection, agency_id: int) -> Iterator[Member]:
         stored, described = row.assessment, row.assessment["metadata"]
         traits = from_plain(Traits, stored["traits"])
         description = described["title"], described["year"], tuple(described["report_numbers"]), stored["sketch"]
-        rejected = row.outcome == "out" and row.label_id is not None
+        rejected = row.outcome == "out" and (row.label_id is not None or _is_vetoed(stored["decision"]))
         yield Member(row.key, row.url, row.sha256, stored["format"], row.outcome, traits, *description, rejected)
+
+
+def _is_vetoed(decision: dict[str, Any]) -> bool:
+    return any(each.get("veto") and each["sign_of"] in REJECTING for each in decision["reasons"])
 
 
 def assessment_of(connection: Connection, agency_id: int, key: str) -> Assessment:

@@ -11,7 +11,7 @@ from govharvest.workspace.schema import example_mark, file, label
 from govharvest.workspace.upserts import insert_if_new
 from scope_rules.decision import ACCEPTED, Decision, Reason
 
-IMPORTED = "import"
+IMPORTED, AUDITED = "import", "audit"
 DECIDED = "(decided)"
 RULES_SAY = file.c.assessment[("decision", "scope")].as_string()
 TEXT_DIGEST = file.c.assessment[("traits", "text_digest")].as_string()
@@ -20,8 +20,8 @@ TEXT_DIGEST = file.c.assessment[("traits", "text_digest")].as_string()
 @dataclass(frozen=True, slots=True)
 class Label:
     scope: str | None  # None takes a decision back
-    origin: str  # "overrule", "add", "audit" or "import"
-    made_by: str
+    origin: str = field(compare=False)  # "overrule", "add", "audit" or "import"
+    made_by: str = field(compare=False)
     kind: str | None = None
     note: str | None = None
     borderline: bool = False
@@ -60,10 +60,11 @@ def history(connection: Connection, example_id: int | None = None) -> list[Label
 def add(connection: Connection, example_id: int, given: Label) -> bool:
     """False if it only repeats what stands, so that a command or an import can be given twice."""
     of_its_sort = [each for each in history(connection, example_id) if _is_imported(each) == _is_imported(given)]
-    standing = of_its_sort[-1] if of_its_sort else None
-    if given.scope is None and (standing is None or standing.scope is None):
+    if given.scope is None and not (of_its_sort and of_its_sort[-1].scope):
         return False
-    if standing and replace(standing, made_by=given.made_by) == given:
+    # A sheet is entered again as it fills up, and its old rows must not undo what has been decided since.
+    reviewed = [each for each in of_its_sort if each.origin == given.origin == AUDITED]
+    if given in (*of_its_sort[-1:], *reviewed[-1:]):
         return False
     connection.execute(insert(label), {"example_id": example_id, **asdict(given)})
     return True

@@ -34,8 +34,15 @@ class Learned:
     @property
     def gain(self) -> int:
         """In documents that are right."""
-        best = self.with_phrases if self.with_phrases and self.phrases_help else self.with_weights
-        return best.right.count - self.in_use.right.count
+        return self._written.right.count - self.in_use.right.count
+
+    @property
+    def is_better(self) -> bool:
+        return self.gain > 0 or (self.gain == 0 and (self._written.log_loss or 0) < (self.in_use.log_loss or 0))
+
+    @property
+    def _written(self) -> Figures:
+        return self.with_phrases if self.with_phrases and self.phrases_help else self.with_weights
 
 
 def learn(rules: RuleSet, lessons: Sequence[Lesson], *, phrases: bool = True, afresh: bool = False) -> Learned:

@@ -80,8 +80,11 @@ def test_decisions_outrank_the_rules_and_follow_the_content(govharvest, site):
     govharvest("overrule", *released, "--as", "in", "--by", "Ana", "--note", "Asked for", *place)
     govharvest("overrule", moved["publication"]["id"], f"{site.url}/manual/ch3.pdf", "--as", "out", *place)
     write_files(govharvest.folder, {"scan.pdf": make_pdf(["Agenda", *PROSE])})
-    added = govharvest("add", f"{site.url}/hidden.html", "scan.pdf", f"{site.url}/lost.pdf", *place, status=4)
+    added = govharvest(
+        "add", f"{site.url}/hidden.html", "scan.pdf", "sacn.pdf", f"{site.url}/lost.pdf", *place, status=4
+    )
     assert "lost.pdf could not be fetched: the server answered 404" in added.stderr
+    assert "sacn.pdf could not be added: there is no such file" in added.stderr
     assert set(site.requests) == {"/robots.txt", "/hidden.html", "/lost.pdf"}
     before = govharvest.export()
     assert before.keys() == {"letter.pdf", "essay.html", "held.pdf", "", "hidden.html", "scan.pdf"}
@@ -132,3 +135,14 @@ def test_an_audit_from_the_draw_to_the_estimate(govharvest, site):
     assert found["mistakes"] == [{"url": f"{site.url}/essay.html", "was": "rejected", "scope": "in"}]
     assert "essay.html" in govharvest.export()
     assert "about 1 (1 to 1)" in govharvest("audit", "report", *place).stdout
+
+    govharvest("overrule", f"{site.url}/essay.html", "--as", "out", *place)
+    assert "Recorded 0 new decisions" in govharvest("audit", "review", sheet, *place).stderr
+    assert "essay.html" not in govharvest.export()
+    write_files(govharvest.folder, {"twice.csv": f"url,scope\n{site.url}/silt.pdf,in\n{site.url}/silt.pdf,out"})
+    assert "different scopes" in govharvest.error("audit", "review", "twice.csv", *place, status=3)
+
+    veto = '[rules.local-no]\nmeans = "No"\nveto = true\nwhen = { field = "file_name", phrases = "ch2" }'
+    write_files(govharvest.workspace, {"own.toml": veto, "govharvest.toml": '[scope]\nrules = ["own.toml"]'})
+    govharvest("overrule", f"{site.url}/manual/ch2.pdf", "--as", "rules", *place)
+    assert [file["url"][-7:] for file in govharvest.export()[""]["files"][1:]] == ["ch1.pdf", "ch3.pdf"]

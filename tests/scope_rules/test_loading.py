@@ -17,6 +17,7 @@ from engine.reading.document import Document, Line, Page
 from scope_rules import fields, issuers
 from scope_rules.decision import Decision
 from scope_rules.loading import load_rules
+from scope_rules.slips import slips_in
 
 HERE = Path(__file__).parent
 MANUAL, SHIPPED = (
@@ -130,6 +131,7 @@ def test_a_file_as_people_save_it(with_file, saved):
         ("[thresholds]\nnot_federal = 0", "line 2, thresholds: 'not_federal' must be below 0"),
         ('[kinds]\n\nleter = "in"', "line 3, kinds: there is no kind 'leter'; the nearest is 'letter'"),
         ('[kinds]\nletter = "keep"', "there is no setting 'keep'"),
+        ('[variables]\nextends = "base.toml"', "belongs at the head"),
         ('[variables]\nagency = "Ours"', "cannot be set"),
         ('[variables]\nOur-Ports = "Ellery"', "only small letters"),
         ('\nextends = "absent.toml"', "line 2: it extends"),
@@ -211,3 +213,16 @@ def test_the_manual_is_true(shipped, with_file):
     names = (*fields.TEXTS, *fields.NUMBERS, *(f"{{{name}}}" for name in issuers.VARIABLES))
     assert [name for name in names if f"`{name}`" not in MANUAL] == []
     assert [rule.id for rule in shipped.rules if f"`{rule.id}`" not in SHIPPED] == []
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (NEW + '{ field = "digit_share", min = 50 }', "runs from 0 to 1"),
+        ('[conditions]\nmany-page = { field = "pages", min = 2 }', "the nearest shipped one is 'many-pages'"),
+        ("[thresholds]\naccept = 10", "not between"),
+    ],
+)
+def test_a_slip_is_pointed_out(shipped, with_file, content, words):
+    (slip,) = slips_in(with_file(content))
+    assert words in slip and not list(slips_in(shipped))

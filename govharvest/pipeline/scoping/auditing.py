@@ -12,6 +12,7 @@ from govharvest.pipeline.scoping.finding import Finder, keys_for
 from govharvest.pipeline.scoping.label_lists import Row
 from govharvest.workspace import addresses, assessments, audits, examples, labels, publications
 from govharvest.workspace.audits import Audit, Drawn, Sample, Unit
+from govharvest.workspace.examples import Specimen
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.labels import Label
 from scope_rules.decision import agree
@@ -81,7 +82,7 @@ def find_audit(workspace: Workspace, number: int | None) -> Audit:
 def review(workspace: Workspace, audit: Audit, rows: list[Row], progress: Progress) -> list[Recorded]:
     """Each decision is on the file that was drawn, even if its address holds another by now."""
     drawn = {keys_for(each.specimen.url)[0]: each.specimen for each in audit.sample.drawn}
-    decisions = []
+    decisions: dict[Specimen, Row] = {}
     for row in rows:
         address = row.input.url or str(row.input.path)
         if (specimen := next((drawn[key] for key in keys_for(address) if key in drawn), None)) is None:
@@ -89,8 +90,9 @@ def review(workspace: Workspace, audit: Audit, rows: list[Row], progress: Progre
                 f"{row.place.capitalize()} of the sheet has {address}, which is not in audit {audit.id}; "
                 "name the sheet's own with --audit."
             )
-        decisions.append((specimen, row.label))
-    return decide(workspace, decisions, progress)
+        if (first := decisions.setdefault(specimen, row)).label.scope != row.label.scope:
+            raise BadInput(f"{first.place.capitalize()} and {row.place} of the sheet give {address} different scopes.")
+    return decide(workspace, [(specimen, row.label) for specimen, row in decisions.items()], progress)
 
 
 def reviews_of(workspace: Workspace, audit: Audit) -> list[tuple[Drawn, Label | None]]:

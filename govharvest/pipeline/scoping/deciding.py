@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from sqlalchemy import Connection
 
@@ -67,7 +68,8 @@ def add(
     workspace: Workspace, given: Sequence[str], agency: str | None, label: Label, progress: Progress
 ) -> tuple[list[Recorded], list[str]]:
     """Fetch or import each, and decide that it is in scope. Returns too a sentence for each that could not be had."""
-    sources = parse_sources(given)
+    absent = [each for each in given if "://" not in each and not Path(each).exists()]
+    sources = parse_sources([each for each in given if each not in absent] or given)
     if others := [path for path in (*sources.archives, *sources.folders) if path in sources.archives or path.is_dir()]:
         raise WrongCall(f"{others[0]} is a folder or a web archive, which `run` takes; `add` takes single documents.")
     equipment = equip(workspace, workspace.rule_files)
@@ -77,7 +79,7 @@ def add(
         lacking = tuple(seed for seed in sources.seeds if not any(file.rules_say for file in finder.files(seed)))
     wanted = replace(sources, seeds=lacking)
     unfetched = fetch_singly(workspace, owner, wanted, equipment, progress) if wanted else {}
-    specimens, faults = [], []
+    specimens, faults = [], [f"{each} could not be added: there is no such file." for each in absent]
     with workspace.database.reading() as connection:
         finder = Finder(connection, [owner], workspace.settings)
         for each in (*sources.seeds, *map(str, sources.folders)):
