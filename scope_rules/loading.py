@@ -21,6 +21,11 @@ from scope_rules.weighing import KIND_SETTINGS, Thresholds
 FORMAT = 1
 SHIPPED = Path(__file__).with_name("shipped")
 _SECTIONS = ("format", "extends", "shipped_rules", "thresholds", "variables", "conditions", "rules", "kinds")
+# A file that gives one of these a weight may be older than the sign "federal", and must get that weight and no more.
+_RELEASED_AS_SIGNS_OF_PUBLICATION = (
+    *("names-federal-body", "federal-funding", "no-federal-body", "state-or-local", "academic-or-company"),
+    *("outside-author", "vendor-proposal"),
+)
 _ABOVE_ZERO = ("part", "special", "federal", "catalog_only", "spread")
 
 
@@ -91,7 +96,10 @@ class _Builder:
         self._set_thresholds(file.table("thresholds", f"{file.place}, thresholds"))
         for name in file.table("rules").values:
             table = file.table("rules").table(name, f"{file.place}, rule {name!r}")
-            self.rules[name] = _rule(name, table, self.rules, vocabulary, f"{file.place}, line {table.line()}")
+            rule = _rule(name, table, self.rules, vocabulary, f"{file.place}, line {table.line()}")
+            is_reweighted = name in self.shipped and "weight" in table.values and "sign_of" not in table.values
+            keeps_old_sign = is_reweighted and name in _RELEASED_AS_SIGNS_OF_PUBLICATION
+            self.rules[name] = dataclasses.replace(rule, sign_of="publication") if keeps_old_sign else rule
         self._set_kinds(file.table("kinds", f"{file.place}, kinds"))
 
     def rule_set(self, files: frozenset[Path]) -> RuleSet:

@@ -20,7 +20,9 @@ app = typer.Typer(help="Measure the scope decisions on a random sample.", no_arg
 SheetOption = Annotated[
     Path | None, typer.Option("--output", "-o", metavar="FILE", help="The CSV to fill in; by default audit-N.csv.")
 ]
-AuditOption = Annotated[int | None, typer.Option("--audit", min=1, metavar="N", help="By default, the latest.")]
+AuditOption = Annotated[
+    int | None, typer.Option("--audit", min=1, metavar="N", help="By default the sheet's own, or else the latest.")
+]
 _MISTAKES_SHOWN = 20
 
 
@@ -63,7 +65,7 @@ def draw(
         return
     _show_sample(line)
     say(f"Fill in the column 'scope' of {line['sheet']} with in, part, out or special. Then:")
-    say("  " + command("audit", "review", line["sheet"], "--workspace", workspace, "--audit", str(audit.id)))
+    say("  " + command("audit", "review", line["sheet"], "--workspace", workspace))
 
 
 @app.command()
@@ -93,7 +95,7 @@ def review(
 
     given = read_labels(filled, AUDITED, who(by))
     with open_workspace(workspace) as opened:
-        audit = auditing.find_audit(opened, number)
+        audit = auditing.audit_of_sheet(opened, given, number)
         recorded = auditing.review(opened, audit, given.rows, Bars())
     warn(f"Recorded {counted(sum(each.is_new for each in recorded), 'new decision')}.")
     report(workspace, audit.id, as_json)
@@ -128,7 +130,7 @@ def _write_sheet(workspace: "Workspace", audit: "Audit", output: Path | None) ->
     output = output or next(name for name in names if not name.exists())
     _check_sheet(output, workspace)
     with replacing(output) as out:
-        write_audit_sheet(reviews_of(workspace, audit), out)
+        write_audit_sheet(audit, reviews_of(workspace, audit), out)
     return output
 
 

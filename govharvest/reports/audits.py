@@ -11,13 +11,13 @@ from govharvest.workspace.audits import Audit, Drawn
 from govharvest.workspace.labels import Label
 from scope_rules.measuring.sampling import Estimate
 
-_COLUMNS = ("number", "url", "title", "part_of", "scope", "kind", "note")
+_COLUMNS = ("number", "url", "title", "part_of", "scope", "kind", "note", "audit")
 
 
-def write_audit_sheet(reviews: Sequence[tuple[Drawn, Label | None]], out: BinaryIO) -> None:
+def write_audit_sheet(audit: Audit, reviews: Sequence[tuple[Drawn, Label | None]], out: BinaryIO) -> None:
     """It does not show what the rules said, which would lead the reviewer."""
     rows = (
-        {"number": number, "url": drawn.specimen.url, "title": drawn.title, "part_of": drawn.part_of}
+        {"audit": audit.id, "number": number, "url": drawn.specimen.url, "title": drawn.title, "part_of": drawn.part_of}
         | ({"scope": label.scope, "kind": label.kind, "note": label.note} if label else {})
         for number, (drawn, label) in enumerate(reviews, 1)
     )

@@ -74,6 +74,12 @@ def _because(trace: Trace) -> str:
     if not (publication and publication.listed):
         return _standing(trace)
     fate = "is a candidate" if _is_candidate(publication) else "is catalogued, so it is no candidate"
+    if (
+        publication.change == "vanished"
+        and trace.file
+        and trace.file.sha256 not in {each.sha256 for each in publication.files}
+    ):
+        return f"{_standing(trace)} What it held before is {publication.id}, which {fate}."
     place = f"{_ROLES[trace.role or 'head']} {publication.id}, which {fate} ({publication.verdict.verdict})."
     return place if trace.state in ("in", "part", "out") else f"{_standing(trace)} {place}"
 

@@ -19,6 +19,7 @@ from grouping.traits import Traits
 from scope_rules.decision import REJECTING, Decision
 
 _CHANGE = update(file).where(file.c.id == bindparam("file_id"))
+_UNLESS_DECIDED = _CHANGE.values(outcome=case((file.c.label_id.is_(None), bindparam("scope")), else_=file.c.outcome))
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,31 +65,31 @@ def read_files(connection: Connection, agency_id: int, after_id: int, limit: int
 
 def store(connection: Connection, results: Sequence[tuple[int, str | None, Assessed | Failure]], rules: str) -> None:
     """Each result comes with the file's id, and the digest of all that it depends on besides the rules."""
-    rows = [
-        {"file_id": file_id, "judged_under": rules, **_columns(under, result)} for file_id, under, result in results
-    ]
-    connection.execute(_CHANGE, rows)
-    subjects.store(connection, {file_id: each.subject for file_id, _, each in results if isinstance(each, Assessed)})
-
-
-def _columns(under: str | None, result: Assessed | Failure) -> dict[str, object]:
-    if isinstance(result, Failure):
-        cached = under if result.lasting else None
-        return {"assessed_under": cached, "outcome": result.outcome, "problem": result.reason, "assessment": None}
-    scope = result.assessment.decision.scope
-    return {"assessed_under": under, "outcome": scope, "problem": None, "assessment": to_plain(result.assessment)}
+    failed, assessed, packed = [], [], {}
+    for file_id, under, result in results:
+        row = {"file_id": file_id, "judged_under": rules, "assessed_under": under}
+        if isinstance(result, Failure):
+            failure = {"outcome": result.outcome, "problem": result.reason, "assessment": None, "label_id": None}
+            failed.append(row | failure | {"assessed_under": under if result.lasting else None})
+        else:
+            scope, packed[file_id] = result.assessment.decision.scope, result.subject
+            assessed.append(row | {"scope": scope, "problem": None, "assessment": to_plain(result.assessment)})
+    for change, rows in ((_CHANGE, failed), (_UNLESS_DECIDED, assessed)):
+        if rows:
+            connection.execute(change, rows)
+    subjects.store(connection, packed)
 
 
 def store_decisions(connection: Connection, decisions: Mapping[int, Decision], rules: str) -> None:
     """By the file's id. The rest of each assessment stays."""
     stored = connection.execute(select(file.c.id, file.c.assessment).where(file.c.id.in_(decisions)))
     rows = [
-        {"file_id": file_id, "judged_under": rules, "outcome": decisions[file_id].scope}
+        {"file_id": file_id, "judged_under": rules, "scope": decisions[file_id].scope}
         | {"assessment": assessment | {"decision": to_plain(decisions[file_id])}}
         for file_id, assessment in stored
     ]
     if rows:
-        connection.execute(_CHANGE, rows)
+        connection.execute(_UNLESS_DECIDED, rows)
 
 
 def members(connection: Connection, agency_id: int) -> Iterator[Member]:

@@ -26,6 +26,7 @@ class Specimen:
     context: Context
     text_digest: str | None = None
     rules_said: str = ""
+    imported: bool = False  # it is a copy from outside, so no links to it are known
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,14 +49,16 @@ class Baseline:
 def find(connection: Connection, sha256: str, text_digest: str | None = None) -> int | None:
     rows = connection.execute(select(example_mark).where(example_mark.c.mark.in_((sha256, text_digest))))
     known: dict[str | None, int] = {row.mark: row.example_id for row in rows}
-    return known.get(sha256) or known.get(text_digest)
+    return known.get(text_digest) or known.get(sha256)  # an imported copy of a page is known by its bytes alone
 
 
 def enter(connection: Connection, seen: Specimen) -> int:
-    """The same content is one example, wherever it was met. It has the address and the links of the latest meeting."""
+    """The same content is one example, wherever it was met. It has the address and links of its latest harvest."""
     row = {"url": seen.url, "context": to_plain(seen.context)}
     if example_id := find(connection, seen.sha256, seen.text_digest):
-        connection.execute(update(example).where(example.c.id == example_id).values(row))
+        is_harvested = select(payload).where(payload.c.sha256 == example.c.sha256).exists()
+        change = update(example).where(example.c.id == example_id).values(row)
+        connection.execute(change.where(~is_harvested) if seen.imported else change)
     else:
         new = insert(example).values(**row, sha256=seen.sha256, charset=seen.charset)
         example_id = connection.execute(new.returning(example.c.id)).scalar_one()

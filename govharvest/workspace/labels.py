@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Row, bindparam, insert, or_, select, update
 
 from govharvest.workspace.schema import example_mark, file, label
 from govharvest.workspace.upserts import insert_if_new
-from scope_rules.decision import ACCEPTED, Decision, Reason
+from scope_rules.decision import ACCEPTED, Decision, Reason, agree
 
 IMPORTED, AUDITED = "import", "audit"
 DECIDED = "(decided)"
@@ -59,14 +59,13 @@ def history(connection: Connection, example_id: int | None = None) -> list[Label
 
 def add(connection: Connection, example_id: int, given: Label) -> bool:
     """False if it only repeats what stands, so that a command or an import can be given twice."""
-    of_its_sort = [each for each in history(connection, example_id) if _is_imported(each) == _is_imported(given)]
-    if given.scope is None and not (of_its_sort and of_its_sort[-1].scope):
+    earlier = history(connection, example_id)
+    standing = [each for each in earlier if _is_imported(each) == _is_imported(given)][-1:]
+    if given in standing or (given.scope is None and not any(each.scope for each in standing)):
         return False
-    # A sheet is entered again as it fills up, and its old rows must not undo what has been decided since.
-    reviewed = [each for each in of_its_sort if each.origin == given.origin == AUDITED]
-    if given in (*of_its_sort[-1:], *reviewed[-1:]):
-        return False
-    connection.execute(insert(label), {"example_id": example_id, **asdict(given)})
+    # Labelling it again must not hide that the rules once had it right.
+    said = next((each.rules_said for each in earlier if agree(each.rules_said, given.scope or "")), given.rules_said)
+    connection.execute(insert(label), {"example_id": example_id, **asdict(replace(given, rules_said=said))})
     return True
 
 
@@ -110,7 +109,7 @@ def settle(connection: Connection, agency_id: int) -> None:
     rows = connection.execute(query.where(file.c.agency_id == agency_id, file.c.assessment.is_not(None), concerned))
     changes, new_marks = [], []
     for file_id, sha256, text_digest, said, *now in rows.all():
-        example_id = known.get(sha256) or known.get(text_digest)
+        example_id = known.get(text_digest) or known.get(sha256)
         decision = decided.get(example_id or 0)
         due = [decision.scope, decision.id] if decision else [said, None]
         if due != now:

@@ -99,10 +99,16 @@ def by_id(connection: Connection, agency_id: int, publication_id: str) -> Public
     return next(iter(list(_publications(connection, wanted))), None)
 
 
-def with_address(connection: Connection, agency_id: int, key: str, url: str) -> list[Publication]:
-    """The listed ones that have, or had until they vanished, a file or their landing page there."""
+def with_address(connection: Connection, agency_id: int, key: str) -> list[Publication]:
+    """The listed ones that have a file there, or had until they vanished."""
     holding = select(publication_file.c.publication_id).where(publication_file.c.key == key).correlate(None)
-    there = publication.c.id.in_(holding) | (publication.c.grouping["landing_page"].as_string() == url)
+    own = (publication.c.agency_id + 0 == agency_id) & publication.c.listed  # "+ 0": start from the key
+    return list(_publications(connection, own & publication.c.id.in_(holding)))
+
+
+def with_landing_page(connection: Connection, agency_id: int, url: str) -> list[Publication]:
+    """This looks through all of the agency's."""
+    there = publication.c.grouping["landing_page"].as_string() == url
     return list(_publications(connection, (publication.c.agency_id == agency_id) & publication.c.listed & there))
 
 

@@ -200,7 +200,7 @@ publication_file = Table(
     tables,
     Column("publication_id", ForeignKey("publication.id"), primary_key=True),
     Column("position", Integer, primary_key=True),  # 0 is the head
-    Column("key", Text, nullable=False),
+    Column("key", Text, nullable=False, index=True),
     Column("url", Text, nullable=False),
     Column("sha256", ForeignKey("payload.sha256"), nullable=False, index=True),
     Column("content", Text, nullable=False),  # a digest that a new footer or token on a web page leaves unchanged

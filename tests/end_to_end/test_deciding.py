@@ -146,3 +146,33 @@ def test_an_audit_from_the_draw_to_the_estimate(govharvest, site):
     write_files(govharvest.workspace, {"own.toml": veto, "govharvest.toml": '[scope]\nrules = ["own.toml"]'})
     govharvest("overrule", f"{site.url}/manual/ch2.pdf", "--as", "rules", *place)
     assert [file["url"][-7:] for file in govharvest.export()[""]["files"][1:]] == ["ch1.pdf", "ch3.pdf"]
+
+
+def test_neither_an_import_nor_an_old_sheet_takes_a_decision_where_it_was_not_made(govharvest):
+    place = "--workspace", govharvest.workspace
+    index, essay = page("Home", links={"essay.html": "Tidings", "tide.pdf": "More"}), page("Tides", ESSAY)
+    saved = essay.replace("</body>", "<footer>Token 7</footer></body>")
+    write_files(govharvest.folder / "in", {"index.html": index, "essay.html": essay, "tide.pdf": make_report("Tides")})
+    govharvest.run("in")
+    govharvest("audit", "draw", *place)
+    govharvest("overrule", "in/essay.html", "--as", "in", *place)
+    write_files(govharvest.folder, {"saved.html": saved, "labels.csv": "file,scope\nsaved.html,in\nin/essay.html,in"})
+    govharvest("rules", "import", "labels.csv", *place)
+    write_files(govharvest.folder / "in", {"essay.html": saved, "tide.pdf": make_report("Silt", date="May 2024")})
+    govharvest.run("in")
+    govharvest("audit", "draw", *place)
+
+    sheet = govharvest.folder / "audit-1.csv"
+    sheet.write_text(sheet.read_text("utf-8-sig").replace("tide.pdf,Tides,,", "tide.pdf,Tides,,out"), "utf-8")
+    assert "Recorded 1 new decision" in govharvest("audit", "review", sheet, *place).stderr
+    assert {name: line["outcome"] for name, line in govharvest.files().items()} == {
+        "index.html": "out",
+        "essay.html": "in",
+        "tide.pdf": "in",
+    }
+    write_files(
+        govharvest.folder,
+        {"own.toml": '[rules.mine]\nmeans = "Mine"\nweight = 1\nwhen = { field = "link_text", phrases = "tidings" }'},
+    )
+    (tested,) = govharvest.lines("rules", "test", "--rules", "own.toml", *place, "--json")
+    assert tested["rules"][-1]["hits"] == 1

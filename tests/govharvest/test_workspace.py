@@ -10,9 +10,9 @@ from alembic.migration import MigrationContext
 from sqlalchemy.exc import IntegrityError
 
 from crawler.model import Capture, Link, Location, Payload, Queued
-from engine.context import Mention
+from engine.context import Context, Mention
 from govharvest.errors import WorkspaceUnusable, WrongCall
-from govharvest.workspace import agencies, files, harvests, schema
+from govharvest.workspace import agencies, examples, files, harvests, labels, schema
 from govharvest.workspace.database import FORMAT_VERSION
 from govharvest.workspace.folder import open_workspace
 from govharvest.workspace.ledger import DatabaseLedger
@@ -69,6 +69,17 @@ def test_several_runs_can_create_one_workspace_at_once(tmp_path):
         list(pool.map(create, "ABCA"))
     with open_workspace(tmp_path) as opened:
         assert sorted(each.name for each in opened.settings.agencies) == ["A", "B", "C"]
+
+
+def test_labelling_again_does_not_hide_that_the_rules_were_right(workspace):
+    with workspace.database.writing() as connection:
+        example = examples.enter(connection, examples.Specimen("a", "1", "", Context()))
+        for note, said in (("first", "in"), ("first", "out"), ("second", "out")):
+            labels.add(connection, example, labels.Label("in", "import", "Ana", note=note, rules_said=said))
+        assert [(each.note, each.rules_said) for each in labels.history(connection)] == [
+            ("first", "in"),
+            ("second", "in"),
+        ]
 
 
 def test_the_frontier_hands_out_again_only_what_was_in_flight(workspace):

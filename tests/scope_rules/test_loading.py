@@ -226,3 +226,9 @@ def test_the_manual_is_true(shipped, with_file):
 def test_a_slip_is_pointed_out(shipped, with_file, content, words):
     (slip,) = slips_in(with_file(content))
     assert words in slip and not list(slips_in(shipped))
+
+
+@pytest.mark.parametrize(("sign", "scope"), [("", "in"), ('sign_of = "federal"', "out")])
+def test_a_weight_given_to_a_rule_on_issuers_costs_no_more_than_it_says(with_file, sign, scope):
+    own = f'[rules.state-or-local]\nweight = -6\nwhen = "paged"\nunless = []\n{sign}\n{RULE}'
+    assert decide(with_file(own)).scope == scope

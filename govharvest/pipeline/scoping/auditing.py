@@ -1,5 +1,6 @@
 """Drawing a random sample for people to review, taking their review in, and estimating from it."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -9,7 +10,7 @@ from govharvest.errors import BadInput, WrongCall
 from govharvest.pipeline.progress import Progress
 from govharvest.pipeline.scoping.deciding import Recorded, decide
 from govharvest.pipeline.scoping.finding import Finder, keys_for
-from govharvest.pipeline.scoping.label_lists import Row
+from govharvest.pipeline.scoping.label_lists import LabelList, Row
 from govharvest.workspace import addresses, assessments, audits, examples, labels, publications
 from govharvest.workspace.audits import Audit, Drawn, Sample, Unit
 from govharvest.workspace.examples import Specimen
@@ -79,6 +80,16 @@ def find_audit(workspace: Workspace, number: int | None) -> Audit:
     return found[-1]
 
 
+def audit_of_sheet(workspace: Workspace, sheet: LabelList, number: int | None) -> Audit:
+    """Never a guess among several, since an address may have held another file when each was drawn."""
+    numbers = {re.sub(r"[.,]0+$", "", each) for each in sheet.audits} | ({str(number)} if number else set())
+    if not numbers and (only := find_audit(workspace, None)).id == 1:
+        return only
+    if len(numbers) != 1 or not re.fullmatch(r"[1-9][0-9]{0,8}", named := min(numbers)):
+        raise WrongCall('The column "audit" of the sheet, or else --audit, must give the number of one audit.')
+    return find_audit(workspace, int(named))
+
+
 def review(workspace: Workspace, audit: Audit, rows: list[Row], progress: Progress) -> list[Recorded]:
     """Each decision is on the file that was drawn, even if its address holds another by now."""
     drawn = {keys_for(each.specimen.url)[0]: each.specimen for each in audit.sample.drawn}
@@ -86,13 +97,21 @@ def review(workspace: Workspace, audit: Audit, rows: list[Row], progress: Progre
     for row in rows:
         address = row.input.url or str(row.input.path)
         if (specimen := next((drawn[key] for key in keys_for(address) if key in drawn), None)) is None:
-            raise BadInput(
-                f"{row.place.capitalize()} of the sheet has {address}, which is not in audit {audit.id}; "
-                "name the sheet's own with --audit."
-            )
+            raise BadInput(f"{row.place.capitalize()} of the sheet has {address}, which is not in audit {audit.id}.")
         if (first := decisions.setdefault(specimen, row)).label.scope != row.label.scope:
             raise BadInput(f"{first.place.capitalize()} and {row.place} of the sheet give {address} different scopes.")
-    return decide(workspace, [(specimen, row.label) for specimen, row in decisions.items()], progress)
+    with workspace.database.reading() as connection:
+        new = [
+            (each, row.label) for each, row in decisions.items() if not _was_entered(connection, audit, each, row.label)
+        ]
+    return decide(workspace, new, progress)
+
+
+def _was_entered(connection: Connection, audit: Audit, specimen: Specimen, label: Label) -> bool:
+    """A sheet is entered again as it fills up, and its old rows must not undo what has been decided since."""
+    example_id = examples.find(connection, specimen.sha256, specimen.text_digest)
+    history = labels.history(connection, example_id) if example_id else []
+    return label in [each for each in history if each.origin == label.origin and each.made_at >= audit.drawn_at][-1:]
 
 
 def reviews_of(workspace: Workspace, audit: Audit) -> list[tuple[Drawn, Label | None]]:

@@ -86,7 +86,7 @@ def _copied(workspace: Workspace, row: Row, path: Path, agency: str | None) -> S
             file.seek(0)
             with replacing(workspace.labelled / sha256) as copy:
                 shutil.copyfileobj(file, copy)
-    return Specimen(row.input.url or path.name, sha256, "", context)
+    return Specimen(row.input.url or path.name, sha256, "", context, imported=True)
 
 
 def _sentence(row: Row, cause: str) -> str:

@@ -30,6 +30,7 @@ class Row:
 class LabelList:
     rows: list[Row]
     blank: int  # rows with no scope yet
+    audits: frozenset[str]  # the numbers that an audit's sheet bears
 
 
 def read_labels(path: Path, origin: str, made_by: str) -> LabelList:
@@ -43,7 +44,8 @@ def read_labels(path: Path, origin: str, made_by: str) -> LabelList:
                 rows.append(Row(place, _input(row, place, path.parent), label))
         except ValueError as error:
             raise BadInput(f"{place.capitalize()} of the list {path} {error}.") from error
-    return LabelList(rows, len(given) - len(rows))
+    audits = (_text(row.get("audit")) for _, row in given if isinstance(row, dict))
+    return LabelList(rows, len(given) - len(rows), frozenset(filter(None, audits)))
 
 
 def _input(row: object, place: str, folder: Path) -> Input:

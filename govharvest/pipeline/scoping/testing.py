@@ -34,10 +34,11 @@ def try_rules(examiner: Examiner) -> tuple[Report, Baseline | None]:
 def accept_rules(examiner: Examiner, made_by: str) -> tuple[Report, Baseline | None]:
     """The report is against the baseline that this replaces."""
     trials, replaced = _trials(examiner)
-    if failed := [each for each in trials.values() if each.problem]:
-        examiner.progress.note(f"{failed[0].url} could not be judged: {failed[0].problem}.")
+    for trial in trials.values():
+        if trial.problem:
+            examiner.progress.note(f"{trial.url} keeps its earlier outcome, as it cannot be judged: {trial.problem}.")
     if trials:
-        outcomes = {example_id: trial.answer.scope for example_id, trial in trials.items()}
+        outcomes = {key: trial.before if trial.problem else trial.answer.scope for key, trial in trials.items()}
         with examiner.workspace.database.writing() as connection:
             examples.add_baseline(connection, made_by, examiner.equipment.rules.fingerprint, outcomes)
     return report_on(examiner.equipment.rules, list(trials.values())), replaced

@@ -88,7 +88,9 @@ class _Tracer:
         return replace(met, state=file.outcome, file=file, labels=tuple(history))
 
     def _with_publication(self, met: Trace, key: str, url: str) -> Trace:
-        found = publications.with_address(self.connection, self.agency.id, key, url)
+        found = publications.with_address(self.connection, self.agency.id, key)
+        if not found and met.state == "out" and not met.labels:
+            found = publications.with_landing_page(self.connection, self.agency.id, url)
         if not found:
             return met
         publication = min(found, key=lambda each: each.change == "vanished")

@@ -11,6 +11,7 @@ def upgrade() -> None:
     op.add_column("harvest", sa.Column("added", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.add_column("file", sa.Column("judged_under", sa.Text()))
     op.add_column("file", sa.Column("label_id", sa.Integer()))
+    op.create_index(op.f("ix_publication_file_key"), "publication_file", ["key"])
     op.create_table(
         "subject",
         sa.Column("file_id", sa.Integer(), nullable=False),
