@@ -27,6 +27,11 @@ class Example:
     def at(self, url):
         return replace(self, context=replace(self.context, url=url, file_name=url.rpartition("/")[2]))
 
+    def with_heading(self, text):
+        """A web page with one more heading at its end."""
+        (only,) = self.document.pages
+        return self.having(pages=(replace(only, lines=(*only.lines, Line(text, heading=2))),))
+
     def numbered(self, number="HSB-21-104"):
         return replace(self, metadata=replace(self.metadata, report_numbers=(number,)))
 
