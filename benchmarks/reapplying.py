@@ -160,13 +160,14 @@ def main() -> int:
         costs = []
         for documents in (options.documents // 10, options.documents):
             multiply(root, documents)
-            cost_of(assess, root)  # so that all are as the shipped rules leave them
+            cost_of(assess, root)  # the last round of copies lacks some of its links
             costs.append((cost_of(compare, root, rules), cost_of(assess, root, rules)))
             show("rules diff", costs[-1][0], first)
             show("Changed rules", costs[-1][1], first)
             if documents < options.documents:
                 (upheaval := rules.with_name("upheaval.toml")).write_text(_UPHEAVAL)
                 show("Most rules changed", cost_of(assess, root, upheaval), first)
+                cost_of(assess, root)  # back again, while they are few
     ratio = max(each.each for each in costs[1]) / first.each
     growth = max(large.megabytes / small.megabytes for small, large in zip(*costs, strict=True))
     print(f"Time: {ratio:.3f} of the first assessment (at most {_MOST_OF_FIRST_ASSESSMENT}).")
