@@ -17,7 +17,7 @@ _FREEDOMS = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0)  # scikit-learn's C: the higher, th
 _DECREE = 50  # a weight as large as this was meant to settle the matter, and is left alone
 _WIDEST_MARGIN = 30
 _LEAST_WEIGHT, _WEIGHT_AFRESH = 0.3, 2
-_LEAST_SURE_LOGIT, _MOST_SURE_LOGIT = 2.5, 4  # scores of 0.92 and 0.98
+_LEAST_SURE_LOGIT, _MOST_SURE_LOGIT = 2.2, 4  # scores of 0.9 and 0.98
 _BORDERLINE_COUNTS = 0.5
 _SPREADS = np.geomspace(0.5, 20, 150)
 

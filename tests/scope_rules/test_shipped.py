@@ -51,6 +51,11 @@ EXAMPLES = [
     ("part", "page of a web book", web("Tides", PARAGRAPH, '<meta name="generator" content="bookdown 0.4">')),
     ("out", "press release", pdf("Bureau Issues Report", "FOR IMMEDIATE RELEASE")),
     ("out", "press release", pdf("Comunicado de prensa", "Nuevo informe")),
+    (
+        "out",
+        "press release",
+        web("News release", f'<p>FOR IMMEDIATE RELEASE</p>{PARAGRAPH}<p><a href="a.pdf">Letter to the port</a></p>'),
+    ),
     ("out", "letter", pdf("Office of the Director", "Dear Ms. Lindqvist:")),
     ("out", "letter", pdf("Oficina del Director", "Estimada Sra. Ruiz:")),
     ("out", "memorandum", pdf("Office of the Director", "TO: Port staff", "FROM: The Director")),
