@@ -71,11 +71,11 @@ class Assessor:
             for batch in _each_second(judge_cases(self.workers, self.equipment, cases), _JUDGED_AT_A_TIME):
                 judged = {case.id: result for case, result in batch if isinstance(result, Judged)}
                 self._store([(case.id, None, result) for case, result in batch if isinstance(result, Failure)])
+                decisions = {file_id: each.decision for file_id, each in judged.items()}
+                grown = {file_id: each.subject for file_id, each in judged.items() if each.subject}
                 with self.database.writing() as connection:
-                    assessments.store_decisions(
-                        connection, {id: each.decision for id, each in judged.items()}, fingerprint
-                    )
-                    subjects.store(connection, {id: each.subject for id, each in judged.items() if each.subject})
+                    assessments.store_decisions(connection, decisions, fingerprint)
+                    subjects.store(connection, grown)
                 update(done := done + len(batch), total)
 
     def _store(self, results: Sequence[tuple[int, str | None, Assessed | Failure]]) -> None:

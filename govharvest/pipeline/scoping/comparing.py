@@ -74,9 +74,9 @@ class Comparison:
                     with examiner.workspace.database.writing() as connection:
                         subjects.renew(connection, case, result.subject)
                 yield from self._flip(case.url, agency.real_name, example_id, self._with_former(case, result))
-        for example, _, result in (
-            examiner.judge(unmet) if self._labelled_too and examiner.equipment.former_rules else ()
-        ):
+        if not (self._labelled_too and examiner.equipment.former_rules):
+            return
+        for example, _, result in examiner.judge(unmet):
             owner = example.context.agency
             yield from self._flip(example.url, owner.name if owner else None, example.id, result)
 
