@@ -21,7 +21,6 @@ _COUNTRY_AT_AN_END = re.compile(
 )
 _QUALIFIED = re.compile(r"(.+)\(([^()]*)\)\W*", re.DOTALL)
 _SPELLINGS = {"the": "", "dept": "department", "depts": "departments", "natl": "national"}
-_FEDERAL_ONLY = (".mil", ".fed.us")
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,11 +58,6 @@ def agency_at(host: str) -> FederalAgency | None:
     while domain and domain not in _by_domain():
         domain = domain.partition(".")[2]
     return _by_domain().get(domain)
-
-
-def is_federal_host(host: str) -> bool:
-    """Not every .gov host is: states and cities have them too."""
-    return _plain_host(host).endswith(_FEDERAL_ONLY) or agency_at(host) is not None
 
 
 @cache

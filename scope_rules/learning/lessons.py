@@ -9,7 +9,7 @@ from scope_rules.measuring.figures import Answer
 from scope_rules.ruleset import RuleSet
 
 FOLDS = 5
-Phrase = tuple[str, str]  # a field, and some words in it
+Wording = tuple[str, str]  # a field, and some words in it
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +18,7 @@ class Lesson:
     borderline: bool
     group: str  # documents of one group are alike, so none is ever tested on what another taught
     fired: frozenset[str]
-    phrases: frozenset[Phrase]
+    phrases: frozenset[Wording]
     all_seen: bool = True
 
     @property

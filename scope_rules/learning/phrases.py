@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from scope_rules.language.conditions import AllOf, Phrases
 from scope_rules.language.words import fold
-from scope_rules.learning.lessons import Lesson, Phrase
+from scope_rules.learning.lessons import Lesson, Wording
 from scope_rules.rule import Rule
 from scope_rules.ruleset import RuleSet
 from scope_rules.subject import Subject
@@ -32,12 +32,12 @@ _EMPTY = frozenset(
 @dataclass(frozen=True, slots=True)
 class Proposal:
     rule: Rule
-    phrase: Phrase
+    phrase: Wording
     mends: int
     breaks: int
 
 
-def phrases_in(subject: Subject) -> frozenset[Phrase]:
+def phrases_in(subject: Subject) -> frozenset[Wording]:
     return frozenset((field, words) for field in _FIELDS for words in _runs(fold(subject.text(field))[:_MOST_WORDS]))
 
 
@@ -80,7 +80,7 @@ def _best(lessons: Sequence[Lesson], margins: Sequence[float], taken: set[str]) 
     return max(ranked, key=lambda item: item[0])[1] if ranked else None
 
 
-def _tried(phrase: Phrase, accepts: bool, hits: Sequence[tuple[Lesson, float]]) -> Proposal | None:
+def _tried(phrase: Wording, accepts: bool, hits: Sequence[tuple[Lesson, float]]) -> Proposal | None:
     """With the least weight that mends the most. None if the phrase is about as common on the other side."""
     sign = 1 if accepts else -1
     lacking = [-sign * margin for each, margin in hits if each.is_publication == accepts and (margin >= 0) != accepts]

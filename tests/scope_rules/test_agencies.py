@@ -13,7 +13,6 @@ from scope_rules.agencies import (
     distinctive_abbreviations,
     distinctive_names,
     find_agency,
-    is_federal_host,
     parents,
     sub_agencies,
 )
@@ -85,7 +84,6 @@ def test_an_unknown_or_shared_name_finds_nothing(written):
 )
 def test_a_host_belongs_to_the_longest_domain(host, name):
     assert agency_at(host).name == name
-    assert is_federal_host(host)
 
 
 @pytest.mark.parametrize(
@@ -93,13 +91,11 @@ def test_a_host_belongs_to_the_longest_domain(host, name):
 )
 def test_other_hosts_are_not_federal(host):
     assert agency_at(host) is None
-    assert not is_federal_host(host)
 
 
 @pytest.mark.parametrize("host", ["www.unlisted.mil", "Unlisted.Fed.US:80"])
-def test_some_endings_are_federal_without_an_agency(host):
+def test_a_federal_ending_alone_names_no_agency(host):
     assert agency_at(host) is None
-    assert is_federal_host(host)
 
 
 def test_the_hierarchy_runs_both_ways():
