@@ -6,12 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from engine.context import Context
-from engine.metadata.model import Metadata
-from engine.reading.document import Document
 from scope_rules import issuers
 from scope_rules.decision import Decision, Earlier, Reason
-from scope_rules.fields import subject_of
 from scope_rules.language.conditions import VARIABLE, Condition, Facts, Named, Pattern, Phrases, within
 from scope_rules.language.words import Phrase
 from scope_rules.rule import Rule
@@ -44,9 +40,6 @@ class RuleSet:
     def reads_full_text(self) -> bool:
         parts = (each for rule in self.rules for each in within(rule.condition, self.conditions))
         return any(isinstance(each, Phrases | Pattern) and FULL_TEXT in each.fields for each in parts)
-
-    def decide(self, document: Document, metadata: Metadata, context: Context) -> Decision:
-        return self.judge(subject_of(document, metadata, context))
 
     def judge(self, subject: Subject, earlier: Earlier | None = None) -> Decision:
         """Raises TryAgain when a pattern runs out of time, and FullTextNeeded."""

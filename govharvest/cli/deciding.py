@@ -39,7 +39,7 @@ def why(
     from govharvest.workspace.folder import open_workspace
 
     with open_workspace(workspace) as opened:
-        for line in (traced(each, found) for each in given for found in trace(opened, each, agency)):
+        for line in (traced(each, found) for each, found in trace(opened, given, agency)):
             print_json(line) if as_json else show_trace(line)
 
 
@@ -92,11 +92,11 @@ def _tell(workspace: "Workspace", recorded: Sequence["Recorded"], agency: str | 
     from govharvest.reports.traces import traced
 
     new = {each.specimen.sha256 for each in recorded if each.is_new}
-    for url, is_new in {each.specimen.url: each.specimen.sha256 in new for each in recorded}.items():
-        for found in trace(workspace, url, agency):
-            line = traced(url, found) | {"recorded": is_new}
-            if as_json:
-                print_json(line)
-            else:
-                say(f"{line['state']:8} {url}" + ("" if is_new else " (nothing new to record)"))
-                say(f"{'':8} {line['because']}")
+    is_new = {each.specimen.url: each.specimen.sha256 in new for each in recorded}
+    for url, found in trace(workspace, is_new, agency):
+        line = traced(url, found) | {"recorded": is_new[url]}
+        if as_json:
+            print_json(line)
+        else:
+            say(f"{line['state']:8} {url}" + ("" if is_new[url] else " (nothing new to record)"))
+            say(f"{'':8} {line['because']}")

@@ -76,7 +76,7 @@ class Harvester:
         return Harvested(harvest, captured, 0, {str(path): fault} if fault else {}, fruitless=not captured)
 
     def _crawl(self, plan: Plan, budget: int | None) -> Harvested:
-        harvest = self._begin_adding(plan) if self.adding else self._resume(plan) or self._begin(plan)
+        harvest = self._begin(plan) if self.adding else self._resume(plan) or self._begin(plan)
         if fault := self._collect("Crawling", harvest, partial(_crawl, plan), budget):
             raise GovharvestError(f"{fault.rstrip('.')}; the same command goes on from where the crawl stopped.")
         problems = {seed: problem for seed in plan.seeds if (problem := self._problem_with(harvest, seed))}
@@ -102,18 +102,12 @@ class Harvester:
 
     def _begin(self, plan: Plan) -> Harvest:
         with self.workspace.database.writing() as connection:
-            files.forget_unfetched(connection, harvests.of_sources(connection, self.agency_id, plan.seeds))
-            harvest = harvests.begin(connection, self.agency_id, plan.seeds)
-            seeds = [Queued(seed, canonical(seed)) for seed in plan.seeds]
-            known = [Queued(url, key) for url, key in files.worth_another_look(connection, self.agency_id)]
-            queued = [*seeds, *(each for each in known if plan.allows(each.url))]
-            DatabaseLedger(self.workspace.database, harvest).queue(connection, queued)
-        return harvest
-
-    def _begin_adding(self, plan: Plan) -> Harvest:
-        with self.workspace.database.writing() as connection:
-            harvest = harvests.begin(connection, self.agency_id, plan.seeds, added=True)
             queued = [Queued(seed, canonical(seed)) for seed in plan.seeds]
+            if not self.adding:
+                files.forget_unfetched(connection, harvests.of_sources(connection, self.agency_id, plan.seeds))
+                known = files.worth_another_look(connection, self.agency_id)
+                queued += [Queued(url, key) for url, key in known if plan.allows(url)]
+            harvest = harvests.begin(connection, self.agency_id, plan.seeds, added=self.adding)
             DatabaseLedger(self.workspace.database, harvest).queue(connection, queued)
         return harvest
 

@@ -161,6 +161,12 @@ def _text(values: dict[str, Any], key: str) -> str | None:
     return clean(str(values[key])) if key in values else None
 
 
+def source_of(row: dict[str, object]) -> object:
+    """What a labelled row gives as its source, which may be a table that names a repository."""
+    source = row.get("source")
+    return source.get("repo") if isinstance(source, dict) else source
+
+
 def several(value: object) -> tuple[str, ...]:
     items = value if isinstance(value, list) else re.split(r"[;|\n]", str(value or ""))
     return tuple(text for item in items if item and (text := clean(str(item))))

@@ -11,7 +11,7 @@ from engine.metadata.model import Metadata
 from engine.metadata.offers import FIELDS, LIST_FIELDS
 from engine.reading.cleaning import clean
 from govharvest.errors import BadInput
-from govharvest.pipeline.inputs import Input, read_rows, read_year, row_input, several
+from govharvest.pipeline.inputs import Input, read_rows, read_year, row_input, several, source_of
 
 _NOTHING = re.compile(r"none|-+", re.IGNORECASE)
 NO_TEMPLATE = "none"
@@ -51,9 +51,7 @@ def _labelled(row: object, place: str, folder: Path) -> Labelled:
         labels.setdefault("abstract", labels["abstract_start"])
     values: dict[str, Any] = {field: _value(field, labels[field]) for field in FIELDS if field in labels}
     template = _text(labels["template"]) or NO_TEMPLATE if "template" in labels else None
-    source = labels.get("source")
-    group = _text(source.get("repo") if isinstance(source, dict) else source)
-    return Labelled(given, Metadata(**values), frozenset(values), template, group)
+    return Labelled(given, Metadata(**values), frozenset(values), template, _text(source_of(labels)))
 
 
 def _value(field: str, label: object) -> object:

@@ -19,7 +19,6 @@ class Address:
     agency_id: int
     key: str
     url: str
-    seen_at: datetime
     sha256: str | None  # None if it is gone, redirects or was never fetched
     charset: str
     media_type: str | None
@@ -38,12 +37,16 @@ class Visit:
 
 
 def find(connection: Connection, agency_id: int, key: str) -> Address | None:
-    own = file.c["agency_id", "key", "url", "seen_at", "sha256", "charset", "media_type"]
+    own = file.c["agency_id", "key", "url", "sha256", "charset", "media_type"]
     problem = func.coalesce(file.c.fetch_problem, file.c.problem).label("problem")
     assessed = RULES_SAY.label("rules_say"), TEXT_DIGEST.label("text_digest")
     query = select(*own, payload.c.size, file.c.redirect_key, problem, *assessed).outerjoin(payload)
     row = connection.execute(query.where(file.c.agency_id == agency_id, file.c.key == key)).first()
     return Address(**row._asdict()) if row else None
+
+
+def find_first(connection: Connection, agency_id: int, keys: Iterable[str]) -> Address | None:
+    return next(filter(None, (find(connection, agency_id, key) for key in keys)), None)
 
 
 def followed(connection: Connection, first: Address) -> list[Address]:

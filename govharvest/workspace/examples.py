@@ -1,7 +1,7 @@
 """The documents of the regression set, each kept as it was when it was labelled, and the baseline."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from engine.context import Context
 from engine.plain import from_plain, to_plain
 from engine.reading import READER_VERSION
 from govharvest.workspace import labels
+from govharvest.workspace.labels import Label
 from govharvest.workspace.results import Content
 from govharvest.workspace.schema import baseline, example, example_mark, payload, reading
 
@@ -27,6 +28,10 @@ class Specimen:
     text_digest: str | None = None
     rules_said: str = ""
     imported: bool = False  # it is a copy from outside, so no links to it are known
+
+    def with_label(self, label: Label) -> Label:
+        """The label, naming what it was given to."""
+        return replace(label, url=self.url, sha256=self.sha256, rules_said=self.rules_said)
 
 
 @dataclass(frozen=True, slots=True)

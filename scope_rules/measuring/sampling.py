@@ -46,7 +46,6 @@ class Urn(Generic[Item]):
 @dataclass(frozen=True, slots=True)
 class Stratum:
     population: int
-    drawn: int
     labels: Sequence[str]  # of those that have been reviewed
 
 

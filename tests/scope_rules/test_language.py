@@ -14,6 +14,7 @@ from engine.reading.document import Anchor, Document, Line, Page
 from scope_rules import fields
 from scope_rules.language import conditions
 from scope_rules.language.words import Words, fold
+from tests.support.scoping import decision_of
 
 
 def paged(*pages, count=None):
@@ -36,7 +37,7 @@ CONTEXT = Context(
 def found(with_file):
     def find(when, document=DOCUMENT, context=CONTEXT):
         rules = with_file(f'[rules.mine]\nmeans = "Mine"\nweight = 1\nwhen = {when}')
-        reasons = rules.decide(document, Metadata(), context).reasons
+        reasons = decision_of(rules, document, Metadata(), context).reasons
         return next((reason.found for reason in reasons if reason.rule == "mine"), None)
 
     return find

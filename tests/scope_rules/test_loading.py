@@ -18,6 +18,7 @@ from scope_rules import fields, issuers
 from scope_rules.decision import Decision
 from scope_rules.loading import load_rules
 from scope_rules.slips import slips_in
+from tests.support.scoping import decision_of
 
 HERE = Path(__file__).parent
 MANUAL, SHIPPED = (
@@ -29,7 +30,7 @@ NEW = '[rules.mine]\nmeans = "Mine"\nweight = 1\nwhen = '
 
 
 def decide(rules, document=RELEASE):
-    return rules.decide(document, Metadata(), Context())
+    return decision_of(rules, document, Metadata(), Context())
 
 
 def test_a_file_adds_a_rule(shipped, with_file):

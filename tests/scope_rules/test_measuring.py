@@ -52,8 +52,8 @@ def test_the_draw_depends_on_the_seed_alone_and_favours_none():
 
 def test_the_estimate_scales_up_from_the_sample():
     """With the rates and counts of one vendor's last crawl in GPO's pilot, which found about a tenth."""
-    accepted = Stratum(83_229, 500, ["in"] * 420 + ["out"] * 80)
-    rejected = Stratum(1_845_592, 500, ["out"] * 350 + ["in"] * 140 + ["part"] * 10)
+    accepted = Stratum(83_229, ["in"] * 420 + ["out"] * 80)
+    rejected = Stratum(1_845_592, ["out"] * 350 + ["in"] * 140 + ["part"] * 10)
     found = findings_of(accepted, rejected, 0.95)
     assert (found.accepted_right.low, found.accepted_right.high) == pytest.approx((0.805, 0.871), abs=0.002)
     assert found.missed_publications.low < found.missed_publications.value == pytest.approx(516_766, abs=1)
@@ -61,7 +61,7 @@ def test_the_estimate_scales_up_from_the_sample():
 
 
 def test_nothing_is_estimated_from_nothing():
-    found = findings_of(Stratum(50, 10, ["in"]), Stratum(50, 10, []), 0.95)
+    found = findings_of(Stratum(50, ["in"]), Stratum(50, []), 0.95)
     assert (found.missed_publications, found.recall, found.accuracy, found.rejected_right.value) == (None,) * 4
 
 

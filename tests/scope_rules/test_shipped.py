@@ -14,6 +14,7 @@ from engine.reading.document import Document, Line, Page
 from scope_rules.language.conditions import AllOf, AnyOf, NoneOf, Pattern
 from tests.support.offices import make_docx, para
 from tests.support.pdfs import PROSE, make_pdf, make_report
+from tests.support.scoping import decision_of
 
 IMPRINT = "Harbor Survey Bureau, U.S. Department of Commerce"
 PARAGRAPH = f"<p>{' '.join(PROSE[:3])}</p>"
@@ -99,7 +100,7 @@ def document_of(tmp_path):
 def test_kind_of_document(shipped, document_of, scope, kind, content):
     document = document_of(content)
     for context in (Context(), Context("https://harbor.example/a/b", "b", Agency("Harbor Survey Bureau"))):
-        decision = shipped.decide(document, extract(document, context), context)
+        decision = decision_of(shipped, document, extract(document, context), context)
         assert (decision.scope, decision.kind) == (scope, kind), decision.reasons
 
 
@@ -107,19 +108,21 @@ def test_kind_of_document(shipped, document_of, scope, kind, content):
     ("path", "scope"), [("/fact-sheets/silt", "in"), ("/fact-sheets/", "out"), ("/topics/silt", "out")]
 )
 def test_a_site_can_file_a_page_as_a_fact_sheet(shipped, document_of, path, scope):
-    decision = shipped.decide(document_of(web("Silt", PARAGRAPH * 12)), Metadata(), Context(f"https://a.example{path}"))
+    decision = decision_of(
+        shipped, document_of(web("Silt", PARAGRAPH * 12)), Metadata(), Context(f"https://a.example{path}")
+    )
     assert (decision.scope, decision.sure) == (scope, False)
 
 
 def test_slides_are_told_by_their_shape(shipped):
     slides = tuple(Page(n, (Line("Silt study by NOAA " * 5),), 720, 405) for n in range(1, 9))
-    assert shipped.decide(Document("pdf", slides, 8), Metadata(), Context()).kind == "slides"
+    assert decision_of(shipped, Document("pdf", slides, 8), Metadata(), Context()).kind == "slides"
 
 
 def test_a_page_that_could_not_be_read_leaves_doubt(shipped, document_of):
     whole = document_of(make_report("Silt in the Lower Basin: Final Report"))
     partly = dataclasses.replace(whole, pages=(*whole.pages, Page(6, (), unread=True)))
-    assert [shipped.decide(each, Metadata(), Context()).sure for each in (whole, partly)] == [True, False]
+    assert [decision_of(shipped, each, Metadata(), Context()).sure for each in (whole, partly)] == [True, False]
 
 
 def patterns_in(condition):
@@ -143,7 +146,7 @@ def test_no_shipped_pattern_runs_away_on_repetitive_text(shipped, unit):
 @given(st.sampled_from(["pdf", "html", "text"]), st.lists(st.text(), max_size=8), st.none() | st.text())
 def test_any_document_gets_a_consistent_decision(shipped, form, lines, url):
     document = Document(form, (Page(1, tuple(map(Line, lines))),), 1 if form == "pdf" else None)
-    decision = shipped.decide(document, Metadata(), Context(url, url or "", Agency(url or "")))
+    decision = decision_of(shipped, document, Metadata(), Context(url, url or "", Agency(url or "")))
     assert 0 <= decision.score <= 1
     assert decision.reasons
     assert not decision.sure if decision.scope == "special" else (decision.score < 0.5) == (decision.scope == "out")

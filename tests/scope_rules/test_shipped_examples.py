@@ -6,6 +6,7 @@ from engine.context import Agency, Context
 from engine.metadata.model import Metadata
 from engine.reading.document import Anchor, Document, Line, Page
 from tests.support.pdfs import PROSE
+from tests.support.scoping import decision_of
 
 OWNER = Agency("Harbor Survey Bureau", ("HSB",))
 IMPRINT = "Harbor Survey Bureau, U.S. Department of Commerce"
@@ -19,7 +20,7 @@ class Example:
     context: Context = field(default=Context(agency=OWNER))
 
     def judged_by(self, rules):
-        return rules.decide(self.document, self.metadata, self.context)
+        return decision_of(rules, self.document, self.metadata, self.context)
 
     def having(self, **changes):
         return replace(self, document=replace(self.document, **changes))

@@ -127,11 +127,7 @@ def reviews_of(workspace: Workspace, audit: Audit) -> list[tuple[Drawn, Label | 
 def estimate(workspace: Workspace, audit: Audit) -> Reviewed:
     reviewed = [(drawn, label.scope) for drawn, label in reviews_of(workspace, audit) if label and label.scope]
     strata = {
-        name: Stratum(
-            audit.sample.populations[name],
-            sum(each.stratum == name for each in audit.sample.drawn),
-            [scope for drawn, scope in reviewed if drawn.stratum == name],
-        )
+        name: Stratum(audit.sample.populations[name], [scope for drawn, scope in reviewed if drawn.stratum == name])
         for name in STRATA
     }
     mistakes = [(drawn, scope) for drawn, scope in reviewed if not agree(scope, STRATA[drawn.stratum])]

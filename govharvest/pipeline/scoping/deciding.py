@@ -45,7 +45,7 @@ def overrule(
 def decide(workspace: Workspace, decisions: Iterable[tuple[Specimen, Label]], progress: Progress) -> list[Recorded]:
     """They are committed first, so that nothing that goes wrong afterwards can lose them."""
     with workspace.database.writing() as connection:
-        recorded = [Recorded(specimen, record(connection, specimen, label)) for specimen, label in decisions]
+        recorded = [_record(connection, specimen, label) for specimen, label in decisions]
         concerned = addresses.agencies_holding(connection, [each.specimen for each in recorded])
     if holding := [agency for agency in workspace.agencies() if agency.id in concerned]:
         equipment = equip(workspace, workspace.rule_files)
@@ -59,9 +59,8 @@ def decide(workspace: Workspace, decisions: Iterable[tuple[Specimen, Label]], pr
     return recorded
 
 
-def record(connection: Connection, specimen: Specimen, label: Label) -> bool:
-    seen = replace(label, url=specimen.url, sha256=specimen.sha256, rules_said=specimen.rules_said)
-    return labels.add(connection, examples.enter(connection, specimen), seen)
+def _record(connection: Connection, specimen: Specimen, label: Label) -> Recorded:
+    return Recorded(specimen, labels.add(connection, examples.enter(connection, specimen), specimen.with_label(label)))
 
 
 def add(

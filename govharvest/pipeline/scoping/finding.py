@@ -49,16 +49,12 @@ class Finder:
         self._agencies = {agency.id: agency for agency in agencies}
         self._links: dict[int, Links] = {}
 
-    def address(self, agency: StoredAgency, given: str) -> Address | None:
-        found = (addresses.find(self._connection, agency.id, key) for key in keys_for(given))
-        return next(filter(None, found), None)
-
     def files(self, given: str) -> list[Address]:
         """For an id, all the files of that publication; else what the address leads to, for each agency."""
         found: list[Address | None] = []
         for agency in self._agencies.values():
             if not PUBLICATION_ID.fullmatch(given):
-                first = self.address(agency, given)
+                first = addresses.find_first(self._connection, agency.id, keys_for(given))
                 found.append(first and addresses.followed(self._connection, first)[-1])
             elif publication := publications.by_id(self._connection, agency.id, given):
                 for file in publication.files:

@@ -8,11 +8,10 @@ from pathlib import Path
 from engine.runner import Failure
 from govharvest.errors import WrongCall
 from govharvest.pipeline.contexts import local_context
-from govharvest.pipeline.scoping.deciding import record
 from govharvest.pipeline.scoping.examiner import Examiner
 from govharvest.pipeline.scoping.finding import Finder
 from govharvest.pipeline.scoping.label_lists import Row
-from govharvest.workspace import examples
+from govharvest.workspace import examples, labels
 from govharvest.workspace.examples import Specimen
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.saving import replacing
@@ -44,7 +43,9 @@ def import_labels(examiner: Examiner, rows: list[Row], agency: str | None) -> Im
         for example_id, (row, specimen) in entered.items():
             if isinstance(judged := said[example_id], Failure):
                 result.left_out.append(_sentence(row, judged.reason))
-            elif record(connection, replace(specimen, rules_said=judged.decision.scope), row.label):
+                continue
+            label = replace(specimen, rules_said=judged.decision.scope).with_label(row.label)
+            if labels.add(connection, example_id, label):
                 result.added += 1
             else:
                 result.unchanged += 1

@@ -6,7 +6,7 @@ from pathlib import Path
 from engine.metadata.vocabulary import folded
 from engine.reading.cleaning import clean
 from govharvest.errors import BadInput
-from govharvest.pipeline.inputs import Input, read_rows, row_input
+from govharvest.pipeline.inputs import Input, read_rows, row_input, source_of
 from govharvest.workspace.labels import Label
 
 _YES, _NO = ("yes", "y", "true", "1", "x", "si"), ("no", "n", "false", "0")
@@ -66,7 +66,6 @@ def _label(row: object, origin: str, made_by: str) -> Label | None:
     borderline = folded(_text(row.get("borderline")) or "no")
     if borderline not in (*_YES, *_NO):
         raise ValueError(f'has "{borderline[:60]}" under borderline; write yes or no')
-    source = row.get("source")
     return Label(
         _SCOPES[folded(scope)],
         origin,
@@ -74,7 +73,7 @@ def _label(row: object, origin: str, made_by: str) -> Label | None:
         kind=_text(row.get("kind")),
         note=_text(row.get("note")) or _text(row.get("reason")),
         borderline=borderline in _YES,
-        source=_text(source.get("repo") if isinstance(source, dict) else source),
+        source=_text(source_of(row)),
     )
 
 

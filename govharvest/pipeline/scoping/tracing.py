@@ -1,13 +1,13 @@
 """The way of one address through the workspace: whether it was met, fetched, rejected, grouped or matched."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
 from catalog_match.catalog import Catalog
 from crawler.plan import Plan
-from govharvest.pipeline.scoping.finding import PUBLICATION_ID, Finder, keys_for
+from govharvest.pipeline.scoping.finding import PUBLICATION_ID, keys_for
 from govharvest.pipeline.verdicts import open_catalog, with_verdict
 from govharvest.workspace import addresses, assessments, examples, labels, publications
 from govharvest.workspace.addresses import Address, Visit
@@ -34,11 +34,17 @@ class Trace:
     role: str | None = None  # in that, which may be "landing page"
 
 
-def trace(workspace: Workspace, given: str, agency: str | None) -> list[Trace]:
-    """One for each agency that knows of it, or else one that says that none does."""
+def trace(workspace: Workspace, given: Iterable[str], agency: str | None) -> Iterator[tuple[str, Trace]]:
+    """For each address, one for each agency that knows of it, or else one that says that none does."""
     agencies = workspace.agencies(agency)
     with open_catalog(workspace) as catalog, workspace.database.reading() as connection:
-        traces = [each for owner in agencies for each in _Tracer(workspace, connection, catalog, owner).trace(given)]
+        tracers = [_Tracer(workspace, connection, catalog, owner) for owner in agencies]
+        for address in given:
+            traces = [each for tracer in tracers for each in tracer.trace(address)]
+            yield from ((address, each) for each in _most_telling(traces))
+
+
+def _most_telling(traces: list[Trace]) -> list[Trace]:
     held = [each for each in traces if each.state not in ("unknown", "linked")]
     linked = [each for each in traces if each.state == "linked"]
     return held or linked or [next((each for each in traces if each.within_bounds), Trace("unknown"))]
@@ -60,7 +66,7 @@ class _Tracer:
 
     def _of_address(self, given: str) -> Trace:
         keys, agency_id = keys_for(given), self.agency.id
-        first = Finder(self.connection, [self.agency], self.workspace.settings).address(self.agency, given)
+        first = addresses.find_first(self.connection, agency_id, keys)
         keys = [first.key] if first else keys
         pages = (page for key in keys for page in addresses.linking_pages(self.connection, agency_id, key))
         visits = (addresses.last_visit(self.connection, agency_id, key) for key in keys)
