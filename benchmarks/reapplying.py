@@ -17,7 +17,7 @@ from sqlalchemy import func, insert, literal, select
 
 from govharvest.pipeline.assessing import Assessor
 from govharvest.pipeline.examining import start_workers
-from govharvest.pipeline.harvesting import Harvester
+from govharvest.pipeline.importing import import_sources
 from govharvest.pipeline.progress import Update
 from govharvest.pipeline.run import equip
 from govharvest.pipeline.scoping.comparing import Comparison, equip_both
@@ -83,7 +83,7 @@ def import_files(root: Path, folders: list[Path]) -> None:
     with open_workspace(root, create=True) as workspace:
         with workspace.database.writing() as connection:
             agency = agencies.enrol(connection, AgencySettings(_AGENCY), (), workspace.settings)
-        list(Harvester(workspace, agency.id, Silence()).harvest(Sources(folders=tuple(folders)), (), None))
+        import_sources(workspace, agency.id, Sources(folders=tuple(folders)), Silence())
 
 
 def assess(root: Path, *rule_files: Path) -> int:

@@ -1,19 +1,33 @@
 """An answer on its way into a WARC file, whether from a server, a folder or another archive."""
 
+import mimetypes
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from http import HTTPStatus
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
+from crawler.disk import Disk
 from crawler.heads import Head
+from crawler.obstacles import Obstacle
 from crawler.streams import decoded, pieces
 
 _CHARSET = re.compile(r"charset\s*=\s*[\"']?([\w.:-]{1,40})", re.IGNORECASE | re.ASCII)
 _MEDIA_TYPE = re.compile(r"[\w.+-]{1,100}/[\w.+-]{1,100}", re.ASCII)
+_BETWEEN_LOOKS_AT_THE_DISK = 1 << 23
+
+
+class NoAnswer(Exception):
+    """The message is a clause that gives the cause. `status` is HTTP's nearest to an FTP server's reply."""
+
+    def __init__(
+        self, cause: str, obstacle: Obstacle = Obstacle.FAILED, *, status: int | None = None, is_lasting: bool = False
+    ) -> None:
+        super().__init__(cause)
+        self.obstacle, self.status, self.is_lasting = obstacle, status, is_lasting
 
 
 @dataclass
@@ -25,6 +39,8 @@ class Answer:
     content_type: str = ""
     truncated: str = ""  # why the body is not whole, in WARC's words: "length", "time", "disconnect", "unspecified"
     request: Head | None = None
+    request_body: bytes = b""
+    moved_to: str | None = None  # FTP's nearest thing to a redirect
 
     @property
     def status(self) -> int:
@@ -43,11 +59,16 @@ class Answer:
     def header(self, name: str) -> str:
         return self.head.get(name) if self.head else ""
 
-    def add(self, piece: bytes, limit: int) -> bool:
+    def headers(self, name: str) -> list[str]:
+        return self.head.get_all(name) if self.head else []
+
+    def add(self, piece: bytes, limit: int, disk: Disk | None = None) -> bool:
         """Lengthen the body, unless that takes it over the limit."""
-        if self.body.tell() + len(piece) > limit:
+        if (size := self.body.tell() + len(piece)) > limit:
             self.truncated = "length"
             return False
+        if disk and size % _BETWEEN_LOOKS_AT_THE_DISK < len(piece):
+            disk.ensure_room(size)  # for its copy in the WARC file
         self.body.write(piece)
         return True
 
@@ -65,6 +86,12 @@ class Answer:
 def spool(folder: Path) -> IO[bytes]:
     """Room for one body. A large one goes beside the WARC files, since the temporary folder is often in memory."""
     return SpooledTemporaryFile(1 << 20, dir=str(folder))
+
+
+def media_type_by_name(name: str) -> str:
+    """For what comes with no headers."""
+    media_type, coding = mimetypes.guess_type("file" + PurePosixPath(name).suffix)
+    return "" if coding else media_type or ""
 
 
 def status_problem(status: int) -> str:

@@ -1,6 +1,7 @@
 """Copying another archive's records into our own WARC files."""
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -14,6 +15,9 @@ from crawler.recorder import Recorder
 from crawler.streams import Damaged, joined, pieces, unchunked
 from crawler.urls import fetchable, is_web
 
+# In our WACZ packages, other agencies' records that are there only for the revisits that refer to them.
+_ORIGINALS = re.compile(r"originals-\d{14}\.warc\.gz")
+
 
 class Copier:
     def __init__(self, recorder: Recorder) -> None:
@@ -22,9 +26,12 @@ class Copier:
         self._payloads: dict[str, Payload] = {}  # by the digests, record ids and addresses that the archive uses
         self._whole: set[str] = set()  # keys that have a payload
         self._revisits: list[tuple[Answer, Head]] = []
+        self._only_bodies = False
 
     def copy(self, record: Record) -> None:
         fields, url = record.fields, _target(record.fields, "warc-target-uri")
+        if fields.get("warc-type") == "warcinfo":
+            self._only_bodies = bool(_ORIGINALS.fullmatch(fields.get("warc-filename")))
         if url is None or fields.get("warc-type") not in ("response", "resource", "revisit"):
             return
         with spool(self._recorder.folder) as body:
@@ -37,6 +44,7 @@ class Copier:
 
     def finish(self) -> None:
         """Revisit records come last, because what they refer to may stand after them."""
+        self._only_bodies = False
         for answer, fields in self._revisits:
             self._add(self._recorder.record_revisit(answer, fields, self._referent(answer, fields)), fields)
 
@@ -77,7 +85,7 @@ class Copier:
             names = (fields.get("warc-payload-digest"), fields.get("warc-record-id"), capture.url)
             self._payloads.update(dict.fromkeys(filter(None, names), capture.payload))
         # Browsers ask again for parts of a file, or whether it has changed. Such answers must not displace the file.
-        if capture.payload or capture.key not in self._whole:
+        if not self._only_bodies and (capture.payload or capture.key not in self._whole):
             self._recorder.add(capture)
         if self._recorder.is_due:
             self._recorder.commit()

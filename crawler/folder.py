@@ -1,16 +1,14 @@
 """Importing the files of a folder."""
 
-import mimetypes
 import stat
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
-from crawler.answers import Answer, size_problem, spool
-from crawler.model import Capture, HarvestError, Ledger
+from crawler.answers import Answer, media_type_by_name, size_problem, spool
+from crawler.model import Capture, HarvestError, Ledger, unfetched
 from crawler.recorder import Recorder
 from crawler.streams import pieces
-from crawler.urls import canonical
 
 
 class _Unreadable(Exception):
@@ -26,7 +24,7 @@ def import_folder(
     skipped = {path.resolve() for path in (*skip, archive_folder)}
     with Recorder(archive_folder, prefix, ledger, max_file_bytes) as recorder:
         for path, problem in _walk(top, skipped):
-            recorder.add(_failed(path, problem) if problem else _capture(path, root, recorder))
+            recorder.add(unfetched(path.as_uri(), problem) if problem else _capture(path, root, recorder))
             if recorder.is_due:
                 recorder.commit()
 
@@ -73,12 +71,11 @@ def _is_hidden(path: Path) -> bool:
 def _capture(path: Path, root: str, recorder: Recorder) -> Capture:
     # By way of a copy, so that the hash and the record agree even if the file changes meanwhile.
     with spool(recorder.folder) as body:
-        media_type, coding = mimetypes.guess_type("file" + path.suffix)
-        answer = Answer(path.as_uri(), datetime.now(UTC), body, content_type="" if coding else media_type or "")
+        answer = Answer(path.as_uri(), datetime.now(UTC), body, content_type=media_type_by_name(path.name))
         try:
             answer.fill(_read(path, recorder.max_file_bytes), recorder.max_file_bytes)
         except _Unreadable as problem:
-            return _failed(path, str(problem))
+            return unfetched(path.as_uri(), str(problem))
         return recorder.record(answer, root)
 
 
@@ -90,10 +87,6 @@ def _read(path: Path, limit: int) -> Iterator[bytes]:
             yield from pieces(file)
     except OSError as error:
         raise _Unreadable(f"it cannot be read: {_cause(error)}") from error
-
-
-def _failed(path: Path, problem: str) -> Capture:
-    return Capture(path.as_uri(), canonical(path.as_uri()), datetime.now(UTC), problem=problem)
 
 
 def _cause(error: OSError) -> str:

@@ -9,6 +9,8 @@ from crawler.streams import CutOff, Damaged
 
 _MOST_BYTES = 1 << 20
 _STATUS = re.compile(rb"HTTP/[\d.]+ +(\d{3})\b")
+_FOLD = re.compile(rb"\r?\n[ \t]+")
+_NOT_TEXT = re.compile("[\x00\udc80-\udcff]")
 _TRANSFER_ENCODING = re.compile(rb"^(?=transfer-encoding[ \t]*:)", re.IGNORECASE | re.MULTILINE)
 
 
@@ -30,8 +32,11 @@ class Head:
 
     def get(self, name: str) -> str:
         """The first field of this name, given in lower case. Bytes that are not UTF-8 are percent-encoded."""
-        text = self._fields.get(name.encode(), b"").decode(errors="surrogateescape")
-        return re.sub("[\x00\udc80-\udcff]", lambda byte: f"%{ord(byte[0]) & 0xFF:02X}", text)
+        values = self._fields.get(name.encode())
+        return _text(values[0]) if values else ""
+
+    def get_all(self, name: str) -> list[str]:
+        return [_text(value) for value in self._fields.get(name.encode(), ())]
 
     @property
     def status(self) -> int | None:
@@ -48,7 +53,13 @@ class Head:
         return Head(_TRANSFER_ENCODING.sub(b"X-Crawler-", self.raw))
 
     @cached_property
-    def _fields(self) -> dict[bytes, bytes]:
-        lines = re.sub(rb"\r?\n[ \t]+", b" ", self.raw).split(b"\n")[1:]
-        fields = (line.partition(b":") for line in reversed(lines))
-        return {name.strip().lower(): value.strip() for name, _, value in fields}
+    def _fields(self) -> dict[bytes, list[bytes]]:
+        fields: dict[bytes, list[bytes]] = {}
+        for line in _FOLD.sub(b" ", self.raw).split(b"\n")[1:]:
+            name, _, value = line.partition(b":")
+            fields.setdefault(name.strip().lower(), []).append(value.strip())
+        return fields
+
+
+def _text(value: bytes) -> str:
+    return _NOT_TEXT.sub(lambda byte: f"%{ord(byte[0]) & 0xFF:02X}", value.decode(errors="surrogateescape"))

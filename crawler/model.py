@@ -1,13 +1,38 @@
 """What a harvest produces, whether from a site, a folder or an archive, and where it reports to."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from enum import StrEnum
 from typing import Protocol
+
+from crawler.obstacles import Obstacle
+from crawler.urls import canonical
 
 
 class HarvestError(Exception):
     """A source cannot be harvested, or a stored copy cannot be read. The message is one plain sentence."""
+
+
+class Role(StrEnum):
+    """Why an address is fetched."""
+
+    LINK = "link"
+    GUESS = "guess"  # it only looked like an address, so its failure is no news
+    SITEMAP = "sitemap"
+    SCRIPT = "script"  # read for the addresses in it
+    STEP = "step"  # of a recipe
+    REQUISITE = "requisite"  # a picture, style sheet or the like that a page needs
+
+
+class Ending(StrEnum):
+    """Why a crawl stopped. After any but the first, addresses are left in its frontier."""
+
+    COMPLETE = "complete"
+    PAGES = "pages"
+    TIME = "time"
+    DISK = "disk"
+    OUTAGE = "outage"
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,8 +41,8 @@ class Link:
     key: str  # its canonical form
     text: str = ""
     around: str = ""  # the paragraph, list item or table row that holds it
-    rel: str = ""  # "next", "prev" and the like
-    navigation: bool = False  # it stands in a menu, banner or footer
+    rel: str = ""  # "next", "prev" and the like; or where it was found: "script", "option", "pdf", "sitemap"
+    navigation: bool = False  # it stands in a menu, banner or footer, or otherwise says nothing of its target
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +63,40 @@ class Payload:
     location: Location
     url: str  # the address and time of that record, which a revisit record must name
     captured_at: datetime
+    links: tuple[str, ...] | None = None  # the addresses in a PDF, once they have been looked for
+
+
+@dataclass(frozen=True, slots=True)
+class Validators:
+    """What lets a server answer that nothing has changed."""
+
+    etag: str | None = None
+    last_modified: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Earlier:
+    """What an earlier crawl got at an address."""
+
+    payload: Payload
+    validators: Validators = Validators()
+    is_unwanted: bool = False  # it is known to be out of scope, and need not be asked for
+
+
+@dataclass(frozen=True, slots=True)
+class Signs:
+    """What a crawl steers by in an answer. None of it is stored."""
+
+    start: bytes = b""  # of the body
+    is_page: bool = False
+    text: str = ""
+    heading: str = ""
+    robots: frozenset[str] = frozenset()  # "noindex" and "nofollow", from tags and headers
+    scripts: tuple[str, ...] = ()
+    needs_script: bool = False
+    has_password: bool = False
+    search_forms: tuple[str, ...] = ()  # their actions
+    steps: tuple["Queued", ...] = ()  # with which a recipe goes on
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +115,18 @@ class Capture:
     # Why there is no payload, as a clause: "robots.txt forbids it". A redirect has one only if it is not followed.
     problem: str | None = None
     title: str = ""  # a web page's <title>
-    links: tuple[Link, ...] = ()  # in the order of the page, those that leave the named hosts too
+    links: tuple[Link, ...] = ()  # in the order of the page, those that leave the bounds too
+    requisites: tuple[str, ...] = ()  # the addresses of what a page or style sheet needs to be shown
+    obstacle: Obstacle | None = None  # with every problem; with a payload, what kept the crawl from looking further
+    remark: str | None = None  # on an obstacle that came with no problem, as a clause
+    withheld: str | None = None  # why the payload is not to be assessed, as a clause
+    role: Role = Role.LINK
+    validators: Validators = Validators()
+    signs: Signs = field(default=Signs(), compare=False)
+
+
+def unfetched(url: str, problem: str, obstacle: Obstacle = Obstacle.FAILED) -> Capture:
+    return Capture(url, canonical(url), datetime.now(UTC), problem=problem, obstacle=obstacle)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,19 +136,36 @@ class Queued:
     depth: int = 0  # links from a seed; a redirect adds none
     redirects: int = 0  # in a row, on the way here
     turns: int = 0  # links from one page of a list to another, on the way here; they add no depth
+    barren: int = 0  # how many of the last of those pages held nothing new
+    suspect: bool = False  # it is a variant of a page that held nothing new
+    hops: int = 0  # links in a row to other hosts
+    priority: int = 0  # the lowest is fetched first
+    role: Role = Role.LINK
+    context: str = ""  # a recipe's step, or the page that a script belongs to
+    earlier: Earlier | None = None  # given by the ledger as it hands the address out
 
 
 class Ledger(Protocol):
     """The durable side of one harvest: its frontier and its captures. All calls come from one thread."""
 
-    def take(self, limit: int) -> Sequence[Queued]:
-        """The oldest queued addresses that have no capture, and that this object has not handed out before."""
+    def hosts(self) -> Sequence[str]:
+        """Those with addresses that have no capture yet, as `bounds.host_of` names them; "" for what has no host."""
+
+    def take(self, host: str, limit: int) -> Sequence[Queued]:
+        """Its addresses that have no capture and that this object has not handed out: by priority, the oldest first."""
 
     def commit(self, captures: Sequence[Capture], found: Sequence[Queued]) -> None:
         """Store the captures and queue each address whose key this harvest has not met: all of it, or nothing.
 
-        A second capture under one key replaces the first, unless the first is the later in time.
+        A second capture under one key replaces the first, unless the first is the later in time. A link displaces a
+        waiting address of its key that is no link or is to be fetched later, and a captured requisite or script.
         """
 
     def stored(self, sha256: str) -> Payload | None:
         """An earlier, committed copy of these bytes."""
+
+    def addresses_of(self, sha256: str) -> Sequence[str]:
+        """A few of the links that gave this harvest these bytes."""
+
+    def has_copies_from(self, origin: str) -> bool:
+        """Whether this harvest has had a payload from an address that starts so."""

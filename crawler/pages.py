@@ -1,13 +1,17 @@
-"""A web page's title and links."""
+"""A web page's title, links and requisites."""
 
 import codecs
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 
 from w3lib.encoding import html_to_unicode
 
-from crawler.model import Link
+from crawler import plain_addresses
+from crawler.listings import is_listing
+from crawler.model import Link, Signs
 from crawler.outline import Anchor, Outline, one_line
+from crawler.signs import needs_script, robots_directives
 from crawler.urls import canonical, resolve
 
 MOST_BYTES = 20_000_000
@@ -15,6 +19,8 @@ _MOST_TEXT = 300
 _MOST_TITLE = 1000
 _MOST_BASE = 2000
 _MOST_ADDRESS = 10_000
+_MOST_REQUISITES = 500
+_ROBOT_NAMES = ("robots", "govharvest")
 _SOON = 10  # seconds; a later refresh is a time-out or a slide show, not a removal notice
 _REFRESH = re.compile(r"\s*+(\d{0,9})[\d.]*+[\s;,]*+(?:url\s*+=\s*+)?(.*)", re.IGNORECASE | re.DOTALL | re.ASCII)
 _MARKUP = re.compile(r"<(?:!doctype\s+html|html|head|body|title|meta|frameset|h[1-6]|p|div|table|a\s+href)[\s>=]")
@@ -26,11 +32,13 @@ class Page:
     title: str = ""
     links: tuple[Link, ...] = ()
     moved_to: Link | None = None  # by a prompt meta refresh
+    requisites: tuple[str, ...] = ()
+    signs: Signs = field(default_factory=Signs)
 
 
 def is_page(start: bytes, media_type: str | None) -> bool:
     """Servers mislabel both ways, so the first bytes count for more than the media type."""
-    if start.lstrip().startswith(_NOT_TEXT):
+    if start.lstrip().startswith(_NOT_TEXT) or is_listing(start):
         return False
     if media_type in ("text/html", "application/xhtml+xml"):
         return True
@@ -62,8 +70,28 @@ def read_page(data: bytes, url: str, charset: str | None = None, root: str | Non
     refresh, prompt = reader.refresh()
     if refresh and refresh.url == url:
         refresh = None
-    links = filter(None, [refresh, *map(reader.link, outline.anchors)])
-    return Page(outline.title[:_MOST_TITLE], tuple(dict.fromkeys(links)), refresh if prompt else None)
+    fittings, script = outline.fittings, "\n".join(outline.fittings.scripts)
+    marked = tuple(dict.fromkeys(filter(None, [refresh, *map(reader.link, outline.anchors)])))
+    known = {link.url for link in marked} if script else set()
+    guessed = reader.addresses(plain_addresses.in_script(script))
+    links = marked + script_links(each for each in guessed if each not in known)
+    requisites = reader.addresses([*fittings.loaded, *plain_addresses.in_style("".join(fittings.styles))])
+    forms = (form.action or url for form in fittings.forms if form.is_named_search and form.fields)
+    signs = Signs(
+        is_page=True,
+        text=outline.text,
+        heading=outline.heading[:_MOST_TITLE],
+        robots=robots_directives((value for name, value in fittings.robots if name in _ROBOT_NAMES), ""),
+        scripts=reader.addresses(fittings.script_sources),
+        needs_script=needs_script(outline, marked, script),
+        has_password=fittings.has_password,
+        search_forms=reader.addresses(forms),
+    )
+    return Page(outline.title[:_MOST_TITLE], links, refresh if prompt else None, requisites[:_MOST_REQUISITES], signs)
+
+
+def script_links(urls: Iterable[str]) -> tuple[Link, ...]:
+    return tuple(Link(url, canonical(url), rel="script", navigation=True) for url in urls)
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,8 +107,12 @@ class _LinkReader:
             return None
         text = self.outline.text[span.start : min(span.end, span.start + _MOST_TEXT)].strip() if span.anchor else ""
         text = text or one_line(anchor.alt or anchor.title)[:_MOST_TEXT]
-        navigation = self.outline.is_navigation(span)
+        says_nothing = not text and anchor.rel in ("script", "sitemap", "alternate") and span.tag != "a"
+        navigation = says_nothing or self.outline.is_navigation(span)
         return Link(url, canonical(url), text, self._around(anchor), anchor.rel[:_MOST_TEXT], navigation)
+
+    def addresses(self, references: Iterable[str]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(filter(None, map(self._resolve, references))))
 
     def refresh(self) -> tuple[Link | None, bool]:
         """Where the page's meta refresh leads, and whether a reader is taken there at once."""

@@ -1,45 +1,54 @@
 """What a crawl may fetch, and how it behaves."""
 
-from dataclasses import dataclass
-from functools import lru_cache
-from urllib.parse import urlsplit
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
-from crawler.urls import DEFAULT_PORTS, fetchable, is_web
+from crawler.bounds import Bounds, Pattern
+from crawler.pdf_links import FindAddresses
+from crawler.recipes.model import Recipe
+from crawler.spelling import Spelling
+
+
+@dataclass(frozen=True, slots=True)
+class Browser:
+    program: str
+    paths: tuple[Pattern, ...] = ()  # pages that are always rendered, besides those that show that they need it
 
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    seeds: tuple[str, ...]
-    hosts: tuple[str, ...] = ()  # besides those of the seeds, each as "host" or "host:port"
+    bounds: Bounds
+    spelling: Spelling = field(default_factory=Spelling)
+    recipes: tuple[Recipe, ...] = ()
+    browser: Browser | None = None
+    follows_links: bool = True  # if not, only what is queued is fetched, and what it redirects to
+    samples: bool = False  # the site's sections take turns, in place of likely publications going first
+
     delay: float = 1.0  # seconds between requests to a host; its Crawl-delay can only lengthen that
-    contact: str = ""
-    product: str = "govharvest"  # "name" or "name/version"
+    user_agent: str = "govharvest"
+    timeout: float = 180  # seconds for which a server may be silent
+    patience: float | None = 3600  # seconds for which a host's outage is waited out; None fails its addresses
+
     max_file_bytes: int = 500_000_000
     max_depth: int = 30
-    timeout: float = 180  # seconds for which a server may be silent
-    follows_links: bool = True  # if not, only the seeds are fetched, and what they redirect to
-
-    def allows(self, url: str) -> bool:
-        """Whether this is a web address on a named host, or on its twin with or without "www."."""
-        return host_of(url) in _named_hosts(self.seeds, self.hosts)
+    max_pages: int | None = None
+    max_seconds: float | None = None
+    min_free_bytes: int = 0
 
     @property
-    def user_agent(self) -> str:
-        agent = f"{self.product} (+{self.contact})" if self.contact.strip() else self.product
-        return " ".join("".join(c if " " <= c <= "~" else " " for c in agent).split())
+    def product(self) -> str:
+        """Its name in robots.txt and robots tags."""
+        return self.user_agent.partition(" ")[0].partition("/")[0]
 
 
-def host_of(url: str) -> str | None:
-    """The host of a web address, without "www." and with its port unless that is the usual one."""
-    address = fetchable(url)
-    if address is None or not is_web(address):
-        return None
-    parts = urlsplit(address)
-    # A numeric address has no twin.
-    return parts.netloc if (parts.hostname or "")[-1].isdigit() else parts.netloc.removeprefix("www.")
+@dataclass(frozen=True, slots=True)
+class Services:
+    """What a crawl is given from outside, besides its ledger."""
+
+    pdf_addresses: FindAddresses = lambda payloads: [None] * len(payloads)
+    note: Callable[[str], None] = lambda _: None  # a sentence for the operator
 
 
-@lru_cache(maxsize=16)
-def _named_hosts(seeds: tuple[str, ...], hosts: tuple[str, ...]) -> frozenset[str]:
-    urls = [host if "://" in host else f"{scheme}://{host.strip()}" for host in hosts for scheme in DEFAULT_PORTS]
-    return frozenset(filter(None, map(host_of, [*seeds, *urls])))
+def user_agent(product: str, contact: str) -> str:
+    agent = f"{product} (+{contact})" if contact.strip() else product
+    return " ".join("".join(c if " " <= c <= "~" else " " for c in agent).split())

@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from types import TracebackType
@@ -10,15 +10,18 @@ from typing import Self
 
 from crawler import pages
 from crawler.answers import Answer, size_problem, status_problem
+from crawler.bounds import host_of
 from crawler.heads import Head
-from crawler.model import Capture, HarvestError, Ledger, Link, Location, Payload, Queued
-from crawler.streams import Damaged
+from crawler.model import Capture, HarvestError, Ledger, Link, Location, Payload, Queued, Role, Signs
+from crawler.obstacles import Obstacle, obstacle_of
+from crawler.streams import Damaged, joined
 from crawler.urls import canonical, is_web, resolve
 from crawler.warc import Original, read_original, read_payload
 from crawler.writing import WarcFiles
 
 _BATCH = 200
 _BATCH_SECONDS = 0.75
+_START = 8192
 _WHOLE = (200, 203)
 _REDIRECTS = (301, 302, 303, 307, 308)
 
@@ -27,7 +30,13 @@ _REDIRECTS = (301, 302, 303, 307, 308)
 class _Content:
     sha256: str
     size: int
-    markup: bytes  # empty unless it is a web page
+    start: bytes  # the whole of a web page, and the first bytes of anything else
+    is_page: bool
+
+
+class _TooLarge(Damaged):
+    def __init__(self, limit: int) -> None:
+        super().__init__(size_problem(limit))
 
 
 class Recorder:
@@ -41,6 +50,7 @@ class Recorder:
         self._files = WarcFiles(folder, prefix, {"software": "govharvest", **(info or {})})
         self._captures: list[Capture] = []
         self._found: dict[str, Queued] = {}
+        self.awaited_hosts: set[str] = set()  # of the addresses that the next commit will queue
         self._uncommitted: dict[str, Payload] = {}
         self._committed_at = time.monotonic()
 
@@ -56,14 +66,21 @@ class Recorder:
 
     def record(self, answer: Answer, root: str | None = None) -> Capture:
         """Write an answer down. Its capture goes to the ledger only once it is given to `add`."""
+        if answer.moved_to:
+            return replace(_bare(answer, None), redirect=Link(answer.moved_to, canonical(answer.moved_to)))
         if answer.status not in _WHOLE:
             return _unsuccessful(answer, self._files.write(answer))
         try:
             content = self._examine(answer)
         except Damaged as damage:
-            return replace(_bare(answer, self._files.write(answer)), problem=str(damage))
-        record, payload = self._store(answer, content)
-        return _with_page(replace(_bare(answer, record), payload=payload), content.markup, root)
+            obstacle = Obstacle.TOO_LARGE if isinstance(damage, _TooLarge) else Obstacle.FAILED
+            return replace(_bare(answer, self._files.write(answer)), problem=str(damage), obstacle=obstacle)
+        capture = _bare(answer, *self._store(answer, content))
+        return _with_page(capture, content.start, root) if content.is_page else _with_start(capture, content.start)
+
+    def record_unchanged(self, answer: Answer, earlier: Payload) -> Capture:
+        """Write down a server's word that the earlier copy still holds. What type it names is mostly its default."""
+        return self._revisit(replace(answer, content_type=""), earlier, read_original(self.folder, earlier.location))
 
     def record_revisit(self, answer: Answer, theirs: Head, earlier: Payload | None) -> Capture:
         """Write down another archive's revisit record, which has no body; `earlier` is that body, if we have it."""
@@ -72,20 +89,38 @@ class Recorder:
             return _unsuccessful(answer, self._files.write_foreign_revisit(answer, theirs))
         if earlier is None or original is None:
             capture = _bare(answer, self._files.write_foreign_revisit(answer, theirs))
-            return replace(capture, problem="the archive only refers to an earlier copy, which it does not hold")
-        answer = replace(answer, content_type=answer.content_type or original.content_type)
-        capture = replace(_bare(answer, self._files.write_revisit(answer, earlier, original)), payload=earlier)
-        content = _measure(read_payload(self.folder, earlier.location), answer.media_type, earlier.size)
-        return _with_page(replace(capture, status=200), content.markup)
+            problem = "the archive only refers to an earlier copy, which it does not hold"
+            return replace(capture, problem=problem, obstacle=Obstacle.FAILED)
+        return self._revisit(answer, earlier, original)
+
+    def keep(self, answer: Answer) -> Payload:
+        """Write down a body of our own making."""
+        return self._store(answer, self._examine(answer))[1]
+
+    def read(self, payload: Payload) -> bytes:
+        """As much of it as is read for links."""
+        return joined(self.content(payload)).read(pages.MOST_BYTES)
 
     def stored(self, sha256: str) -> Payload | None:
         return self._uncommitted.get(sha256) or self._ledger.stored(sha256)
 
+    def holds(self, payload: Payload) -> bool:
+        return self._original(payload) is not None
+
+    def content(self, payload: Payload) -> Iterator[bytes]:
+        return read_payload(self.folder, payload.location)
+
+    def addresses_of(self, sha256: str) -> list[str]:
+        """A few of the links that have given this harvest these bytes."""
+        waiting = (each for each in self._captures if each.payload and each.payload.sha256 == sha256)
+        return [*self._ledger.addresses_of(sha256), *(each.url for each in waiting if each.role == Role.LINK)]
+
     def add(self, capture: Capture, found: Iterable[Queued] = ()) -> None:
-        self._captures.append(capture)
+        self._captures.append(replace(capture, signs=Signs()))
         for queued in found:
-            if queued.key not in self._found or queued.depth < self._found[queued.key].depth:
+            if (known := self._found.get(queued.key)) is None or _standing(queued) < _standing(known):
                 self._found[queued.key] = queued
+                self.awaited_hosts.add(host_of(queued.url) or "")
 
     @property
     def is_due(self) -> bool:
@@ -95,12 +130,22 @@ class Recorder:
         if self._captures:
             self._files.sync()
             self._ledger.commit(self._captures, list(self._found.values()))
-            self._captures, self._found, self._uncommitted = [], {}, {}
+            self._captures, self._found, self._uncommitted, self.awaited_hosts = [], {}, {}, set()
         self._committed_at = time.monotonic()
 
+    def _revisit(self, answer: Answer, earlier: Payload, original: Original) -> Capture:
+        answer = replace(answer, content_type=answer.content_type or original.content_type)
+        capture = replace(_bare(answer, self._files.write_revisit(answer, earlier, original), earlier), status=200)
+        content = joined(self.content(earlier))
+        if pages.is_page(start := content.read(_START), answer.media_type):
+            return _with_page(capture, start + content.read(pages.MOST_BYTES))
+        return _with_start(capture, start)
+
     def _examine(self, answer: Answer) -> _Content:
+        if answer.truncated == "length":
+            raise _TooLarge(self.max_file_bytes)
         if answer.truncated:
-            raise Damaged(truncation_problem(answer.truncated, self.max_file_bytes))
+            raise Damaged("the download took too long" if answer.truncated == "time" else "the download was cut off")
         return _measure(answer.content(), answer.media_type, self.max_file_bytes)
 
     def _store(self, answer: Answer, content: _Content) -> tuple[Location, Payload]:
@@ -112,8 +157,9 @@ class Recorder:
             return record, self._uncommitted[content.sha256]
         if (earlier.url, earlier.captured_at) == (answer.url, answer.at):  # one archive, imported twice
             return earlier.location, earlier
-        # Replay puts a revisit's headers before the original's body, so the two must agree on its coding.
-        if original.content_encoding != answer.header("content-encoding"):
+        # Replay puts a revisit's headers before the original's body, so the two must agree on its coding; and it
+        # cannot find the original of a POST.
+        if original.content_encoding != answer.header("content-encoding") or answer.request_body:
             return self._files.write(answer), earlier
         return self._files.write_revisit(answer, earlier, original), earlier
 
@@ -125,44 +171,44 @@ class Recorder:
             return None
 
 
-def truncation_problem(reason: str, limit: int) -> str:
-    if reason == "length":
-        return size_problem(limit)
-    return "the download took too long" if reason == "time" else "the download was cut off"
+def _standing(queued: Queued) -> tuple[bool, int, int]:
+    return queued.role != Role.LINK, queued.priority, queued.depth
 
 
 def _measure(content: Iterable[bytes], media_type: str | None, limit: int) -> _Content:
-    digest, size, markup = hashlib.sha256(), 0, bytearray()
+    digest, size, start = hashlib.sha256(), 0, bytearray()
     is_page = None
     for piece in content:
         size += len(piece)
         if size > limit:
-            raise Damaged(size_problem(limit))
+            raise _TooLarge(limit)
         digest.update(piece)
         if is_page is None and piece:
             is_page = pages.is_page(piece, media_type)
-        if is_page and len(markup) < pages.MOST_BYTES:
-            markup += piece
-    return _Content(digest.hexdigest(), size, bytes(markup))
+        if len(start) < (pages.MOST_BYTES if is_page else _START):
+            start += piece
+    return _Content(digest.hexdigest(), size, bytes(start), bool(is_page))
 
 
-def _bare(answer: Answer, record: Location) -> Capture:
+def _bare(answer: Answer, record: Location | None, payload: Payload | None = None) -> Capture:
     key = canonical(answer.url)
-    return Capture(answer.url, key, answer.at, answer.status, answer.media_type, answer.charset, record)
+    return Capture(answer.url, key, answer.at, answer.status, answer.media_type, answer.charset, record, payload)
 
 
 def _unsuccessful(answer: Answer, record: Location) -> Capture:
     capture = _bare(answer, record)
     if answer.status not in _REDIRECTS or not answer.header("location"):
-        return replace(capture, problem=status_problem(answer.status))
+        return replace(capture, problem=status_problem(answer.status), obstacle=obstacle_of(answer.status))
     if target := resolve(answer.url, answer.header("location")):
         return replace(capture, redirect=Link(target, canonical(target)))
-    return replace(capture, problem="it redirects to something that is not a web address")
+    return replace(capture, problem="it redirects to something that is not a web address", obstacle=Obstacle.FAILED)
+
+
+def _with_start(capture: Capture, start: bytes) -> Capture:
+    return replace(capture, signs=Signs(start[:_START]))
 
 
 def _with_page(capture: Capture, markup: bytes, root: str | None = None) -> Capture:
-    if not markup:
-        return capture
     page = pages.read_page(markup, capture.url, capture.charset, root)
-    capture = replace(capture, title=page.title, links=page.links)
+    capture = replace(capture, title=page.title, links=page.links, requisites=page.requisites, signs=page.signs)
     return replace(capture, payload=None, redirect=page.moved_to) if page.moved_to and is_web(capture.url) else capture

@@ -3,43 +3,64 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator
+from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from scrapy import Spider
 from scrapy.crawler import AsyncCrawlerRunner
 from scrapy.exceptions import CloseSpider
+from scrapy.utils.reactor import install_reactor
 
 from crawler.download import ArchivingDownloadHandler
-from crawler.fetching import CONNECTIONS, Fetcher
-from crawler.model import HarvestError, Ledger
-from crawler.plan import Plan
+from crawler.fetching import ALL_CONNECTIONS, Fetcher
+from crawler.gate import Gate
+from crawler.model import Ending, HarvestError, Ledger
+from crawler.outages import Outages
+from crawler.pdf_links import PdfLinks
+from crawler.perusing import Peruser, Renders
+from crawler.plan import Plan, Services
 from crawler.recorder import Recorder
+from crawler.robots import Robots
+from crawler.scheduling import Scheduler
 from crawler.visiting import Visitor
 
-_IN_HAND = 128  # addresses taken from the frontier and not yet captured
-_TICK = 0.25
+
+@dataclass(frozen=True, slots=True)
+class _Job:
+    plan: Plan
+    recorder: Recorder
+    ledger: Ledger
+    services: Services
 
 
-def crawl(plan: Plan, archive_folder: Path, prefix: str, ledger: Ledger) -> None:
+def crawl(plan: Plan, archive_folder: Path, prefix: str, ledger: Ledger, services: Services | None = None) -> Ending:
     """Capture every address in the ledger's frontier, and every allowed one that they lead to."""
     _silence_libraries()
-    info = {"software": plan.product, "robots": "obey", "http-header-user-agent": plan.user_agent}
+    info = {"software": plan.user_agent.partition(" ")[0], "robots": "obey", "http-header-user-agent": plan.user_agent}
     with Recorder(archive_folder, prefix, ledger, plan.max_file_bytes, info) as recorder:
-        asyncio.run(_run(plan, recorder, ledger))
+        return asyncio.run(_run(_Job(plan, recorder, ledger, services or Services())))
 
 
-async def _run(plan: Plan, recorder: Recorder, ledger: Ledger) -> None:
-    outcome: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-    runner = AsyncCrawlerRunner(_settings(plan))
+async def _run(job: _Job) -> Ending:
+    outcome: asyncio.Future[Ending] = asyncio.get_running_loop().create_future()
+    settings = _settings(job.plan)
+    if job.plan.browser:
+        from crawler import rendering
+
+        install_reactor("twisted.internet.asyncioreactor.AsyncioSelectorReactor")
+        settings |= rendering.settings(job.plan)
+        settings["DOWNLOADER_MIDDLEWARES_BASE"][rendering.BrowserMiddleware] = 100
+    runner = AsyncCrawlerRunner(settings)
     try:
         # Shielded, because Scrapy would swallow the cancellation by which Ctrl-C arrives.
-        await asyncio.shield(runner.crawl(_SiteSpider, plan, recorder, ledger, outcome))
+        await asyncio.shield(runner.crawl(_SiteSpider, job, outcome))
     finally:
         await runner.stop()
     if not outcome.done():
         raise HarvestError("The crawl stopped before its end.")
-    outcome.result()
+    return outcome.result()
 
 
 class _SiteSpider(Spider):
@@ -47,39 +68,32 @@ class _SiteSpider(Spider):
 
     name = "site"
 
-    def __init__(self, plan: Plan, recorder: Recorder, ledger: Ledger, outcome: "asyncio.Future[None]") -> None:
+    def __init__(self, job: _Job, outcome: "asyncio.Future[Ending]") -> None:
         super().__init__()
-        self._plan, self._recorder, self._ledger, self._outcome = plan, recorder, ledger, outcome
-        self._visits: set[asyncio.Task[None]] = set()
+        self._job, self._outcome = job, outcome
 
     async def start(self) -> AsyncIterator[Any]:
         try:
-            await self._empty_frontier()
-            self._outcome.set_result(None)
+            with closing(PdfLinks(self._job.services.pdf_addresses)) as pdf_links:
+                self._outcome.set_result(await self._scheduler(pdf_links).run())
         except Exception as error:
             self._outcome.set_exception(error)
-        finally:
-            for visit in self._visits:
-                visit.cancel()
-            await asyncio.gather(*self._visits, return_exceptions=True)
         raise CloseSpider("finished")
         yield  # Scrapy requires a generator
 
-    async def _empty_frontier(self) -> None:
-        fetcher = Fetcher(self._plan, self._recorder, self.crawler.engine.download_async)
-        visitor = Visitor(self._plan, fetcher, self._recorder)
-        while True:
-            # Links reach the frontier only by a commit, so one is also made when work runs short.
-            if self._recorder.is_due or len(self._visits) < CONNECTIONS:
-                self._recorder.commit()
-                taken = self._ledger.take(room) if (room := _IN_HAND - len(self._visits)) > 0 else ()
-                self._visits.update([asyncio.create_task(visitor.visit(queued)) for queued in taken])
-            if not self._visits:
-                return
-            done, _ = await asyncio.wait(self._visits, timeout=_TICK, return_when=asyncio.FIRST_COMPLETED)
-            for visit in done:
-                visit.result()
-            self._visits -= done
+    def _scheduler(self, pdf_links: PdfLinks) -> Scheduler:
+        job, download = self._job, self.crawler.engine.download_async
+        plan, recorder = job.plan, job.recorder
+        outages = Outages(plan.patience, job.ledger.has_copies_from, job.services.note)
+        fetcher = Fetcher(plan, recorder, download, outages)
+        gate = Gate(plan, fetcher, Robots(plan, fetcher, recorder))
+        renderer: Renders | None = None
+        if plan.browser:
+            from crawler.rendering import Renderer
+
+            renderer = Renderer(plan, gate, recorder, download)
+        visitor = Visitor(plan, gate, Peruser(plan, recorder, gate.fetch, renderer), pdf_links, recorder)
+        return Scheduler(plan, job.ledger, recorder, fetcher, outages, visitor.visit)
 
 
 def _settings(plan: Plan) -> dict[str, Any]:
@@ -97,15 +111,16 @@ def _settings(plan: Plan) -> dict[str, Any]:
             "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": 750,
         },
         "DOWNLOAD_HANDLERS": {
-            **dict.fromkeys(("http", "https"), ArchivingDownloadHandler),
-            **dict.fromkeys(("file", "data", "s3", "ftp")),
+            **dict.fromkeys(("http", "https", "ftp"), ArchivingDownloadHandler),
+            **dict.fromkeys(("file", "data", "s3")),
         },
+        "SEEDS": list(plan.bounds.seeds),
         "DOWNLOAD_TIMEOUT": plan.timeout,
         "USER_AGENT": plan.user_agent,
         "DEFAULT_REQUEST_HEADERS": {"Accept": "*/*", "Accept-Encoding": "gzip"},
         # `Pace` says when a request goes, and Scrapy must not hold it back after that.
-        "CONCURRENT_REQUESTS": _IN_HAND,
-        "CONCURRENT_REQUESTS_PER_DOMAIN": _IN_HAND,
+        "CONCURRENT_REQUESTS": 2 * ALL_CONNECTIONS,
+        "CONCURRENT_REQUESTS_PER_DOMAIN": 2 * ALL_CONNECTIONS,
         "DOWNLOAD_DELAY": 0,
         "DOWNLOAD_DELAY_JITTER": 0,
     }
@@ -113,6 +128,6 @@ def _settings(plan: Plan) -> dict[str, Any]:
 
 def _silence_libraries() -> None:
     """Whatever they would say of an address is in its capture."""
-    for name in ("scrapy", "aiohttp", "protego"):
+    for name in ("scrapy", "scrapy-playwright", "aiohttp", "protego", "asyncio"):
         logger = logging.getLogger(name)
         logger.handlers, logger.propagate = [logging.NullHandler()], False

@@ -1,56 +1,58 @@
 """What keeps a crawl finite, and lets it read a long list to its end all the same."""
 
-import re
 from collections import Counter, OrderedDict
-from urllib.parse import urlsplit
 
+from crawler.families import family_of, is_calendar, is_far_ahead
 from crawler.model import Capture, Link, Queued
+from crawler.urls import path_of
 
 MOST_REDIRECTS = 10
-_MOST_TURNS = 2000
+MOST_BARREN = 50  # pages in a row that hold nothing new
+_MOST_TURNS = 100_000
 _MOST_CHARACTERS = 2000
 _MOST_REPEATS = 3
-_REMEMBERED_REDIRECTS = 10_000
-_PAGER = re.compile(
-    r"(?:(?:go to )?(?:the )?(?:next|prev|previous|older|newer)(?: \w+)?|(?:página )?(?:siguiente|anterior)"
-    r"|(?:page |página )?\d{1,4})"
-)
-_ARROWS = " <>«»‹›←→[]()."
-_CALENDAR = re.compile(r"calendar|[?&](?:month|date|day|week)=|(?<!\d)[12]\d{3}[-/]\d\d?(?:[-/]\d\d?)?/?$", re.I)
+_REMEMBERED = 10_000
 
 
-def follow(source: Queued, link: Link) -> Queued:
-    if _turns_the_page(link):
-        return Queued(link.url, link.key, source.depth, turns=source.turns + 1)
-    return Queued(link.url, link.key, source.depth + 1, turns=source.turns)
+class Traps:
+    def __init__(self, max_depth: int) -> None:
+        self._max_depth = max_depth
+        self._barren: OrderedDict[str, int] = OrderedDict()  # by family, how many of its last pages held nothing new
 
+    def note(self, family: str, is_fruitful: bool) -> None:
+        in_a_row = self._barren.pop(family, 0)
+        if not is_fruitful:
+            self._barren[family] = in_a_row + 1
+        if len(self._barren) > _REMEMBERED:
+            self._barren.popitem(last=False)
 
-def follow_redirect(source: Queued, target: Link) -> Queued:
-    return Queued(target.url, target.key, source.depth, source.redirects + 1, source.turns)
+    def problem(self, queued: Queued) -> str | None:
+        """For an address in its fetchable form."""
+        if queued.barren and (problem := self._barren_problem(queued)):
+            return problem
+        if queued.depth > self._max_depth:
+            return f"it is more than {self._max_depth} links from a seed"
+        if queued.turns > _MOST_TURNS:
+            return f"it is more than {_MOST_TURNS:,} pages into a list"
+        if queued.redirects > MOST_REDIRECTS:
+            return f"it comes after more than {MOST_REDIRECTS} redirects in a row"
+        if len(queued.url) > _MOST_CHARACTERS:
+            return f"its address is longer than {_MOST_CHARACTERS:,} characters"
+        names = [name for name in path_of(queued.url).split("/") if name and not name.isdigit()]
+        if len(names) > _MOST_REPEATS and max(Counter(names).values()) > _MOST_REPEATS:
+            return "its path repeats itself, as in an endless series of pages"
+        return None
 
-
-def _turns_the_page(link: Link) -> bool:
-    words = link.text.lower().strip(_ARROWS)
-    is_pager = (
-        {"next", "prev", "previous"} & set(link.rel.split()) or _PAGER.fullmatch(words) or (link.text and not words)
-    )
-    return bool(is_pager) and not _CALENDAR.search(link.url)
-
-
-def trap_problem(queued: Queued, max_depth: int) -> str | None:
-    """For an address that is known to be valid."""
-    if queued.depth > max_depth:
-        return f"it is more than {max_depth} links from a seed"
-    if queued.turns > _MOST_TURNS:
-        return f"it is more than {_MOST_TURNS:,} pages into a list"
-    if queued.redirects > MOST_REDIRECTS:
-        return f"it comes after more than {MOST_REDIRECTS} redirects in a row"
-    if len(queued.url) > _MOST_CHARACTERS:
-        return f"its address is longer than {_MOST_CHARACTERS:,} characters"
-    names = Counter(name for name in urlsplit(queued.url).path.split("/") if name and not name.isdigit())
-    if max(names.values(), default=0) > _MOST_REPEATS:
-        return "its path repeats itself, as in an endless series of pages"
-    return None
+    def _barren_problem(self, queued: Queued) -> str | None:
+        family = family_of(queued.url)
+        is_spent = queued.suspect and self._barren.get(family, 0) >= MOST_BARREN
+        if is_calendar(family) and (is_spent or queued.barren >= MOST_BARREN or is_far_ahead(queued.url)):
+            return "it is in a calendar that goes on without holding anything new"
+        if is_spent:
+            return "it is one of many combinations of filters that hold nothing new"
+        if queued.barren >= MOST_BARREN:
+            return f"it comes after {MOST_BARREN} pages of a list that held nothing new"
+        return None
 
 
 class Redirects:
@@ -63,7 +65,7 @@ class Redirects:
         self._by_key.pop(capture.key, None)
         if capture.redirect:
             self._by_key[capture.key] = (capture.url, capture.redirect.key)
-        if len(self._by_key) > _REMEMBERED_REDIRECTS:
+        if len(self._by_key) > _REMEMBERED:
             self._by_key.popitem(last=False)
 
     def is_circle(self, key: str) -> bool:

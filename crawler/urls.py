@@ -6,21 +6,35 @@ from urllib.parse import SplitResult, quote, unquote_to_bytes, urljoin, urlsplit
 
 from w3lib.url import canonicalize_url, safe_url_string
 
-DEFAULT_PORTS = {"http": 80, "https": 443}
+DEFAULT_PORTS = {"http": 80, "https": 443, "ftp": 21}
 INDEX_PAGE = "index.html"
 
 _HOST = re.compile(r"[a-z0-9_-]{1,63}(?:\.[a-z0-9_-]{1,63})*|[0-9a-f]*:[0-9a-f:.]+")
+_LOOPBACK = re.compile(r"\w+://(?:(?:[\w.-]+\.)?localhost|127(?:\.\d+){3}|\[::1\])(?::\d+)?/")
 _EDGES = "".join(map(chr, range(0x21)))
 # Not "sid" or "session": those as often name a series, or a session of Congress.
 _TOKEN = re.compile(
-    r"(?:utm_\w*|fbclid|gclid|msclkid|_ga|_gl|jsessionid|phpsessid|aspsessionid\w*|cfid|cftoken)=", re.IGNORECASE
+    r"(?:utm_\w*|fbclid|[gdy]clid|[gw]braid|msclkid|_ga|_gl|mc_[ce]id|_hsenc|_hsmi|mkt_tok"
+    r"|jsessionid|phpsessid|aspsessionid\w*|cfid|cftoken)=|sess(?:ion)?_?id=[\w-]{16}",
+    re.IGNORECASE,
 )
 _PATH_TOKEN = re.compile(r";jsessionid=[^/;]*|/\((?:[a-z]\([a-z0-9]{24}\))+\)(?=/)", re.IGNORECASE)
+# Most links need no mending, and telling so costs a fiftieth of mending them.
+_PLAIN_PATH = r"(?:[\w~-][\w.~-]*+/)*+(?:[\w~-][\w.~-]*+)?"
+_PLAIN = re.compile(
+    rf"https?://[a-z0-9-]{{1,63}}(?:\.[a-z0-9-]{{1,63}})*+(?::(?:[1-9]\d{{3}}|[1-5]\d{{4}}|6[0-4]\d{{3}}))?/{_PLAIN_PATH}",
+    re.ASCII,
+)
+_PLAIN_REFERENCE = re.compile(rf"/?{_PLAIN_PATH}", re.ASCII)
+
+
+def canonical(url: str) -> str:
+    """The key of an address. What is no address is its own key. `/a` and `/a/` stay apart, as servers keep them."""
+    return url if _PLAIN.fullmatch(url) and not url.endswith(INDEX_PAGE) else _canonical(url)
 
 
 @lru_cache(maxsize=4096)
-def canonical(url: str) -> str:
-    """The key of an address. What is no address is its own key. `/a` and `/a/` stay apart, as servers keep them."""
+def _canonical(url: str) -> str:
     address = fetchable(url)
     if address is None:
         return url
@@ -36,12 +50,16 @@ def canonical(url: str) -> str:
     return parts.geturl()
 
 
-@lru_cache(maxsize=4096)
 def fetchable(url: str, encoding: str = "utf-8") -> str | None:
-    """An http(s) or file address as a browser would ask for it: in ASCII, with no fragment and no password.
+    """An http(s), ftp or file address as a browser would ask for it: in ASCII, with no fragment and no password.
 
     `encoding` is that of the page that holds it, in which a query is sent. None if it is no such address.
     """
+    return url if _PLAIN.fullmatch(url) else _fetchable(url, encoding)
+
+
+@lru_cache(maxsize=4096)
+def _fetchable(url: str, encoding: str) -> str | None:
     try:
         parts = urlsplit(_tidy(url))
         if parts.scheme == "file" and parts.path.startswith("/"):
@@ -57,6 +75,8 @@ def fetchable(url: str, encoding: str = "utf-8") -> str | None:
 
 def resolve(base: str, reference: str, encoding: str = "utf-8") -> str | None:
     """Where a link leads. Only a file may lead to a file."""
+    if reference and _PLAIN_REFERENCE.fullmatch(reference) and _PLAIN.fullmatch(base):
+        return origin_of(base) + reference if reference[0] == "/" else base[: base.rfind("/") + 1] + reference
     reference = _tidy(reference)
     if base.startswith("file:") and reference.startswith("//"):
         reference = "https:" + reference
@@ -64,7 +84,20 @@ def resolve(base: str, reference: str, encoding: str = "utf-8") -> str | None:
         address = fetchable(urljoin(base, reference), encoding)
     except ValueError:
         return None
-    return address if address and (is_web(address) or base.startswith("file:")) else None
+    return address if address and (not address.startswith("file:") or base.startswith("file:")) else None
+
+
+def origin_of(address: str) -> str:
+    """Its scheme, host and port. This and the next take an address in its fetchable form."""
+    return address[: address.find("/", address.find("//") + 2)]
+
+
+def path_of(address: str) -> str:
+    return address[len(origin_of(address)) :].partition("?")[0]
+
+
+def is_loopback(address: str) -> bool:
+    return bool(_LOOPBACK.match(address))
 
 
 def is_web(address: str) -> bool:

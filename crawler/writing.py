@@ -4,6 +4,7 @@ import io
 import itertools
 import os
 import sys
+import zlib
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -19,7 +20,9 @@ from crawler.model import Location, Payload
 from crawler.warc import Original
 
 FILE_BYTES = 1_000_000_000
+_LEVEL = 4
 _SAME_PAYLOAD = "http://netpreserve.org/warc/1.1/revisit/identical-payload-digest"
+_NOT_MODIFIED = "http://netpreserve.org/warc/1.1/revisit/server-not-modified"
 
 
 class _Verbatim(StatusAndHeaders):  # type: ignore[misc]
@@ -52,7 +55,7 @@ class WarcFiles:
 
     def write_revisit(self, answer: Answer, earlier: Payload, original: Original) -> Location:
         fields = {
-            "WARC-Profile": _SAME_PAYLOAD,
+            "WARC-Profile": _NOT_MODIFIED if answer.status == 304 else _SAME_PAYLOAD,
             "WARC-Payload-Digest": original.digest,
             "WARC-Refers-To": original.record_id,
             "WARC-Refers-To-Target-URI": earlier.url,
@@ -68,7 +71,6 @@ class WarcFiles:
 
     def sync(self) -> None:
         if self._file:
-            self._file.flush()
             os.fsync(self._file.fileno())
 
     def close(self) -> None:
@@ -78,14 +80,18 @@ class WarcFiles:
 
     def _write_exchange(self, kind: str, answer: Answer, fields: dict[str, str], body: IO[bytes]) -> Location:
         file = self._file_with_room()
-        record_id = f"<urn:uuid:{uuid4()}>"
-        shared = {"WARC-Date": _warc_date(answer.at)}
+        record_id, request_id, head = _new_id(), _new_id() if answer.request else "", answer.head
+        shared = {"WARC-Date": _warc_date(answer.at), "WARC-Concurrent-To": record_id}
         # The request goes first, so that it lies within what the response's location commits.
         if answer.request:
-            concurrent = {"WARC-Concurrent-To": record_id, **shared}
-            _write_record(file, "request", answer.url, concurrent, answer.request, io.BytesIO())
-        offset = file.tell()
-        _write_record(file, kind, answer.url, {"WARC-Record-ID": record_id, **shared, **fields}, answer.head, body)
+            own = {"WARC-Record-ID": request_id, **shared}
+            _write_record(file, "request", answer.url, own, answer.request, io.BytesIO(answer.request_body))
+        if head and fields.get("WARC-Profile") == _NOT_MODIFIED:  # in the revisit itself, pywb would replay the 304
+            own = {"Content-Type": "application/http; msgtype=response", **shared}
+            _write_record(file, "metadata", answer.url, own, None, io.BytesIO(head.raw))
+            head = None
+        offset, own = file.tell(), {**shared, "WARC-Record-ID": record_id, "WARC-Concurrent-To": request_id, **fields}
+        _write_record(file, kind, answer.url, own, head, body)
         return Location(Path(file.name).name, offset, file.tell())
 
     def _file_with_room(self) -> BinaryIO:
@@ -108,8 +114,28 @@ class WarcFiles:
                 continue
 
 
+def _new_id() -> str:
+    return f"<urn:uuid:{uuid4()}>"
+
+
+class _Member:
+    """One record as one gzip member. warcio's own level, 9, takes 70% longer on web pages and saves 3%."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file, self._packer = file, zlib.compressobj(_LEVEL, wbits=16 + zlib.MAX_WBITS)
+
+    def write(self, data: bytes) -> None:
+        self._file.write(self._packer.compress(data))
+
+    def flush(self) -> None:
+        """warcio calls this at the end of the record, which other processes can then read."""
+        self._file.write(self._packer.flush())
+        self._file.flush()
+
+
 def _writer(file: BinaryIO) -> Any:
-    return WARCWriter(file, gzip=True, warc_version="1.1")
+    """For one record."""
+    return WARCWriter(_Member(file), gzip=False, warc_version="1.1")
 
 
 def _write_record(

@@ -39,3 +39,9 @@ class Regression(GovharvestError):
     """`rules test` found a document that was right and is now wrong, or had nothing to test."""
 
     status = 8
+
+
+class CrawlHalted(GovharvestError):
+    """A crawl had to pause, for want of disk or because a host is down. It can go on."""
+
+    status = 9

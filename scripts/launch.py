@@ -15,6 +15,7 @@ def main(arguments: list[str]) -> int:
             programs.install_tesseract(insist=testing)
             if testing:
                 programs.install_yaz()
+                programs.install_chromium()
         return _run_checks(arguments[1:]) if testing else _become(environment.program("govharvest"), arguments)
     except (environment.SetupFailed, OSError) as error:
         environment.say(f"Set-up failed: {error}")

@@ -43,6 +43,12 @@ def install_yaz() -> None:
         install_with_apt("yaz")
 
 
+def install_chromium() -> None:
+    """For the tests of pages that need JavaScript, which are skipped where it cannot be had."""
+    if not any(map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))):
+        install_with_apt("chromium")
+
+
 def _fetch_tesseract() -> bool:
     say("Installing Tesseract ...")
     if install_with_apt("tesseract-ocr", "tesseract-ocr-spa") and _tesseract_works():

@@ -12,6 +12,7 @@ from govharvest.cli import (
     audit,
     batches,
     catalog,
+    crawls,
     deciding,
     documents,
     exporting,
@@ -22,6 +23,7 @@ from govharvest.cli import (
     rules,
     templates,
     training,
+    web_archives,
 )
 from govharvest.cli.failing import run_to_status
 
@@ -37,7 +39,9 @@ app.command()(harvest.demo)
 app.command()(harvest.init)
 app.command()(harvest.run)
 app.command()(exporting.export)
+app.command()(web_archives.wacz)
 app.command()(results.files)
+app.command()(crawls.changes)
 app.command()(reviewing.why)
 app.command()(reviewing.decide)
 app.command()(deciding.overrule)
@@ -47,6 +51,7 @@ app.command()(documents.extract)
 app.command()(documents.scope)
 app.command()(documents.match)
 app.command()(training.train)
+app.add_typer(crawls.app, name="crawls")
 app.add_typer(batches.app, name="batches")
 app.add_typer(catalog.app, name="catalog")
 app.add_typer(rules.app, name="rules")

@@ -137,7 +137,7 @@ def _checked(workspace: "Workspace", owner: "Owner", catalogs: Sequence[str], li
     from govharvest.cli.bars import Bars
     from govharvest.pipeline.surveying.checking import check_links
 
-    if not (owner.plan.seeds or owner.plan.hosts):
+    if not (owner.bounds.seeds or owner.bounds.hosts):
         warn(
             f"No link of {owner.name} was checked, as it has no seeds or hosts; add them in {workspace.settings_path}."
         )

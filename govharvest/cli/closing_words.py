@@ -13,7 +13,7 @@ _OUTCOMES = {
     "special": "a person must look before these are kept",
     "failed": "could not be read",
     "unsupported": "in formats that cannot be read, and not linked",
-    "skipped": "pictures, scripts and the like",
+    "skipped": "pictures, sitemaps, scripts and the like",
     "unfetched": "could not be fetched",
 }
 _VERDICTS = {
@@ -82,6 +82,9 @@ def _print_next(summary: Json, place: tuple[str, ...]) -> None:
     steps = {}
     if summary["queued"]:
         steps[f"The crawl is paused with {summary['queued']:,} queued. To go on"] = "the same command again"
+    if hindered := summary["could_not_look"]:
+        kinds = ", ".join(f"{count:,} {name}" for name, count in hindered.items())
+        steps[f"To see where it could not look ({kinds})"] = command("crawls", "report", *place)
     if not summary["catalog_records"]:
         steps["To check against a catalog"] = command("catalog", "load", "FILE", *place[:2])
     if summary["files"]["special"]:

@@ -6,8 +6,13 @@ from typing import Annotated
 import typer
 
 from govharvest.cli.options import JsonOption, WorkersOption, WorkspaceOption, agency_option
-from govharvest.cli.printing import command, print_json, say, warn
-from govharvest.errors import SourceFailed, WrongCall
+from govharvest.cli.printing import command, say
+from govharvest.errors import WrongCall
+
+
+def _repeated(metavar: str, explanation: str) -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = typer.Option(metavar=metavar, help=f"{explanation} May be repeated.")
+    return option
 
 
 def run(
@@ -31,38 +36,62 @@ def run(
     max_pages: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Pause the crawl after N addresses; the next run goes on.")
     ] = None,
+    max_hours: Annotated[
+        float | None, typer.Option(min=0.0001, metavar="H", help="Pause the crawl after H hours; the next run goes on.")
+    ] = None,
+    host: Annotated[list[str] | None, _repeated("HOST", "Crawl this host too.")] = None,
+    subdomains: Annotated[bool, typer.Option("--subdomains", help="Crawl every host under the named ones.")] = False,
+    path: Annotated[list[str] | None, _repeated("PATH", "Fetch only what starts so, such as /pubs/.")] = None,
+    exclude: Annotated[list[str] | None, _repeated("PATH", "Do not fetch what starts so, such as /news/.")] = None,
+    document_hops: Annotated[
+        int | None, typer.Option(min=0, max=5, metavar="N", help="Follow up to N links to documents on other hosts.")
+    ] = None,
+    javascript: Annotated[bool, typer.Option("--javascript", help="Show pages that need it in a browser.")] = False,
+    skip_out_of_scope: Annotated[
+        bool, typer.Option("--skip-out-of-scope", help="Do not ask again for files that are known to be out of scope.")
+    ] = False,
+    refetch: Annotated[
+        bool, typer.Option("--refetch", help="Fetch files whole, even if said to be unchanged.")
+    ] = False,
+    restart: Annotated[bool, typer.Option("--restart", help="Begin a new crawl in place of resuming one.")] = False,
+    survey: Annotated[
+        bool, typer.Option("--survey", help="Only sample the site, and estimate a crawl's time and disk by section.")
+    ] = False,
     no_fetch: Annotated[
         bool, typer.Option("--no-fetch", help="Only assess what the workspace holds, as after a change of rules.")
     ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Harvest a site, folder or archive, and find its publications that the catalog lacks."""
-    from govharvest.cli.bars import Bars
-    from govharvest.cli.closing_words import print_summary
-    from govharvest.pipeline import run as pipeline
+    from govharvest.cli import running
     from govharvest.pipeline.catalog_sources import parse_catalog_sources
+    from govharvest.pipeline.planning import CrawlOptions
+    from govharvest.pipeline.run import Request
     from govharvest.pipeline.sources import parse_sources
-    from govharvest.reports.summary import summarise
     from govharvest.workspace.folder import open_workspace
 
-    if no_fetch and sources:
-        raise WrongCall("--no-fetch takes no source: it assesses what the workspace already holds.")
-    request = pipeline.Request(parse_sources(sources or []), agency, parse_catalog_sources(catalog or []), max_pages)
+    if no_fetch and (sources or survey):
+        raise WrongCall("--no-fetch takes no source and makes no survey: it assesses what the workspace already holds.")
+    options = CrawlOptions(
+        max_pages=max_pages,
+        max_hours=max_hours,
+        hosts=tuple(host or ()),
+        subdomains=subdomains,
+        paths=tuple(path or ()),
+        exclude=tuple(exclude or ()),
+        document_hops=document_hops,
+        javascript=javascript,
+        skip_out_of_scope=skip_out_of_scope,
+        refetch=refetch,
+        restart=restart,
+    )
+    request = Request(parse_sources(sources or []), agency, parse_catalog_sources(catalog or []), options)
     with open_workspace(workspace, create=bool(sources)) as opened:
         opened.settings = opened.settings.overridden(delay=delay, workers=workers)
-        results = pipeline.reassess(opened, request, Bars()) if no_fetch else [pipeline.run(opened, request, Bars())]
-        several = len(opened.agencies()) > 1
-        warnings: list[str] = []
-        for result in results:
-            summary = summarise(opened, result)
-            warnings += summary["warnings"]
-            if as_json:
-                print_json(summary)
-            else:
-                print_summary(summary, workspace, *(["--agency", result.agency.name] if several else []))
-        warn(*dict.fromkeys(warnings))
-    if faults := results[0].faults:
-        raise SourceFailed(" ".join(faults))
+        if survey:
+            running.survey(opened, request, as_json=as_json)
+        else:
+            running.run(opened, request, no_fetch=no_fetch, as_json=as_json)
 
 
 def init(workspace: WorkspaceOption) -> None:

@@ -1,8 +1,10 @@
 """From assessed files to stored publications: grouped, identified and matched."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime
 from functools import partial
+from itertools import compress
 
 from sqlalchemy import Connection
 
@@ -22,12 +24,19 @@ from grouping.model import Group, Member
 _SAVED_AT_A_TIME = 200
 
 
-def update_publications(database: Database, agency: StoredAgency, matcher: Matcher, progress: Progress) -> None:
-    """Saved in short batches. After a kill, the next run arrives at the same result from whatever was saved."""
+def update_publications(
+    database: Database, agency: StoredAgency, matcher: Matcher, progress: Progress, only_since: datetime | None = None
+) -> None:
+    """Saved in short batches. After a kill, the next run arrives at the same result from whatever was saved.
+
+    While a crawl runs, a known publication's files may be half replaced. `only_since` leaves those alone.
+    """
     with progress.stage("Grouping and matching") as update:
         with database.reading() as connection:
             earlier = {each.id: each for each in publications.of_agency(connection, agency.id)}
             current = _current(connection, agency, earlier)
+        if only_since:
+            current = _apart_from([each for each in earlier.values() if each.first_seen < only_since], current)
         update(0, len(current))
         for start in range(0, len(current), _SAVED_AT_A_TIME):
             batch = current[start : start + _SAVED_AT_A_TIME]
@@ -36,6 +45,13 @@ def update_publications(database: Database, agency: StoredAgency, matcher: Match
             with database.writing() as connection:
                 publications.save(connection, agency.id, changed)
             update(start + len(batch), len(current))
+
+
+def _apart_from(known: Sequence[Publication], current: Sequence[Publication]) -> list[Publication]:
+    ids = {each.id for each in known}
+    held = {mark for each in known if each.listed for file in each.files for mark in (file.key, *file.marks)}
+    is_apart = (held.isdisjoint(mark for file in each.files for mark in (file.key, *file.marks)) for each in current)
+    return [each for each in compress(current, is_apart) if each.id not in ids]
 
 
 def rebase_publications(database: Database, agency: StoredAgency) -> None:
@@ -70,9 +86,10 @@ def _current(connection: Connection, agency: StoredAgency, earlier: Mapping[str,
 def _publication(connection: Connection, agency_id: int, group: Group, links: Links) -> Publication:
     head = assessments.assessment_of(connection, agency_id, group.head.key)
     has_parts = any(each.role == "part" for each in group.files)
-    sight = files.last_sight(connection, agency_id, group.head.key)
+    sights = {each.member.key: files.last_sight(connection, agency_id, each.member.key) for each in group.files}
+    sight = sights[group.head.key]
     assert sight is not None
-    seen_at, tried_in = sight
+    seen_at, tried_in = sight[0], max(each[1] for each in sights.values() if each)  # a paused crawl has tried only some
     landing_page = group.landing_page.url if group.landing_page else None
     return Publication(
         id="",
@@ -106,4 +123,5 @@ def _not_found_again(
         # Something is there that could not be read, which proves nothing.
         is_news = before.change == "vanished" or sight[1] == before.last_tried_in
         return replace(before, change=before.change if is_news else "same", last_tried_in=sight[1])
-    return replace(before, change="vanished")
+    is_certain = files.is_last_try_conclusive(connection, agency_id, before.head.key)
+    return replace(before, change="vanished") if is_certain else before

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -10,12 +11,14 @@ from engine.runner import Failure, Workers
 from govharvest.pipeline import names
 from govharvest.pipeline.contexts import stored_context
 from govharvest.pipeline.digests import digest, source_digest
-from govharvest.pipeline.examining import Equipment, StoredDocument, assess_stored, read_content
+from govharvest.pipeline.examining import Equipment, StoredDocument, assess_stored, read_content, start_workers
 from govharvest.pipeline.judging import judge_cases, watched
 from govharvest.pipeline.progress import Progress, Update
 from govharvest.workspace import assessments, labels, publications, readings, subjects
+from govharvest.workspace.agencies import StoredAgency
 from govharvest.workspace.assessments import ReadFile
 from govharvest.workspace.database import Database
+from govharvest.workspace.folder import Workspace
 from govharvest.workspace.links import Links
 from govharvest.workspace.results import Assessed, Content, Judged, Reading
 
@@ -115,6 +118,13 @@ class Assessor:
                     tasks.append(StoredDocument(file.id, under, stored, context, promises_pdf, content))
         self._store(settled)
         return tasks
+
+
+@contextmanager
+def assessor_for(workspace: Workspace, agency: StoredAgency, equipment: Equipment) -> Iterator[Assessor]:
+    identity = workspace.settings.identify(agency.name) if agency.named else None
+    with start_workers(equipment, workspace.settings.reading) as workers:
+        yield Assessor(workspace.database, agency.id, identity, equipment, workers)
 
 
 def describing_method(equipment: Equipment) -> str:

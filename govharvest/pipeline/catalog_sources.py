@@ -14,9 +14,8 @@ from catalog_match.fetching.downloads import download_records
 from catalog_match.fetching.faults import FetchFailed
 from catalog_match.fetching.folders import Found, Skipped, find_records
 from catalog_match.fetching.web import Web
-from crawler.plan import Plan
-from govharvest import __version__
 from govharvest.errors import BadInput, SourceFailed, WorkspaceBusy, WrongCall
+from govharvest.pipeline.planning import identity
 from govharvest.pipeline.progress import Progress
 from govharvest.workspace.folder import Workspace
 
@@ -86,7 +85,7 @@ def downloads_folder(workspace: Workspace, name: str, way: str) -> Iterator[Path
 
 def web_of(workspace: Workspace, progress: Progress) -> Web:
     crawl = workspace.settings.crawl
-    user_agent = Plan((), contact=crawl.contact, product=f"govharvest/{__version__}").user_agent
+    user_agent = identity(crawl)
     return Web(user_agent, crawl.delay, progress.note)
 
 

@@ -1,20 +1,25 @@
 """The whole way, for one agency."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from crawler.model import Ending
 from engine.metadata.resources import load_resources
 from engine.reading import READER_VERSION
 from engine.reading.ocr import find_tesseract
 from govharvest.errors import SourceFailed, WrongCall
 from govharvest.pipeline.assembling import rebase_publications, update_publications
-from govharvest.pipeline.assessing import Assessor
+from govharvest.pipeline.assessing import assessor_for
 from govharvest.pipeline.catalog_sources import Source, local_files
+from govharvest.pipeline.collecting import Harvested
+from govharvest.pipeline.crawling import Crawl
 from govharvest.pipeline.digests import folder_digest
-from govharvest.pipeline.examining import Equipment, start_workers
-from govharvest.pipeline.harvesting import Harvested, Harvester
+from govharvest.pipeline.examining import Equipment
+from govharvest.pipeline.importing import import_sources
 from govharvest.pipeline.loading import load_catalog
+from govharvest.pipeline.pacing import Pacer
+from govharvest.pipeline.planning import CrawlOptions, bounds_of, crawl_plan, single_plan
 from govharvest.pipeline.progress import Progress
 from govharvest.pipeline.sources import Sources, checked_seed
 from govharvest.pipeline.verdicts import open_matcher
@@ -30,7 +35,7 @@ class Request:
     sources: Sources
     agency: str | None = None
     catalog_sources: Sequence[Source] = ()
-    max_pages: int | None = None
+    options: CrawlOptions = field(default_factory=CrawlOptions)
 
 
 @dataclass(frozen=True)
@@ -44,11 +49,14 @@ class RunResult:
     def faults(self) -> list[str]:
         return _faults(self.harvested)
 
+    @property
+    def ending(self) -> Ending:
+        return self.harvested[-1].ending if self.harvested else Ending.COMPLETE  # the crawl comes last
+
 
 def run(workspace: Workspace, request: Request, progress: Progress) -> RunResult:
     """Raises SourceFailed if no source gave anything. If only some failed, the result names them."""
-    chosen = _choose_agency(workspace, request)
-    sources = request.sources or _configured_seeds(workspace, chosen)
+    chosen, sources = agency_and_sources(workspace, request)
     if workspace.root.resolve() in sources.folders:
         raise WrongCall(f"{workspace.root} cannot be both a source and the workspace; name another workspace.")
     equipment = _prepare(workspace, request.catalog_sources, progress)
@@ -56,19 +64,32 @@ def run(workspace: Workspace, request: Request, progress: Progress) -> RunResult
         agency = agencies.enrol(connection, chosen, sources.origins, workspace.settings)
     if chosen is None and agency.named:
         chosen = workspace.settings.agency(agency.name)
+    plan = crawl_plan(workspace, sources.seeds, chosen, request.options) if sources.seeds else None
     with workspace.working_on(agency.id, agency.name):
-        read_again = _catch_up(workspace, agency, equipment, progress)
-        harvester = Harvester(workspace, agency.id, progress)
-        harvested = list(harvester.harvest(sources, chosen.hosts if chosen else (), request.max_pages))
+        read_before = _catch_up(workspace, agency, equipment, progress)
+        harvested = import_sources(workspace, agency.id, sources, progress)
+        crawl = Crawl(workspace, agency.id, plan, request.options, progress) if plan else None
+        if crawl:
+            pacer = Pacer(workspace, agency, equipment, crawl)
+            harvested.append(crawl.run(pacer.keep_pace))
+            read_before += pacer.documents_read
         if all(each.fruitless for each in harvested):
             _finish(workspace, harvested)
             raise SourceFailed(" ".join(_faults(harvested)))
         if chosen:
             failed = {source for each in harvested for source in each.faults}
-            workspace.remember(replace(chosen, seeds=tuple(seed for seed in sources.seeds if seed not in failed)))
+            seeds = tuple(seed for seed in sources.seeds if seed not in failed)
+            workspace.remember(replace(request.options.applied_to(chosen), seeds=seeds))
         result = _assess(workspace, agency, equipment, progress)
+        if crawl and not harvested[-1].fruitless:
+            harvested[-1] = crawl.fetch_requisites(harvested[-1])
         _finish(workspace, harvested)
-        return replace(result, harvested=harvested, documents_read=result.documents_read + read_again)
+        return replace(result, harvested=harvested, documents_read=result.documents_read + read_before)
+
+
+def agency_and_sources(workspace: Workspace, request: Request) -> tuple[AgencySettings | None, Sources]:
+    chosen = _choose_agency(workspace, request)
+    return chosen, request.sources or _configured_seeds(workspace, chosen)
 
 
 def reassess(workspace: Workspace, request: Request, progress: Progress) -> list[RunResult]:
@@ -93,8 +114,10 @@ def fetch_singly(
     settings = workspace.settings.agency(agency.name)
     with workspace.working_on(agency.id, agency.name):
         _catch_up(workspace, agency, equipment, progress)
-        harvester = Harvester(workspace, agency.id, progress, adding=True)
-        harvested = list(harvester.harvest(sources, settings.hosts if settings else (), None))
+        harvested = import_sources(workspace, agency.id, sources, progress, adding=True)
+        if sources.seeds:
+            plan = single_plan(workspace.settings.crawl, bounds_of(sources.seeds, settings))
+            harvested.append(Crawl(workspace, agency.id, plan, CrawlOptions(), progress).run())
         _assess_files(workspace, agency, equipment, progress)
         _finish(workspace, harvested)
     return {source: fault for each in harvested for source, fault in each.faults.items()}
@@ -129,9 +152,7 @@ def _catch_up(workspace: Workspace, agency: StoredAgency, equipment: Equipment, 
 
 
 def _assess_files(workspace: Workspace, agency: StoredAgency, equipment: Equipment, progress: Progress) -> int:
-    identity = workspace.settings.identify(agency.name) if agency.named else None
-    with start_workers(equipment, workspace.settings.reading) as workers:
-        assessor = Assessor(workspace.database, agency.id, identity, equipment, workers)
+    with assessor_for(workspace, agency, equipment) as assessor:
         documents_read = assessor.read_files(progress)
         assessor.assess_files(progress)
     return documents_read

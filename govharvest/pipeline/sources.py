@@ -39,11 +39,11 @@ def parse_sources(given: Sequence[str]) -> Sources:
 def checked_seed(given: str) -> str:
     try:
         parts = urlsplit(given.strip())
-        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        usable = parts.scheme in ("http", "https", "ftp") and parts.hostname and parts.port != 0
     except ValueError:
         usable = False
     if not usable:
-        raise WrongCall(f"{given} is not a start address: it needs http:// or https://, and a host.")
+        raise WrongCall(f"{given} is not a start address: it needs http://, https:// or ftp://, and a host.")
     if parts.username is not None:
         raise WrongCall(f"The start address at {parts.hostname} holds a login, and only public pages are crawled.")
     return parts._replace(path=parts.path or "/", fragment="").geturl()

@@ -91,7 +91,7 @@ def _links(found: Coverage) -> Json:
         | {state: states[state] for state in LINK_STATES}
         | {
             "dead_but_found": sum(link.state == "dead" and link.new_url is not None for link in found.links),
-            "checkable": sum(map(found.owner.plan.allows, untried)),
+            "checkable": sum(map(found.owner.bounds.allows, untried)),
             "unresolved": sum(record.unresolved for record in found.records.values()),
         }
     )

@@ -4,10 +4,12 @@ from collections import Counter
 from itertools import islice
 
 from catalog_match.verdict import SURE_VERDICTS
+from crawler.model import Ending
 from govharvest.pipeline.run import RunResult
 from govharvest.reports import cautions, values
+from govharvest.reports.crawls import could_not_look
 from govharvest.reports.entries import VERDICTS, count_candidates
-from govharvest.workspace import assessments, publications
+from govharvest.workspace import assessments, crawls, publications
 from govharvest.workspace.folder import Workspace
 
 CHANGES = ("new", "same", "revised", "moved", "vanished")
@@ -22,10 +24,13 @@ def summarise(workspace: Workspace, result: RunResult) -> values.Json:
         for each in publications.of_agency(connection, agency_id):
             verdicts[each.verdict.verdict] += each.listed
             changes[each.change] += each.listed
+        obstacles = [crawls.count_obstacles(connection, each.harvest) for each in result.harvested]
         summary: values.Json = {
             "agency": result.agency.real_name,
             "addresses": sum(each.captured for each in result.harvested),
             "queued": sum(each.waiting for each in result.harvested),
+            "paused_by": None if result.ending == Ending.COMPLETE else result.ending,
+            "could_not_look": could_not_look(sum(map(Counter, obstacles), Counter())),
             "documents_read": result.documents_read,
             "files": assessments.count_outcomes(connection, agency_id),
             "publications": verdicts.total(),

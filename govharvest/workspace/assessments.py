@@ -18,7 +18,8 @@ from grouping.model import Member
 from grouping.traits import Traits
 from scope_rules.decision import REJECTING, Decision
 
-_CHANGE = update(file).where(file.c.id == bindparam("file_id"))
+# A crawl that is running may have taken the file away since it was read.
+_CHANGE = update(file).where(file.c.id == bindparam("file_id"), readings.IS_TO_BE_READ)
 _UNLESS_DECIDED = _CHANGE.values(outcome=case((file.c.label_id.is_(None), bindparam("scope")), else_=file.c.outcome))
 
 
@@ -47,7 +48,7 @@ class FileOutcome:
 
 
 def count_files(connection: Connection, agency_id: int) -> int:
-    query = select(func.count()).where(file.c.agency_id == agency_id, file.c.sha256.is_not(None))
+    query = select(func.count()).where(file.c.agency_id == agency_id, readings.IS_TO_BE_READ)
     return connection.execute(query).scalar_one()
 
 
@@ -57,9 +58,8 @@ def read_files(connection: Connection, agency_id: int, after_id: int, limit: int
         *own, payload.c.size, file.c.assessed_under, reading.c.digest.label("reading_digest"), reading.c.failure
     )
     query = query.select_from(file.join(payload).join(reading, readings.OF_FILE))
-    rows = connection.execute(
-        query.where(file.c.agency_id == agency_id, file.c.id > after_id).order_by(file.c.id).limit(limit)
-    )
+    query = query.where(file.c.agency_id == agency_id, file.c.id > after_id, readings.IS_TO_BE_READ)
+    rows = connection.execute(query.order_by(file.c.id).limit(limit))
     return [from_plain(ReadFile, row._asdict()) for row in rows]
 
 
@@ -87,6 +87,7 @@ def store_decisions(connection: Connection, decisions: Mapping[int, Decision], r
         {"file_id": file_id, "judged_under": rules, "scope": decisions[file_id].scope}
         | {"assessment": assessment | {"decision": to_plain(decisions[file_id])}}
         for file_id, assessment in stored
+        if assessment
     ]
     if rows:
         connection.execute(_UNLESS_DECIDED, rows)

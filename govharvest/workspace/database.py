@@ -10,7 +10,7 @@ from sqlalchemy import URL, Connection, create_engine, delete, event, insert, in
 from govharvest.errors import WorkspaceUnusable
 from govharvest.workspace import schema
 
-FORMAT_VERSION = 3  # the number of the latest migration
+FORMAT_VERSION = 4  # the number of the latest migration
 _SECONDS_TO_WAIT_FOR_A_WRITER = 120
 
 

@@ -1,64 +1,13 @@
-"""What each of an agency's addresses holds now. A capture is history; this is the present."""
+"""What an agency's addresses hold now, and which of them to forget or to ask for again."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, literal, select, update
+from sqlalchemy import ColumnElement, Connection, delete, func, literal, select
 
-from crawler.model import Capture, Link
+from crawler.model import Ending
 from govharvest.workspace.harvests import Harvest
-from govharvest.workspace.schema import capture, file, link, publication, publication_file
-
-_GONE = (404, 410)
-_FOR_THE_TIME_BEING = (302, 303, 307)
-_UNASSESSED = {"assessed_under": None, "outcome": None, "problem": None, "assessment": None, "label_id": None}
-_LINK_FIELDS = ("key", "url", "text", "around", "rel", "navigation")
-_KNOWN = select(file.c.id, file.c.sha256, file.c.url, file.c.seen_at, file.c.outcome).where(
-    file.c.agency_id == bindparam("agency_id"), file.c.key == bindparam("key")
-)
-_ADD = insert(file).returning(file.c.id)
-_CHANGE = update(file).where(file.c.id == bindparam("file_id"))
-
-
-def record_capture(connection: Connection, within: Harvest, taken: Capture) -> None:
-    """Only the site's own word removes a file. After a timeout, a refusal or a server error, the last copy stays."""
-    identity = {"agency_id": within.agency_id, "key": taken.key}
-    known = connection.execute(_KNOWN, identity).first()
-    if known and known.seen_at > taken.captured_at and (known.sha256 or not taken.payload):
-        return  # an old archive, imported after a newer crawl; it counts only for what the site has lost since
-    if known and not (taken.payload or _is_gone(taken, known.outcome)):
-        problem = taken.problem or (taken.redirect and f"it redirects for the time being to {taken.redirect.url}")
-        connection.execute(_CHANGE, {"file_id": known.id, "fetch_problem": problem, "tried_in": within.id})
-        return
-    state, links = _state(within, taken), taken.links if taken.payload else ()
-    if known is None:
-        _store_links(connection, connection.execute(_ADD, identity | state).scalar_one(), links)
-    elif (known.sha256, known.url) == (state["sha256"], taken.url):
-        connection.execute(_CHANGE, {"file_id": known.id, **state})
-    else:
-        connection.execute(_CHANGE, {"file_id": known.id, **state, **_UNASSESSED})
-        connection.execute(delete(link).where(link.c.file_id == known.id))
-        _store_links(connection, known.id, links)
-
-
-def _is_gone(taken: Capture, outcome: str | None) -> bool:
-    if taken.status in _FOR_THE_TIME_BEING:  # as to a maintenance page, a login or a bot wall
-        return outcome in (None, "out", "skipped")
-    return taken.redirect is not None or taken.status in _GONE
-
-
-def _state(within: Harvest, taken: Capture) -> dict[str, object]:
-    return {
-        "url": taken.url,
-        "seen_at": taken.captured_at,
-        "tried_in": within.id,
-        "sha256": taken.payload and taken.payload.sha256,
-        "media_type": taken.media_type,
-        "charset": taken.charset or "",
-        "page_title": taken.title,
-        "redirect_key": taken.redirect and taken.redirect.key,
-        "fetch_problem": taken.problem,
-    }
+from govharvest.workspace.schema import capture, file, harvest, link, publication, publication_file
 
 
 def last_sight(connection: Connection, agency_id: int, key: str) -> tuple[datetime, int] | None:
@@ -66,6 +15,12 @@ def last_sight(connection: Connection, agency_id: int, key: str) -> tuple[dateti
     query = select(file.c.seen_at, file.c.tried_in).where(file.c.agency_id == agency_id, file.c.key == key)
     row = connection.execute(query.where(file.c.sha256.is_not(None))).first()
     return (row.seen_at, row.tried_in) if row else None
+
+
+def is_last_try_conclusive(connection: Connection, agency_id: int, key: str) -> bool:
+    """What a crawl has missed so far may yet turn up elsewhere, and one that failed may have met a broken server."""
+    query = select(harvest.c.ending).join(file).where(file.c.agency_id == agency_id, file.c.key == key)
+    return key.startswith("file:") or connection.execute(query).scalar() == Ending.COMPLETE
 
 
 def forget_missing(connection: Connection, of: Harvest, folder_key: str) -> None:
@@ -109,10 +64,9 @@ def worth_another_look(connection: Connection, agency_id: int) -> list[tuple[str
     )
 
 
-def _store_links(connection: Connection, file_id: int, links: Sequence[Link]) -> None:
-    rows = [
-        {"file_id": file_id, "position": position, **{name: getattr(each, name) for name in _LINK_FIELDS}}
-        for position, each in enumerate(links)
-    ]
-    if rows:
-        connection.execute(insert(link), rows)
+def requisites_of_publications(connection: Connection, agency_id: int) -> Iterator[str]:
+    is_listed = select(publication_file.c.key).join(publication)
+    is_listed = is_listed.where(publication.c.agency_id == agency_id, publication.c.listed)
+    pages = file.c.agency_id == agency_id, file.c.key.in_(is_listed), file.c.requisites.is_not(None)
+    for urls in connection.execute(select(file.c.requisites).where(*pages)).scalars():
+        yield from urls

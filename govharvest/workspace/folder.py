@@ -52,11 +52,11 @@ class Workspace:
 
     def catalog_path(self, name: str) -> Path:
         paths = {MAIN_CATALOG: self.settings.catalog.path, **self.settings.catalogs}
-        return self._setting_path(paths.get(name, f"{CATALOGS_NAME}/{name}.sqlite"))
+        return self.path_of(paths.get(name, f"{CATALOGS_NAME}/{name}.sqlite"))
 
     @property
     def rule_files(self) -> list[Path]:
-        return [self._setting_path(name) for name in self.settings.scope.rules]
+        return [self.path_of(name) for name in self.settings.scope.rules]
 
     def owns(self, path: Path) -> bool:
         """Whether writing to this path would destroy some of the workspace."""
@@ -97,7 +97,8 @@ class Workspace:
         """One at a time, so that each sees what the one before it took."""
         return _lock(self.root, "batches")
 
-    def _setting_path(self, name: str) -> Path:
+    def path_of(self, name: str) -> Path:
+        """Of a file that the settings name."""
         return self.root / Path(name).expanduser()
 
 

@@ -4,9 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from sqlalchemy import Connection, delete, false, func, insert, select, update
+from sqlalchemy import Connection, delete, false, func, insert, literal, select, update
 
+from crawler.model import Ending
+from crawler.obstacles import Obstacle
 from govharvest.workspace.schema import archive, capture, frontier, harvest, payload
+
+FAILED = "failed"  # the ending of a harvest with a source that could not be had
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,12 +48,26 @@ def latest_is_finished(connection: Connection, agency_id: int) -> bool:
 
 def queue_failures_again(connection: Connection, resumed: Harvest) -> None:
     """What an outage may have cost. Once only and at the back of the queue, or they could take every run's budget."""
-    passing = capture.c.status.is_(None) | (capture.c.status >= 500) | capture.c.status.in_((200, 408, 429))
+    may_pass = capture.c.status.is_(None) | (capture.c.status >= 500) | capture.c.status.in_((200, 408))
+    passing = (may_pass & capture.c.obstacle.in_((Obstacle.FAILED, Obstacle.RECIPE))) | (capture.c.status == 429)
     failed = select(capture.c.key).where(capture.c.harvest_id == resumed.id, capture.c.problem.is_not(None), passing)
     again = frontier.c.harvest_id == resumed.id, ~frontier.c.second_try, frontier.c.key.in_(failed)
     rows = connection.execute(delete(frontier).where(*again).returning(frontier)).mappings().all()
     if queued := [{name: row[name] for name in row if name != "id"} for row in rows]:
         connection.execute(insert(frontier), [row | {"done": False, "second_try": True} for row in queued])
+
+
+def note_ending(connection: Connection, of: Harvest, ending: str | None) -> None:
+    """None as it begins to fetch again."""
+    stalled = func.coalesce(harvest.c.stalled_since, literal(datetime.now(UTC), harvest.c.stalled_since.type))
+    values = {"stalled_since": stalled if ending == Ending.OUTAGE else None} if ending else {}
+    connection.execute(update(harvest).where(harvest.c.id == of.id).values(ending=ending, **values))
+
+
+def times(connection: Connection, of: Harvest) -> tuple[datetime, datetime | None]:
+    """When it began, and since when outages have kept it from ending."""
+    row = connection.execute(select(harvest.c.started_at, harvest.c.stalled_since).where(harvest.c.id == of.id)).one()
+    return row.started_at, row.stalled_since
 
 
 def finish(connection: Connection, ended: Harvest) -> None:

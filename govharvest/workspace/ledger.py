@@ -1,81 +1,80 @@
 """The crawler's Ledger, kept in the workspace's database."""
 
-import re
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, bindparam, false, select, update
+from sqlalchemy import Connection, bindparam, select
 
-from crawler.model import Capture, Location, Payload, Queued
-from engine.plain import to_plain
-from govharvest.workspace import files
+from crawler.model import Capture, Payload, Queued, Role
 from govharvest.workspace.database import Database
+from govharvest.workspace.filing import file_captures
+from govharvest.workspace.frontier import Frontier
 from govharvest.workspace.harvests import Harvest
-from govharvest.workspace.schema import archive, capture, frontier, payload
-from govharvest.workspace.upserts import insert_if_new, upsert
+from govharvest.workspace.revisits import Revisits, payload_of
+from govharvest.workspace.schema import archive, capture, payload
+from govharvest.workspace.upserts import upsert
 
-_ROBOTS = re.compile(r"https?://[^/]+/robots\.txt")  # archived like any response, but not one of the agency's files
+_MOST_ADDRESSES = 50
 _PAYLOAD = select(payload).where(payload.c.sha256 == bindparam("sha256"))
+_ADDRESSES = (
+    select(capture.c.url)
+    # "+ 0": start from the hash
+    .where(capture.c.sha256 == bindparam("sha256"), capture.c.harvest_id + 0 == bindparam("harvest"))
+    .where(capture.c.role == Role.LINK)
+    .limit(_MOST_ADDRESSES)
+)
 _EXTEND_ARCHIVE = upsert(archive, lambda new: new.committed_end > archive.c.committed_end)
 _KEEP_CAPTURE = upsert(capture, lambda new: new.captured_at >= capture.c.captured_at)
 _KEEP_PAYLOAD = upsert(payload)
 
 
 class DatabaseLedger:
-    """`budget` is the most addresses that it hands out; the rest stay queued for the next run."""
+    def __init__(self, database: Database, harvest: Harvest, revisits: Revisits | None = None) -> None:
+        self._database, self._harvest, self._revisits = database, harvest, revisits
+        self._frontier = Frontier(harvest.id)
 
-    def __init__(self, database: Database, harvest: Harvest, budget: int | None = None) -> None:
-        self._database, self._harvest, self._budget = database, harvest, budget
-        self._last_taken = 0
-
-    def take(self, limit: int) -> list[Queued]:
-        query = (
-            select(frontier)
-            .where(frontier.c.harvest_id == self._harvest.id, frontier.c.done == false())
-            .where(frontier.c.id > self._last_taken)
-            .order_by(frontier.c.id)
-            .limit(limit if self._budget is None else min(limit, self._budget))
-        )
+    def hosts(self) -> list[str]:
         with self._database.reading() as connection:
-            rows = connection.execute(query).all()
-        if rows:
-            self._last_taken = rows[-1].id
-        if self._budget is not None:
-            self._budget -= len(rows)
-        return [Queued(row.url, row.key, row.depth, row.redirects, row.turns) for row in rows]
+            return self._frontier.hosts(connection)
+
+    def take(self, host: str, limit: int) -> list[Queued]:
+        with self._database.reading() as connection:
+            taken = self._frontier.take(connection, host, limit)
+            return self._revisits.added_to(connection, taken) if self._revisits else taken
 
     def commit(self, captures: Sequence[Capture], found: Sequence[Queued]) -> None:
         with self._database.writing() as connection:
             self.queue(connection, found)
             if captures:
                 self._keep(connection, captures)
-            for each in captures:
-                if not _ROBOTS.fullmatch(each.key):
-                    files.record_capture(connection, self._harvest, each)
+                file_captures(connection, self._harvest, captures)
 
     def stored(self, sha256: str) -> Payload | None:
         with self._database.reading() as connection:
             row = connection.execute(_PAYLOAD, {"sha256": sha256}).first()
-        if row is None:
-            return None
-        return Payload(
-            sha256, row.size, Location(row.archive, row.record_start, row.record_end), row.url, row.captured_at
-        )
+        return payload_of(row) if row else None
+
+    def addresses_of(self, sha256: str) -> list[str]:
+        with self._database.reading() as connection:
+            return list(connection.execute(_ADDRESSES, {"sha256": sha256, "harvest": self._harvest.id}).scalars())
+
+    def has_copies_from(self, origin: str) -> bool:
+        there = capture.c.key >= origin, capture.c.key < origin + "\x7f", capture.c.sha256.is_not(None)
+        with self._database.reading() as connection:
+            query = select(capture.c.key).where(capture.c.harvest_id == self._harvest.id, *there)
+            return connection.execute(query.limit(1)).first() is not None
 
     def queue(self, connection: Connection, found: Sequence[Queued]) -> None:
-        if found:
-            new = insert_if_new(frontier).values(harvest_id=self._harvest.id, done=False, second_try=False)
-            connection.execute(new, to_plain(list(found)))
+        self._frontier.add(connection, found)
 
     def _keep(self, connection: Connection, captures: Sequence[Capture]) -> None:
         payloads = [each.payload for each in captures if each.payload]
         records = [*(each.location for each in payloads), *(each.record for each in captures if each.record)]
-        if records:
-            connection.execute(_EXTEND_ARCHIVE, [{"name": each.file, "committed_end": each.end} for each in records])
+        if ends := {each.file: each.end for each in sorted(records, key=lambda each: each.end)}:
+            connection.execute(_EXTEND_ARCHIVE, [{"name": name, "committed_end": end} for name, end in ends.items()])
         if payloads:  # known bytes come with a new record only when their WARC file has been lost
             connection.execute(_KEEP_PAYLOAD, [_payload_row(each) for each in payloads])
         connection.execute(_KEEP_CAPTURE, [{"harvest_id": self._harvest.id, **_capture_row(each)} for each in captures])
-        done = update(frontier).where(frontier.c.harvest_id == self._harvest.id, frontier.c.key == bindparam("taken"))
-        connection.execute(done.values(done=True), [{"taken": each.key} for each in captures])
+        self._frontier.mark_done(connection, captures)
 
 
 def _payload_row(body: Payload) -> dict[str, object]:
@@ -87,6 +86,7 @@ def _payload_row(body: Payload) -> dict[str, object]:
         "record_end": body.location.end,
         "url": body.url,
         "captured_at": body.captured_at,
+        "links": body.links,
     }
 
 
@@ -101,4 +101,9 @@ def _capture_row(taken: Capture) -> dict[str, object]:
         "sha256": taken.payload and taken.payload.sha256,
         "redirect_key": taken.redirect and taken.redirect.key,
         "problem": taken.problem,
+        "obstacle": taken.obstacle,
+        "remark": taken.remark,
+        "role": taken.role,
+        "etag": taken.validators.etag,
+        "last_modified": taken.validators.last_modified,
     }

@@ -26,8 +26,8 @@ class Reply:
 class CheckLedger(DatabaseLedger):
     """It keeps the answers, but makes none of them a file of the agency: no run assesses them or comes back to them."""
 
-    def take(self, limit: int) -> list[Queued]:
-        return [replace(each, key=each.key.removeprefix(_MARK)) for each in super().take(limit)]
+    def take(self, host: str, limit: int) -> list[Queued]:
+        return [replace(each, key=each.key.removeprefix(_MARK)) for each in super().take(host, limit)]
 
     def queue(self, connection: Connection, found: Sequence[Queued]) -> None:
         super().queue(connection, [replace(each, key=_MARK + each.key) for each in found])

@@ -12,6 +12,7 @@ from govharvest.workspace.schema import file, payload, reading
 from govharvest.workspace.upserts import upsert
 
 OF_FILE = and_(reading.c.sha256 == file.c.sha256, reading.c.charset == file.c.charset)
+IS_TO_BE_READ = and_(file.c.sha256.is_not(None), ~file.c.withheld)
 
 
 def unread(connection: Connection, agency_id: int, ocr_setup: str | None) -> list[Content]:
@@ -21,7 +22,8 @@ def unread(connection: Connection, agency_id: int, ocr_setup: str | None) -> lis
         same_ocr = or_(reading.c.ocr_setup.is_(None), reading.c.ocr_setup == ocr_setup)
     holds = select(reading.c.digest).where(OF_FILE, reading.c.reader_version == READER_VERSION, same_ocr).exists()
     place = payload.c.archive, payload.c.record_start, payload.c.record_end
-    query = select(file.c.sha256, file.c.charset, *place).join(payload).where(file.c.agency_id == agency_id, ~holds)
+    query = select(file.c.sha256, file.c.charset, *place).join(payload)
+    query = query.where(file.c.agency_id == agency_id, IS_TO_BE_READ, ~holds)
     rows = connection.execute(query.distinct().order_by(*place))
     return [Content(sha256, charset, Location(*location)) for sha256, charset, *location in rows]
 

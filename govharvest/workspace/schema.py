@@ -66,6 +66,8 @@ harvest = Table(
     Column("started_at", Moment, nullable=False),
     Column("finished_at", Moment),  # set once all is fetched and assessed
     Column("added", Boolean, nullable=False, server_default=false()),  # single files that a person entered
+    Column("ending", Text),  # why its fetching last stopped: "failed" or a crawl's `Ending`; null while it runs
+    Column("stalled_since", Moment),  # of the first of the runs in a row that an outage has ended
 )
 
 frontier = Table(
@@ -80,8 +82,15 @@ frontier = Table(
     Column("turns", Integer, nullable=False),
     Column("done", Boolean, nullable=False),
     Column("second_try", Boolean, nullable=False),
+    Column("host", Text, nullable=False, server_default=""),
+    Column("priority", Integer, nullable=False, server_default="3"),
+    Column("barren", Integer, nullable=False, server_default="0"),
+    Column("suspect", Boolean, nullable=False, server_default=false()),
+    Column("hops", Integer, nullable=False, server_default="0"),
+    Column("role", Text, nullable=False, server_default="link"),
+    Column("context", Text, nullable=False, server_default=""),
     UniqueConstraint("harvest_id", "key"),
-    Index(None, "harvest_id", "done", "id"),
+    Index(None, "harvest_id", "done", "host", "priority", "id"),
 )
 
 archive = Table(
@@ -102,6 +111,7 @@ payload = Table(
     Column("record_end", BigInteger, nullable=False),
     Column("url", Text, nullable=False),
     Column("captured_at", Moment, nullable=False),
+    Column("links", JSON(none_as_null=True)),  # the addresses in a PDF, once they have been looked for
 )
 
 # What came of each address in each harvest.
@@ -118,6 +128,11 @@ capture = Table(
     Column("sha256", ForeignKey("payload.sha256"), index=True),
     Column("redirect_key", Text),
     Column("problem", Text),
+    Column("obstacle", Text),
+    Column("remark", Text),  # on an obstacle that came with no problem
+    Column("role", Text, nullable=False, server_default="link"),
+    Column("etag", Text),
+    Column("last_modified", Text),
 )
 
 # What each of an agency's addresses holds now, and what was made of it.
@@ -142,6 +157,8 @@ file = Table(
     Column("assessment", JSON(none_as_null=True)),
     Column("judged_under", Text),  # the fingerprint of the rules that gave the assessment's decision
     Column("label_id", Integer),  # a person's decision, which `outcome` follows in place of the rules'
+    Column("requisites", JSON(none_as_null=True)),  # the addresses of a page's pictures, styles and scripts
+    Column("withheld", Boolean, nullable=False, server_default=false()),  # kept for its links, and never read
     UniqueConstraint("agency_id", "key"),
     Index(None, "agency_id", "redirect_key"),
     Index(None, "agency_id", "id"),

@@ -20,6 +20,7 @@ from govharvest.workspace.saving import replacing
 FILE_NAME = "govharvest.toml"
 MAIN_CATALOG, GPO_CATALOG = "main", "cgp"
 _MOST_BYTES = 1_000_000
+_ALWAYS_WRITTEN = ("aliases", "seeds", "hosts")
 Section = TypeVar("Section")
 
 
@@ -32,6 +33,12 @@ class Crawl:
     contact: str = ""
     delay: float = 1.0
     max_file_mb: int = _at_least(1, 500)
+    max_depth: int = _at_least(1, 30)
+    min_free_mb: int = 500
+    outage_minutes: float = 60.0
+    assess_seconds: float = _at_least(1, 60.0)
+    skip_out_of_scope: bool = False
+    browser: str = ""
 
 
 @dataclass(frozen=True)
@@ -75,6 +82,16 @@ class AgencySettings:
     aliases: tuple[str, ...] = ()
     seeds: tuple[str, ...] = ()
     hosts: tuple[str, ...] = ()
+    subdomains: bool = False
+    paths: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    document_hops: int = 0
+    host_aliases: dict[str, str] = field(default_factory=dict, hash=False)
+    ignore_parameters: tuple[str, ...] = ()
+    ignore_case: bool = False
+    recipes: tuple[str, ...] = ()
+    javascript: bool = False
+    javascript_paths: tuple[str, ...] = ()
 
     def answers_to(self, name: str) -> bool:
         return _folded(name) in map(_folded, (self.name, *self.aliases))
@@ -133,7 +150,8 @@ def read_settings(path: Path) -> Settings:
 def add_agency(path: Path, agency: AgencySettings) -> None:
     """The rest of the file, with its comments, stays as it is."""
     document = _parse(path)
-    entry = {name: value if name == "name" else list(value) for name, value in dataclasses.asdict(agency).items()}
+    given = ((name, value) for name, value in dataclasses.asdict(agency).items() if value or name in _ALWAYS_WRITTEN)
+    entry = {name: list(value) if isinstance(value, tuple) else value for name, value in given}
     key = next((key for key in document if key.lower() == "agency"), None)
     if key is None:
         document.append("agency", [entry])
@@ -210,6 +228,14 @@ def _by_known_name(given: dict[str, Any], known: list[str], what: str) -> dict[s
 
 
 def _checked(value: Any, setting: "dataclasses.Field[Any]", place: str) -> Any:
+    if setting.default_factory is dict:
+        if not isinstance(value, dict) or not all(isinstance(item, str) for item in value.values()):
+            raise ValueError(f'{place} must be pairs of texts in quotes, such as {{ "old.example" = "new.example" }}')
+        return {key.strip(): item.strip() for key, item in value.items()}
+    if isinstance(setting.default, bool):
+        if str(value).strip().lower() not in ("true", "false"):
+            raise ValueError(f"{place} must be true or false")
+        return str(value).strip().lower() == "true"
     if isinstance(setting.default, tuple):
         items = [value] if isinstance(value, str) else value
         if not isinstance(items, list) or not all(isinstance(item, str) for item in items):

@@ -10,8 +10,10 @@ from warcio.archiveiterator import ArchiveIterator
 from warcio.checker import Checker
 
 from crawler.answers import Answer
+from crawler.bounds import Bounds, host_of
 from crawler.heads import Head
 from crawler.model import Queued
+from crawler.plan import Plan
 from crawler.urls import canonical
 from crawler.warc import copy_payload
 from tests.support.children import quick_context
@@ -33,9 +35,14 @@ class JournalLedger:
             except (EOFError, pickle.UnpicklingError):
                 file.truncate(end)
 
-    def take(self, limit):
+    def hosts(self):
         self.waiting = [queued for queued in self.waiting if queued.key not in self.captures]
-        taken, self.waiting = self.waiting[:limit], self.waiting[limit:]
+        return sorted({host_of(queued.url) or "" for queued in self.waiting})
+
+    def take(self, host, limit):
+        own = (each for each in self.waiting if (host_of(each.url) or "") == host and each.key not in self.captures)
+        taken = sorted(own, key=lambda each: each.priority)[:limit]
+        self.waiting = [queued for queued in self.waiting if queued not in taken]
         return taken
 
     def commit(self, captures, found):
@@ -47,6 +54,12 @@ class JournalLedger:
 
     def stored(self, sha256):
         return self.payloads.get(sha256)
+
+    def addresses_of(self, sha256):
+        return [each.url for each in self.captures.values() if each.payload and each.payload.sha256 == sha256]
+
+    def has_copies_from(self, origin):
+        return any(each.payload and key.startswith(origin) for key, each in self.captures.items())
 
     def _apply(self, captures, found):
         self.history += captures
@@ -92,15 +105,21 @@ def answer(url, body, head="200 OK"):
     return Answer(url, datetime.now(UTC), io.BytesIO(body), Head(f"HTTP/1.1 {head}\r\n\r\n".encode()))
 
 
+def plan_for(*seeds, **choices):
+    return Plan(Bounds(seeds), **{"delay": 0, **choices})
+
+
 def crawl_here(plan, folder, ledger_class=JournalLedger):
     from crawler.site import crawl
 
     ledger = ledger_class(folder)
-    ledger.commit([], [Queued(url, canonical(url)) for url in plan.seeds])
-    crawl(plan, ledger.warcs, "test", ledger)
+    ledger.commit([], [Queued(url, canonical(url)) for url in plan.bounds.seeds])
+    return crawl(plan, ledger.warcs, "test", ledger)
 
 
 def crawled(plan, folder, ledger_class=JournalLedger):
     with ProcessPoolExecutor(1, quick_context()) as pool:
-        pool.submit(crawl_here, plan, folder, ledger_class).result()
-    return JournalLedger(folder)
+        ending = pool.submit(crawl_here, plan, folder, ledger_class).result()
+    ledger = JournalLedger(folder)
+    ledger.ending = ending
+    return ledger

@@ -15,15 +15,17 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from crawler import fetching
-from crawler.download import NoAnswer
-from crawler.fetching import Fetcher, Pace, retry_after
-from crawler.plan import Plan
+from crawler import pace
+from crawler.download import describe
+from crawler.fetching import Fetcher, Order
+from crawler.outages import Outages
+from crawler.pace import Pace, retry_after
 from crawler.recorder import Recorder
 from crawler.robots import Robots
-from tests.crawler.harness import JournalLedger, answer, crawled
+from tests.crawler.harness import JournalLedger, answer, crawled, plan_for
 from tests.support.sites import Reply, page, serving
 
+SEED = "http://agency.example/"
 RULES = "User-agent: *\nDisallow: /b"
 
 
@@ -72,7 +74,7 @@ def crawl(tmp_path_factory):
         urls = {name: site.url for name, site in sites.items()}
         urls["untrusted"] = stack.enter_context(self_signed(folder))
         urls["refused"] = f"http://127.0.0.1:{closed_port()}"
-        ledger = crawled(Plan(tuple(urls.values()), delay=0), folder)
+        ledger = crawled(plan_for(*urls.values()), folder)
     return SimpleNamespace(ledger=ledger, sites=sites, urls=urls, outside=outside)
 
 
@@ -109,13 +111,13 @@ def test_a_seed_that_cannot_be_had_gives_the_true_cause(crawl, name, problem):
 
 def test_an_unknown_host_is_called_that():
     error = aiohttp.ClientConnectorDNSError(None, socket.gaierror(socket.EAI_NONAME, "Name or service not known"))
-    assert str(NoAnswer(error)) == "the host name was not found"
+    assert describe(error) == "the host name was not found"
 
 
 def test_a_silent_server_is_given_up(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as server:
         url = f"http://127.0.0.1:{server.getsockname()[1]}/"
-        assert crawled(Plan((url,), timeout=0.1), tmp_path)[url].problem == "the server did not answer in time"
+        assert crawled(plan_for(url, timeout=0.1), tmp_path)[url].problem == "the server did not answer in time"
 
 
 @pytest.fixture
@@ -126,23 +128,23 @@ def clock(monkeypatch):
     async def sleep(seconds):
         clock.now += seconds
 
-    monkeypatch.setattr(fetching, "time", clock)
+    monkeypatch.setattr(pace, "time", clock)
     monkeypatch.setattr(asyncio, "sleep", sleep)
     return clock
 
 
 def request_times(folder, clock, delay, heads, robots=b""):
     """When each request goes out, if robots.txt and then two pages get these heads."""
-    times, plan = [], Plan(("http://agency.example/",), delay=delay)
+    times, plan = [], plan_for(SEED, delay=delay)
 
     async def download(request):
         times.append(clock.now)
         request.meta["answer"] = answer(request.url, robots, heads.pop(0) if heads else "200 OK")
 
     async def run(recorder):
-        fetcher = Fetcher(plan, recorder, download)
-        assert await Robots(plan, fetcher, recorder).objection(plan.seeds[0]) is None
-        await asyncio.gather(*(fetcher.fetch(plan.seeds[0] + name, 1000) for name in "ab"))
+        fetcher = Fetcher(plan, recorder, download, Outages(None, bool, print))
+        assert await Robots(plan, fetcher, recorder).refusal(SEED) is None
+        await asyncio.gather(*(fetcher.fetch(Order(SEED + name, 1000)) for name in "ab"))
 
     with Recorder(folder / "warcs", "test", JournalLedger(folder), 1000) as recorder:
         asyncio.run(run(recorder))
@@ -155,15 +157,25 @@ def test_the_longer_of_our_delay_and_the_sites_holds(tmp_path, clock, delay, cra
     assert request_times(tmp_path, clock, delay, [], robots) == [0, gap, 2 * gap]
 
 
-def test_retry_after_is_waited_for(tmp_path, clock):
-    assert request_times(tmp_path, clock, 0, ["200 OK", "429 Slow Down\r\nRetry-After: 40"]) == [0, 0, 40, 40]
+def test_retry_after_is_waited_for_and_the_pace_is_slower_afterwards(tmp_path, clock):
+    assert request_times(tmp_path, clock, 0, ["200 OK", "429 Slow Down\r\nRetry-After: 40"]) == [0, 0, 40, 40.2]
+
+
+def test_each_overload_doubles_the_gap_and_answers_close_it_again():
+    host, gaps = Pace(1, asyncio.Semaphore()), []
+    for _ in range(12):
+        host.back_off(0)
+        gaps.append(host.gap)
+    for _ in range(40):
+        host.recover()
+    assert (gaps[:4], gaps[-1], host.gap) == ([1.25, 1.5, 2, 3], 121, 1)
 
 
 def test_a_pause_holds_back_the_whole_host(clock):
     async def run():
-        pace = Pace(0)
-        pace.pause(40)
-        async with pace.turn():
+        host = Pace(0, asyncio.Semaphore())
+        host.back_off(40)
+        async with host.turn():
             return clock.now
 
     assert asyncio.run(run()) == 40
@@ -173,7 +185,7 @@ def test_a_pause_holds_back_the_whole_host(clock):
     ("value", "seconds"),
     [
         ("5", 5),
-        ("9" * 500, 300),
+        ("9" * 500, 86_400),
         ("Wed, 01 Jan 2025 00:01:00 GMT", 60),
         ("Sun, 06 Nov 1994 08:49:37 GMT", 0),
         ("-1", 0),

@@ -8,17 +8,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from crawler.plan import Plan
-from tests.crawler.harness import crawled
-from tests.support.sites import Reply, page, serving
+from tests.crawler.harness import crawled, plan_for
+from tests.support.sites import Reply, moved, page, serving
 
 REPORT = b"%PDF-1.4\n" + random.Random(1).randbytes(1_500_000)
 PACKED = page("Packed", links={"/behind-gzip.pdf": "Tide tables"}).encode()
 ODD_HEAD = b"HTTP/1.0 200 Fine by me\r\nzz-last: caf\xe9\r\nSet-Cookie: visit=1\r\ncontent-length: 3\r\n\r\n"
-
-
-def moved(target, status=302):
-    return Reply(status=status, headers={"Location": target})
 
 
 def raw(data):
@@ -119,10 +114,10 @@ def crawl(tmp_path_factory):
         pages = awkward_pages(other.url, secret)
         links = [*pages, other.url + "/linked", secret, "/missing", "/migrated/index.html", "/a b/café.pdf"]
         links += ["/report.pdf?utm_source=mail#page=2", "/tracked?utm_medium=rss", "/" + "x" * 3000]
-        home = page("Home", '<img src="/logo.png"><script src="/site.js"></script>', dict.fromkeys(links, "Item"))
+        home = page("Home", '<img src="/logo.png"><script src="/jquery.js"></script>', dict.fromkeys(links, "Item"))
         site.pages.update({"/": home, **pages, **pages_behind()})
         seeds = (site.url, "http://[broken", secret)
-        plan = Plan(seeds, delay=0, max_file_bytes=2_000_000, max_depth=8, contact="docs@library.example")
+        plan = plan_for(*seeds, max_file_bytes=2_000_000, max_depth=8, user_agent="govharvest (+docs@library.example)")
         ledger = crawled(plan, folder)
     return SimpleNamespace(
         ledger=ledger,
@@ -183,7 +178,7 @@ def test_bodies_come_back_whole(crawl, path, body):
         ("/self", "it redirects in a loop"),
         ("/pong", "it redirects in a loop"),
         ("/endless", "it redirects in a loop"),
-        ("/deep/8", "it is more than 8 links from a seed"),
+        ("/deep/9", "it is more than 8 links from a seed"),
         ("/trap/more/more/more/more/", "its path repeats itself, as in an endless series of pages"),
         pytest.param("/" + "x" * 3000, "its address is longer than 2,000 characters", id="long"),
     ],
@@ -199,8 +194,9 @@ def test_seeds_that_are_no_web_addresses_are_not_fetched(crawl):
 def test_nothing_forbidden_or_needless_is_asked_for(crawl):
     asked = Counter(crawl.site.requests)
     assert crawl.site.requests[0] == "/robots.txt"
-    assert not {"/private/a.pdf", "/logo.png", "/site.js", "/deep/8"} & set(asked)
-    assert [asked[path] for path in ("/robots.txt", "/report.pdf", "/missing", "/broken")] == [1, 1, 1, 3]
+    assert not {"/private/a.pdf", "/logo.png", "/jquery.js", "/deep/9"} & set(asked)
+    assert [asked[path] for path in ("/sitemap.xml", "/report.pdf", "/missing", "/broken")] == [1, 1, 1, 3]
+    assert asked["/robots.txt"] <= 1 + 5  # again only to learn whether the host is up, as five addresses fail
 
 
 def test_another_host_sees_no_request_but_links_to_it_are_kept(crawl):

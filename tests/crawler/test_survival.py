@@ -9,9 +9,8 @@ from collections import Counter
 
 import pytest
 
-from crawler.plan import Plan
 from crawler.warc import cut_torn_tails
-from tests.crawler.harness import JournalLedger, crawl_here, crawled
+from tests.crawler.harness import JournalLedger, crawl_here, crawled, plan_for
 from tests.support.children import quick_context
 from tests.support.sites import page, serving
 
@@ -29,7 +28,7 @@ def test_a_killed_crawl_goes_on_from_where_it_was(tmp_path):
         killed.wait(60)
 
     with serving({**pages, **{f"/{n}": stall for n in range(250, 300)}}) as site:
-        plan = Plan((site.url,), delay=0)
+        plan = plan_for(site.url)
         process = quick_context().Process(target=crawl_here, args=(plan, tmp_path))
         process.start()
         reached.wait(60)
@@ -70,7 +69,7 @@ def test_a_failing_ledger_stops_the_crawl_at_once_and_nothing_is_printed(tmp_pat
     over = threading.Event()
     with serving({**many_pages(600), "/0": lambda _: over.wait(120)}) as site:
         with pytest.raises(RuntimeError, match="the database is locked"):
-            crawled(Plan((site.url,), delay=0), tmp_path, ledger_class)
+            crawled(plan_for(site.url), tmp_path, ledger_class)
         over.set()
     assert len(site.requests) < 600
     assert capfd.readouterr() == ("", "")
@@ -89,7 +88,7 @@ class Interrupted(JournalLedger):
 
 def test_ctrl_c_is_a_keyboard_interrupt_and_nothing_is_printed(tmp_path, capfd):
     with serving(many_pages(20)) as site, pytest.raises(KeyboardInterrupt):
-        crawled(Plan((site.url,), delay=0), tmp_path, Interrupted)
+        crawled(plan_for(site.url), tmp_path, Interrupted)
     assert capfd.readouterr() == ("", "")
 
 
@@ -106,10 +105,11 @@ class OnSmallDisk(JournalLedger):
 def test_a_full_disk_stops_the_crawl_and_blames_no_address(tmp_path, capfd, size):
     pages = {"/": page("Home", links={"/atlas.pdf": "Atlas"}), "/atlas.pdf": random.Random(1).randbytes(size)}
     with serving(pages) as site, pytest.raises(OSError) as raised:
-        crawled(Plan((site.url,), delay=0), tmp_path, OnSmallDisk)
+        crawled(plan_for(site.url), tmp_path, OnSmallDisk)
     assert raised.value.errno == errno.EFBIG
     ledger = JournalLedger(tmp_path)
-    assert [queued.url for queued in ledger.take(9)] == [site.url + "/atlas.pdf"]
+    waiting = {queued.url.removeprefix(site.url) for queued in ledger.take(*ledger.hosts(), 9)}
+    assert waiting - {"/sitemap.xml"} == {"/atlas.pdf"}
     cut_torn_tails(ledger.warcs, "test", ledger.committed_ends())
     assert ledger.passes_warcio_check()
     assert capfd.readouterr() == ("", "")

@@ -1,5 +1,7 @@
+import re
 import subprocess
 import sys
+from unittest import mock
 from urllib.parse import quote
 
 import pytest
@@ -7,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from yarl import URL
 
-from crawler.model import Link, Queued
-from crawler.plan import Plan
-from crawler.traps import follow, trap_problem
+from crawler import urls
+from crawler.bounds import Bounds
+from crawler.plan import user_agent
 from crawler.urls import canonical, fetchable, resolve
 
 PIECES = ["http://", "https://", "file:///", "a.gov", "b.gov", "/", "\\", "..", ".", "@", ":", "80", "?", "#", "&", "="]
@@ -69,7 +71,7 @@ def test_any_text_has_a_key_and_the_fetched_form_keeps_it(url):
 @settings(derandomize=True, deadline=None, max_examples=400)
 @given(ADDRESSES)
 def test_the_client_agrees_with_the_plan_on_where_an_address_leads(url):
-    allowed = Plan(("http://a.gov/",)).allows(url)
+    allowed = Bounds(("http://a.gov/",)).allows(url)
     assert not allowed or URL(fetchable(url), encoded=True).host in ("a.gov", "www.a.gov")
 
 
@@ -98,42 +100,39 @@ def test_a_web_page_leads_only_to_the_web(reference):
         ("http://agency.gov.other.example/", False),
         ("http://agency.gov@other.example/", False),
         ("http://other.example\\@agency.gov/", False),
-        ("ftp://agency.gov/", False),
+        ("ftp://agency.gov/", True),
+        ("ftp://ftp.agency.gov/", False),
         ("file://agency.gov/a", False),
         ("agency.gov", False),
     ],
 )
 def test_a_plan_allows_only_the_named_hosts(url, allowed):
-    plan = Plan(("https://www.agency.gov/pubs/",), hosts=("Docs.example", "mirror.example:8080"))
-    assert plan.allows(url) is allowed
+    bounds = Bounds(("https://www.agency.gov/pubs/",), hosts=("Docs.example", "mirror.example:8080"))
+    assert bounds.allows(url) is allowed
 
 
 def test_a_contact_cannot_break_the_header():
-    assert Plan((), contact="a@b.example\r\nX: é").user_agent == "govharvest (+a@b.example X: )"
+    assert user_agent("govharvest", "a@b.example\r\nX: é") == "govharvest (+a@b.example X: )"
 
 
-@pytest.mark.parametrize(
-    ("path", "text", "rel", "depth"),
-    [
-        ("/list?page=2", "Next ›", "", 5),
-        ("/list?page=7", "Page 7", "", 5),
-        ("/list?page=2", "»", "", 5),
-        ("/chapter-2", "Methods", "next", 5),
-        ("/steps", "Next steps for coastal towns", "", 6),
-        ("/events/2031-04", "Next month", "next", 6),
-    ],
+PLAIN = st.lists(st.sampled_from(["a", "B.pdf", "/", "/", ".", "..", "~", "-", "_", "index.html", "7", "//"])).map(
+    "".join
 )
-def test_turning_the_page_of_a_list_adds_no_depth(path, text, rel, depth):
-    url = "http://agency.gov" + path
-    assert follow(Queued("", "", depth=5), Link(url, url, text, rel=rel)).depth == depth
 
 
-def test_an_endless_list_is_cut_with_a_reason():
-    queued = Queued("http://agency.gov/list", "")
-    for _ in range(2001):
-        assert trap_problem(queued, 30) is None
-        queued = follow(queued, Link(queued.url, "", "Next"))
-    assert trap_problem(queued, 30) == "it is more than 2,000 pages into a list"
+@settings(derandomize=True, deadline=None, max_examples=600)
+@given(
+    st.sampled_from(["a.gov", "A.gov", "a.gov.", "a.gov:80", "a.gov:8080", "a.gov:0443", "a.gov:69999"]), PLAIN, PLAIN
+)
+def test_the_short_way_for_plain_addresses_agrees_with_the_long_one(host, path, reference):
+    def forms():
+        urls._canonical.cache_clear()
+        return fetchable(base), canonical(base), resolve(base, reference)
+
+    base = f"http://{host}/{path}"
+    short = forms()
+    with mock.patch.object(urls, "_PLAIN", re.compile("$.")):
+        assert forms() == short
 
 
 def test_the_light_modules_load_no_heavy_library():

@@ -137,7 +137,7 @@ def test_a_paused_crawl_goes_on_and_fetches_nothing_twice(govharvest, site):
     paused = govharvest.run(site.url, "--max-pages", 3)
     assert (paused["queued"], paused["publications"]) == (2, 2)
     assert govharvest.run(site.url)["changes"]["new"] == 4
-    assert sorted(path for path in site.requests if path != "/robots.txt") == sorted(site.pages)
+    assert sorted(site.requests_for_content) == sorted(site.pages)
 
 
 def test_an_export_says_what_it_may_lack(govharvest, site):

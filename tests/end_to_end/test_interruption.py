@@ -65,7 +65,7 @@ def test_a_killed_run_is_resumed_and_ends_as_an_undisturbed_one(govharvest, tmp_
         release.set()
         site.requests.clear()
         govharvest.run(site.url)
-        assert set(site.requests) == {"/robots.txt", "/older", *list(REPORTS)[4:]}
+        assert set(site.requests_for_content) == {"/older", *list(REPORTS)[4:]}
         undisturbed = InProcess(tmp_path_factory.mktemp("undisturbed"))
         undisturbed.run(site.url)
     assert essence(govharvest.export()) == essence(undisturbed.export())

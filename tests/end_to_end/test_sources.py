@@ -119,7 +119,7 @@ def test_one_unreachable_start_address_is_an_error_but_the_other_is_harvested(go
     ("source", "status", "complaint"),
     [
         ("www.hsb-example.gov/reports", 2, "write https://www.hsb-example.gov/reports"),
-        ("ftp://127.0.0.1/", 2, "needs http:// or https://"),
+        ("gopher://agency.example/", 2, "needs http://, https:// or ftp://"),
         ("missing", 4, "no file or folder"),
         ("empty.warc", 4, "named as a web archive"),
     ],

@@ -9,7 +9,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy.exc import IntegrityError
 
-from crawler.model import Capture, Link, Location, Payload, Queued
+from crawler.model import Capture, Link, Location, Payload, Queued, unfetched
+from crawler.obstacles import Obstacle
 from engine.context import Context, Mention
 from govharvest.errors import WorkspaceUnusable, WrongCall
 from govharvest.workspace import agencies, examples, files, harvests, labels, schema
@@ -86,10 +87,10 @@ def test_the_frontier_hands_out_again_only_what_was_in_flight(workspace):
     harvest = begin(workspace)
     ledger = DatabaseLedger(workspace.database, harvest)
     ledger.commit([], [Queued(key, key) for key in "aba"])
-    assert [each.key for each in ledger.take(10)] == ["a", "b"]
+    assert [each.key for each in ledger.take("", 10)] == ["a", "b"]
     ledger.commit([fetched("a")], [Queued("a", "a"), Queued("c", "c", 1, 2, 3)])
-    assert ledger.take(10) == [Queued("c", "c", 1, 2, 3)]
-    assert [each.key for each in DatabaseLedger(workspace.database, harvest).take(10)] == ["b", "c"]
+    assert ledger.take("", 10) == [Queued("c", "c", 1, 2, 3)]
+    assert [each.key for each in DatabaseLedger(workspace.database, harvest).take("", 10)] == ["b", "c"]
     assert ledger.stored("1") == fetched("a").payload
 
 
@@ -97,7 +98,7 @@ def test_a_commit_is_all_or_nothing(workspace):
     ledger = DatabaseLedger(workspace.database, begin(workspace))
     with pytest.raises(IntegrityError):
         ledger.commit([replace(fetched("a"), title=None)], [Queued("b", "b")])
-    assert (ledger.take(10), ledger.stored("1")) == ([], None)
+    assert (ledger.take("", 10), ledger.stored("1")) == ([], None)
 
 
 @pytest.mark.parametrize(
@@ -206,7 +207,7 @@ def test_a_slip_in_an_agencys_name_does_not_double_its_publications(workspace, n
 
 def test_a_resumed_crawl_tries_passing_failures_once_more_and_last(workspace):
     harvest = begin(workspace)
-    failures = [Capture("refused", "refused", NOW, problem="refused"), Capture("dead", "dead", NOW, 404, problem="404")]
+    failures = [unfetched("refused", "refused"), replace(unfetched("dead", "404", Obstacle.DEAD), status=404)]
     DatabaseLedger(workspace.database, harvest).commit(
         failures, [Queued(key, key) for key in ("refused", "dead", "new")]
     )
@@ -214,5 +215,5 @@ def test_a_resumed_crawl_tries_passing_failures_once_more_and_last(workspace):
         with workspace.database.writing() as connection:
             harvests.queue_failures_again(connection, harvest)
         ledger = DatabaseLedger(workspace.database, harvest)
-        assert [each.key for each in ledger.take(10)] == expected
+        assert [each.key for each in ledger.take("", 10)] == expected
         ledger.commit(failures, [])

@@ -1,10 +1,12 @@
 """A real HTTP server on loopback, whose pages a test can change and whose requests it can inspect."""
 
 import mimetypes
+import re
 import threading
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl
 
 
 @dataclass
@@ -14,25 +16,55 @@ class Reply:
     headers: dict = field(default_factory=dict)
 
 
+NOT_FOUND = Reply("Not found", 404)
+
+
+def moved(target, status=302):
+    return Reply(status=status, headers={"Location": target})
+
+
 @dataclass
 class Site:
-    """`pages` maps a path to its bytes, its HTML, a Reply, or a function that is given the handler and answers."""
+    """`pages` maps a path to its bytes, its HTML, a Reply, or a function that is given the handler and answers.
+
+    A key that ends in "*" stands for all paths that start so. A function may also return one of the others.
+    """
 
     url: str
     pages: dict
     requests: list
 
+    @property
+    def requests_for_content(self):
+        """Without those that a crawl makes of every site."""
+        return [each for each in self.requests if not re.search(r"^/robots\.txt$|^/sitemap\.xml$|/no-such-page-", each)]
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 64
+
 
 @contextmanager
-def serving(pages):
+def serving(pages, host="127.0.0.1"):
     requests = []
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             requests.append(self.path)
-            reply = pages.get(self.path, Reply("Not found", 404))
+            starts = (key for key in list(pages) if key.endswith("*") and self.path.startswith(key[:-1]))
+            reply = pages.get(self.path if self.path in pages else max(starts, key=len, default=""), NOT_FOUND)
             with suppress(ConnectionError):
-                reply(self) if callable(reply) else self.send(reply if isinstance(reply, Reply) else Reply(reply))
+                reply = reply(self) if callable(reply) else reply
+                if isinstance(reply, Reply | str | bytes):
+                    self.send(reply if isinstance(reply, Reply) else Reply(reply))
+
+        def do_POST(self):
+            self.posted = self.rfile.read(int(self.headers["Content-Length"])).decode()
+            self.do_GET()
+
+        @property
+        def query(self):
+            return dict(parse_qsl(getattr(self, "posted", None) or self.path.partition("?")[2]))
 
         def send(self, reply):
             body = reply.body.encode() if isinstance(reply.body, str) else reply.body
@@ -46,10 +78,10 @@ def serving(pages):
         def log_message(self, *_):
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    with _Server((host, 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:
-            yield Site(f"http://127.0.0.1:{server.server_port}", pages, requests)
+            yield Site(f"http://{host}:{server.server_port}", pages, requests)
         finally:
             server.shutdown()
 

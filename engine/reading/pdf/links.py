@@ -32,6 +32,10 @@ def read_links(page: pdfium.PdfPage, layer: pdfium.PdfTextPage) -> list[tuple[st
     ]
 
 
+def link_targets(page: pdfium.PdfPage) -> list[str]:
+    return [link.target for link in _links(page)]
+
+
 def _links(page: pdfium.PdfPage) -> Iterator[_Link]:
     place, link, corners = ctypes.c_int(), raw.FPDF_LINK(), raw.FS_RECTF()
     buffer, room = ctypes.create_string_buffer(_LONGEST_TARGET), ctypes.c_ulong(_LONGEST_TARGET)

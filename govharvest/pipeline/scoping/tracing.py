@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
-from crawler.plan import Plan
+from govharvest.pipeline.planning import bounds_of
 from govharvest.pipeline.scoping.finding import PUBLICATION_ID, keys_for
 from govharvest.pipeline.verdicts import Matcher, open_matcher
 from govharvest.workspace import addresses, assessments, examples, labels, publications
@@ -23,7 +23,7 @@ class Trace:
     state: str
     agency: StoredAgency | None = None
     url: str | None = None
-    within_bounds: bool = False  # its host is one that the agency's crawls visit
+    within_bounds: bool = False  # of the agency's crawls
     linked_from: tuple[str, ...] = ()
     visit: Visit | None = None
     redirects: tuple[str, ...] = ()  # the addresses that it leads to, in turn
@@ -108,4 +108,4 @@ class _Tracer:
     def _allows(self, url: str) -> bool:
         settings = self.workspace.settings.agency(self.agency.name)
         seeds = sorted(addresses.crawled_sources(self.connection, self.agency.id))
-        return Plan(tuple(seeds), settings.hosts if settings else ()).allows(url)
+        return bounds_of(tuple(seeds), settings).allows(url)

@@ -1,29 +1,24 @@
 """Trying a catalog's addresses on the agency's own hosts, with the crawler's manners."""
 
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
-from functools import partial
-from pathlib import Path
 
-from crawler.model import Ledger, Queued
-from crawler.plan import Plan
+from crawler.bounds import Bounds
+from crawler.model import Queued
 from crawler.urls import canonical
-from crawler.warc import cut_torn_tails
-from govharvest import __version__
 from govharvest.errors import GovharvestError
 from govharvest.pipeline.catalogs import open_catalogs
-from govharvest.pipeline.collecting import collect_in_child
+from govharvest.pipeline.collecting import collect_in_child, mend_archives
+from govharvest.pipeline.crawl_job import CrawlJob
+from govharvest.pipeline.planning import single_plan
 from govharvest.pipeline.progress import Progress
 from govharvest.pipeline.surveying.answers import Answer, Answers, place_of
 from govharvest.pipeline.surveying.owners import Owner
 from govharvest.pipeline.surveying.records import Holding
 from govharvest.workspace import agencies, harvests
 from govharvest.workspace.agencies import StoredAgency
-from govharvest.workspace.database import Database
 from govharvest.workspace.folder import Workspace
-from govharvest.workspace.harvests import Harvest
 from govharvest.workspace.link_checks import CheckLedger
 
 _MOST_BYTES = 1_000_000  # only the answer is wanted, and not the file
@@ -45,7 +40,7 @@ def check_links(workspace: Workspace, owner: Owner, catalogs: Sequence[str], lim
     with workspace.database.writing() as connection:
         agency = owner.stored or agencies.enrol(connection, owner.settings, (), workspace.settings)
     with workspace.working_on(agency.id, agency.name):
-        _fetch(workspace, agency, owner.plan, due[:limit], progress)
+        _fetch(workspace, agency, owner.bounds, due[:limit], progress)
     return Checked(replace(owner, stored=agency), len(due[:limit]), len(due[limit:]))
 
 
@@ -53,7 +48,7 @@ def _due(workspace: Workspace, owner: Owner, names: Sequence[str]) -> list[str]:
     """Those never tried, and then those that failed or were tried long ago, the oldest first."""
     with open_catalogs(workspace, names) as catalogs:
         records = (Holding.of(entry) for catalog in catalogs for entry in owner.holder().records_in(catalog))
-        urls = {place_of(canonical(url)): url for each in records for url in each.urls if owner.plan.allows(url)}
+        urls = {place_of(canonical(url)): url for each in records for url in each.urls if owner.bounds.allows(url)}
     with workspace.database.reading() as connection:
         answers = Answers(connection, owner.id, urls.values())
         due = [(answer.at, url) for url in urls.values() if _is_due(answer := answers.to(url))]
@@ -65,29 +60,17 @@ def _is_due(answer: Answer) -> bool:
     return answer.at is None or datetime.now(UTC) - answer.at > lasts
 
 
-def _fetch(workspace: Workspace, agency: StoredAgency, bounds: Plan, urls: Sequence[str], progress: Progress) -> None:
-    chosen = workspace.settings.crawl
-    manners = chosen.delay, chosen.contact, f"govharvest/{__version__}"
-    plan = Plan(bounds.seeds, bounds.hosts, *manners, _MOST_BYTES, follows_links=False)
+def _fetch(workspace: Workspace, agency: StoredAgency, bounds: Bounds, urls: Sequence[str], progress: Progress) -> None:
+    plan = replace(single_plan(workspace.settings.crawl, bounds), max_file_bytes=_MOST_BYTES)
     with workspace.database.writing() as connection:
-        ends = harvests.committed_ends(connection)
-        harvest = harvests.begin(connection, agency.id, plan.seeds, added=True)
+        harvest = harvests.begin(connection, agency.id, bounds.seeds, added=True)
         CheckLedger(workspace.database, harvest).queue(connection, [Queued(url, canonical(url)) for url in urls])
     try:
-        cut_torn_tails(workspace.archives, harvests.archive_prefix(agency.id), ends)
+        mend_archives(workspace, agency.id)
         with progress.stage("Checking links") as update:
-            fault = collect_in_child(
-                workspace, harvest, partial(_crawl, plan, workspace.database.path, harvest), update
-            )
+            fault = collect_in_child(workspace, harvest, CrawlJob(plan), progress, update, CheckLedger).fault
     finally:  # a check is never resumed: the next one finds for itself what is still untried
         with workspace.database.writing() as connection:
             harvests.finish(connection, harvest)
     if fault:
         raise GovharvestError(f"{fault.rstrip('.')}; the answers so far are kept, and the same command goes on.")
-
-
-def _crawl(plan: Plan, database_path: Path, harvest: Harvest, archives: Path, prefix: str, _usual: Ledger) -> None:
-    from crawler.site import crawl
-
-    with closing(Database(database_path)) as database:
-        crawl(plan, archives, prefix, CheckLedger(database, harvest))

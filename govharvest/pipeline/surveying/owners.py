@@ -10,9 +10,10 @@ from catalog_match.assessing.holdings import Holder, Name
 from catalog_match.keys import issuers
 from catalog_match.keys.issuers import is_common
 from catalog_match.keys.words import Words
-from crawler.plan import Plan, host_of
+from crawler.bounds import Bounds, host_of
 from engine.metadata.corporate.authority_lists import heading_levels
 from govharvest.errors import WrongCall
+from govharvest.pipeline.planning import bounds_of
 from govharvest.workspace import addresses
 from govharvest.workspace.agencies import StoredAgency
 from govharvest.workspace.folder import Workspace
@@ -40,20 +41,20 @@ class Owner:
         return self.stored.id if self.stored else None
 
     @cached_property
-    def plan(self) -> Plan:
+    def bounds(self) -> Bounds:
         """Its own hosts are those that its crawls may visit."""
         seeds = (each for each in (*self.sources, *self.settings.seeds) if host_of(each))
-        return Plan(tuple(dict.fromkeys(seeds)), self.settings.hosts)
+        return bounds_of(tuple(dict.fromkeys(seeds)), self.settings)
 
     @cached_property
     def listed(self) -> FederalAgency | None:
         if self._given_names:
             return next(filter(None, map(federal.find_agency, self._given_names)), None)
-        return next(filter(None, map(federal.agency_at, map(host_name, self.plan.seeds))), None)
+        return next(filter(None, map(federal.agency_at, map(host_name, self.bounds.seeds))), None)
 
     def holder(self, more_hosts: Iterable[str] = ()) -> Holder:
-        seeds = set(map(host_name, self.plan.seeds))
-        others = {*(host_name(each if "://" in each else f"http://{each}") for each in self.plan.hosts), *more_hosts}
+        seeds = set(map(host_name, self.bounds.seeds))
+        others = {*(host_name(each if "://" in each else f"http://{each}") for each in self.bounds.hosts), *more_hosts}
         hosts = (host for host in seeds | others if host and self._is_own(host, is_seed=host in seeds))
         return Holder(tuple(dict.fromkeys(self._names())), tuple(sorted(hosts)))
 

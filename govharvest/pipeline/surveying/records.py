@@ -94,7 +94,7 @@ class Tracer:
     is_finished: bool
 
     def is_within_reach(self, url: str) -> bool:
-        return self.answers.is_host_harvested(url) or self.owner.plan.allows(url)
+        return self.answers.is_host_harvested(url) or self.owner.bounds.allows(url)
 
     def links(self, record: Holding) -> list[Link]:
         return [Link(record, url, it := self.answers.to(url), self._elsewhere(record, url, it)) for url in record.urls]
