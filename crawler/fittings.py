@@ -33,7 +33,8 @@ class Fittings:
 
     def note(self, tag: str, attributes: Mapping[str, str], in_menu: bool) -> None:
         for name, value in attributes.items():
-            self._note_attribute(tag, name, value)
+            if name != "class" and (name != "href" or ":" in value):  # those are most of them, and say nothing here
+                self._note_attribute(tag, name, value)
         if tag == "link" and _LOADED_RELS & set(attributes.get("rel", "").lower().split()):
             self.loaded.append(attributes.get("href", ""))
         elif tag == "meta" and "no" in attributes.get("content", "").lower():

@@ -1,14 +1,11 @@
 """Whether a page holds anything that its like have not: an endless calendar does not, and a long list does."""
 
-import re
-import zlib
 from collections.abc import Iterable
 from urllib.parse import quote
 
 from crawler.urls import path_of
 
-_BITS = 1 << 26  # 8 MB. Full of five million marks, it takes one new one in fifty for old
-_WORD = re.compile(r"\b[^\W\d_]{3,20}\b")
+_BYTES = 1 << 23  # with two million marks in it, it takes about one new one in a hundred for old
 _MOST_TEXT = 100_000
 _FEWEST_NEW_WORDS = 3
 
@@ -17,22 +14,25 @@ class Novelty:
     """A Bloom filter, so that its memory does not grow with the crawl."""
 
     def __init__(self) -> None:
-        self._table = bytearray(_BITS // 8)
+        self._table = bytearray(_BYTES)
 
     def is_fruitful(self, family: str, url: str, text: str, outward: Iterable[str]) -> bool:
         """`outward` are the keys of its links that lead out of its family."""
         echoes = _Echoes(url)
-        if sum(self._is_new(f"{family} {echoes.without(key)}") for key in outward):
+        if self._count_new(family, map(echoes.without, outward)):
             return True  # its words go unnoted, which at worst makes a later page seem fruitful
-        words = set(_WORD.findall(text[:_MOST_TEXT].lower()))
-        return sum(self._is_new(f"{family} {word}") for word in words) >= _FEWEST_NEW_WORDS
+        words = filter(str.isalpha, set(text[:_MOST_TEXT].lower().split()))  # not dates, counts or tokens
+        return self._count_new(family, words) >= _FEWEST_NEW_WORDS
 
-    def _is_new(self, mark: str) -> bool:
-        data, is_new = mark.encode(errors="replace"), False
-        for bit in (zlib.crc32(data) % _BITS, zlib.crc32(data[::-1]) % _BITS):
-            is_new |= not self._table[bit >> 3] & 1 << (bit & 7)
-            self._table[bit >> 3] |= 1 << (bit & 7)
-        return is_new
+    def _count_new(self, family: str, marks: Iterable[str]) -> int:
+        table, salt, count = self._table, hash(family), 0
+        for mark in marks:
+            code = hash(mark) ^ salt
+            place, bits = code % len(table), 1 << (code >> 32 & 7) | 1 << (code >> 40 & 7) | 1 << (code >> 48 & 7)
+            if table[place] & bits != bits:
+                table[place] |= bits
+                count += 1
+        return count
 
 
 class _Echoes:

@@ -18,7 +18,7 @@ _STEP = 1 << 16
 _MOST_WORK = 200_000_000  # libxml2 looks through all the open elements for many a tag
 
 _ADDRESS = {"a": "href", "area": "href", "frame": "src", "iframe": "src", "embed": "src", "object": "data"}
-_IN_DATA = ("data-href", "data-url", "data-link", "data-file", "data-pdf", "data-download")
+_IN_DATA = {"data-href", "data-url", "data-link", "data-file", "data-pdf", "data-download"}
 _FEEDS = ("application/rss+xml", "application/atom+xml")
 _HOLDERS = {"p", "li", "tr", "dd", "dt", "h1", "h2", "h3", "h4", "h5", "h6", "caption", "figcaption"}
 _BOXES = {"div", "section", "article", "main", "nav", "header", "footer", "aside", "blockquote", "pre", "body"}
@@ -116,8 +116,8 @@ class Outline:
             self._note_head_link(span, attributes)
         elif tag == "option" and is_address(value := attributes.get("value", "").strip()):
             self._note_link(span, attributes, value, "option")
-        for name in _IN_DATA:
-            if name in attributes and is_address(attributes[name]):
+        for name in sorted(_IN_DATA.intersection(attributes)):
+            if is_address(attributes[name]):
                 self._note_link(span, attributes, attributes[name], "script")
 
     def end(self, tag: str) -> None:
@@ -150,7 +150,7 @@ class Outline:
             self.end(self._open[-1].tag)
 
     def _enter(self, tag: str, attributes: Mapping[str, str]) -> Span:
-        outer, role = self._open[-1], attributes.get("role", "").lower()
+        outer, role = self._open[-1], attributes.get("role", "").lower() if attributes else ""
         span = Span(tag, self._length, 0, self._prose, outer.holder, outer.menu, outer.anchor)
         span.unseen = outer.unseen or tag in _UNSEEN
         span.in_noscript = outer.in_noscript or tag == "noscript"

@@ -75,8 +75,8 @@ def _fetchable(url: str, encoding: str) -> str | None:
 
 def resolve(base: str, reference: str, encoding: str = "utf-8") -> str | None:
     """Where a link leads. Only a file may lead to a file."""
-    if reference and _PLAIN_REFERENCE.fullmatch(reference) and _PLAIN.fullmatch(base):
-        return origin_of(base) + reference if reference[0] == "/" else base[: base.rfind("/") + 1] + reference
+    if reference and _PLAIN_REFERENCE.fullmatch(reference) and (starts := _plain_starts(base)):
+        return starts[reference[0] != "/"] + reference
     reference = _tidy(reference)
     if base.startswith("file:") and reference.startswith("//"):
         reference = "https:" + reference
@@ -85,6 +85,13 @@ def resolve(base: str, reference: str, encoding: str = "utf-8") -> str | None:
     except ValueError:
         return None
     return address if address and (not address.startswith("file:") or base.startswith("file:")) else None
+
+
+@lru_cache(maxsize=8)
+def _plain_starts(base: str) -> tuple[str, str] | None:
+    """Its origin and its folder, if they need no mending."""
+    address = base.partition("?")[0]
+    return (origin_of(address), address[: address.rfind("/") + 1]) if _PLAIN.fullmatch(address) else None
 
 
 def origin_of(address: str) -> str:

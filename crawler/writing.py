@@ -119,7 +119,7 @@ def _new_id() -> str:
 
 
 class _Member:
-    """One record as one gzip member. warcio's own level, 9, takes 70% longer on web pages and saves 3%."""
+    """One record as one gzip member. warcio's own level, 9, takes twice as long on web pages and saves 3%."""
 
     def __init__(self, file: BinaryIO) -> None:
         self._file, self._packer = file, zlib.compressobj(_LEVEL, wbits=16 + zlib.MAX_WBITS)

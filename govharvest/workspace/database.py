@@ -1,11 +1,12 @@
 """Connections and transactions, and bringing a database to this version's format."""
 
 import sqlite3
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, create_engine, delete, event, insert, inspect, select
+from sqlalchemy import URL, Connection, Executable, Row, create_engine, delete, event, insert, inspect, select
 
 from govharvest.errors import WorkspaceUnusable
 from govharvest.workspace import schema
@@ -23,6 +24,7 @@ class Database:
         event.listen(self._engine, "connect", _prepare)
         event.listen(self._engine, "begin", _begin)
         self._writer = self._engine.execution_options(writes=True)
+        self._glancer: Connection | None = None
 
     def reading(self) -> AbstractContextManager[Connection]:
         """One consistent view, which holds up no writer."""
@@ -32,7 +34,14 @@ class Database:
         """All or nothing. Other writers wait, so keep it short."""
         return self._writer.begin()
 
+    def glance(self, query: Executable, values: Mapping[str, object]) -> Sequence[Row[*tuple[Any, ...]]]:
+        """One query on a connection that stays open, at a third of the cost of a transaction. For one thread."""
+        self._glancer = self._glancer or self._engine.connect().execution_options(glances=True)
+        return self._glancer.execute(query, values).all()
+
     def close(self) -> None:
+        if self._glancer:
+            self._glancer.close()
         self._engine.dispose()
 
     def is_current(self) -> bool:
@@ -80,4 +89,5 @@ def _prepare(connection: sqlite3.Connection, _record: Any) -> None:
 
 def _begin(connection: Connection) -> None:
     # A transaction that reads and then writes cannot wait for the lock, so writers take it at the start.
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if connection.get_execution_options().get("writes") else "BEGIN")
+    if not (options := connection.get_execution_options()).get("glances"):
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if options.get("writes") else "BEGIN")

@@ -49,13 +49,10 @@ class DatabaseLedger:
                 file_captures(connection, self._harvest, captures)
 
     def stored(self, sha256: str) -> Payload | None:
-        with self._database.reading() as connection:
-            row = connection.execute(_PAYLOAD, {"sha256": sha256}).first()
-        return payload_of(row) if row else None
+        return next(map(payload_of, self._database.glance(_PAYLOAD, {"sha256": sha256})), None)
 
     def addresses_of(self, sha256: str) -> list[str]:
-        with self._database.reading() as connection:
-            return list(connection.execute(_ADDRESSES, {"sha256": sha256, "harvest": self._harvest.id}).scalars())
+        return [row.url for row in self._database.glance(_ADDRESSES, {"sha256": sha256, "harvest": self._harvest.id})]
 
     def has_copies_from(self, origin: str) -> bool:
         there = capture.c.key >= origin, capture.c.key < origin + "\x7f", capture.c.sha256.is_not(None)

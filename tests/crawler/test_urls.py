@@ -127,6 +127,7 @@ PLAIN = st.lists(st.sampled_from(["a", "B.pdf", "/", "/", ".", "..", "~", "-", "
 def test_the_short_way_for_plain_addresses_agrees_with_the_long_one(host, path, reference):
     def forms():
         urls._canonical.cache_clear()
+        urls._plain_starts.cache_clear()
         return fetchable(base), canonical(base), resolve(base, reference)
 
     base = f"http://{host}/{path}"
