@@ -12,7 +12,7 @@ from crawler.model import Capture
 from crawler.obstacles import Obstacle
 from crawler.urls import origin_of, path_of
 
-_THING = r"(?:the |this |that )?(?:requested )?(?:web ?)?(?:page|file|document|url|content|resource|item|record)"
+_THING = r"(?:the |this |that )?(?:requested )?(?:web ?)?(?:page|file(?: or directory)?|document|url|content|resource|item|record)"
 _NOT_FOUND = re.compile(
     r"(?:(?:oops|sorry|we(?:'| a)re sorry|error|http|404)\W*)*"
     rf"(?:(?:{_THING} )?(?:(?:was |is )?not|(?:can ?not|can't|could not|couldn't) be) found"

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from urllib.parse import unquote
 
 from crawler.urls import DEFAULT_PORTS, canonical, fetchable, origin_of, path_of
 
@@ -62,8 +63,8 @@ class Pattern:
 
 
 def _folded(path: str) -> str:
-    """Sites link to one folder in several cases, and an exclusion must not leak by that."""
-    return path.lower().replace("%7e", "~")
+    """Sites link to one folder in several cases, and an exclusion must not leak by that or by an escape."""
+    return unquote(path).lower()
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy.exc import IntegrityError
 
-from crawler.model import Capture, Link, Location, Payload, Queued, unfetched
+from crawler.model import Capture, Link, Location, Payload, Queued, Role, unfetched
 from crawler.obstacles import Obstacle
 from engine.context import Context, Mention
 from govharvest.errors import WorkspaceUnusable, WrongCall
@@ -217,3 +217,17 @@ def test_a_resumed_crawl_tries_passing_failures_once_more_and_last(workspace):
         ledger = DatabaseLedger(workspace.database, harvest)
         assert [each.key for each in ledger.take("", 10)] == expected
         ledger.commit(failures, [])
+
+
+def test_the_frontier_goes_by_host_and_priority_and_a_link_displaces_what_is_less(workspace):
+    ledger = DatabaseLedger(workspace.database, begin(workspace))
+
+    def entry(name, priority, role=Role.LINK, host="a.example"):
+        return Queued(f"http://{host}/{name}", f"http://{host}/{name}", priority=priority, role=role)
+
+    first = [entry("late", 3), entry("raised", 4), entry("guess", 1, Role.GUESS), entry("map", 2, Role.REQUISITE)]
+    ledger.commit([], [*first, entry("other", 0, host="www.b.example")])
+    ledger.commit([replace(fetched("http://a.example/map"), role=Role.REQUISITE)], [])
+    ledger.commit([], [entry("raised", 1), entry("guess", 2), entry("map", 4), entry("late", 0, Role.REQUISITE)])
+    assert ledger.hosts() == ["a.example", "b.example"]
+    assert ledger.take("a.example", 9) == [entry("raised", 1), entry("guess", 2), entry("late", 3), entry("map", 4)]
