@@ -19,8 +19,8 @@ from typing import Any
 import psutil
 from large_site import serving
 
-from govharvest.pipeline.crawling import Crawl
-from govharvest.pipeline.planning import CrawlOptions, crawl_plan
+from govharvest.pipeline.harvesting.crawling import Crawl
+from govharvest.pipeline.harvesting.planning import CrawlOptions, crawl_plan
 from govharvest.workspace import agencies, crawls
 from govharvest.workspace.folder import open_workspace
 from govharvest.workspace.settings import AgencySettings

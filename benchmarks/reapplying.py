@@ -17,7 +17,7 @@ from sqlalchemy import func, insert, literal, select
 
 from govharvest.pipeline.assessing import Assessor
 from govharvest.pipeline.examining import start_workers
-from govharvest.pipeline.importing import import_sources
+from govharvest.pipeline.harvesting.importing import import_sources
 from govharvest.pipeline.progress import Update
 from govharvest.pipeline.run import equip
 from govharvest.pipeline.scoping.comparing import Comparison, equip_both

@@ -4,17 +4,18 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Protocol
 
-from crawler import ftp, listings, pages, plain_addresses
-from crawler.absences import Absences, says_not_found
+from crawler.asking import ftp
+from crawler.asking.absences import Absences, says_not_found
+from crawler.asking.robots import is_usual_sitemap
+from crawler.asking.walls import is_login_page
+from crawler.finding import listings, pages, plain_addresses
+from crawler.finding.pdf_links import with_known_links
 from crawler.model import Capture, Link, Payload, Queued, Role, Signs
 from crawler.obstacles import Obstacle
-from crawler.pdf_links import with_known_links
 from crawler.plan import Plan
 from crawler.recorder import Recorder
-from crawler.robots import is_usual_sitemap
 from crawler.spelling import likeness
 from crawler.urls import canonical, origin_of, path_of, resolve
-from crawler.walls import is_login_page
 
 _MOST_FORMS = 1000
 _NOINDEX = "its robots tag asks that it not be indexed"

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from crawler.bounds import Bounds, Pattern
-from crawler.pdf_links import FindAddresses
+from crawler.finding.pdf_links import FindAddresses
 from crawler.recipes.model import Recipe
 from crawler.spelling import Spelling
 

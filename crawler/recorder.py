@@ -8,16 +8,16 @@ from pathlib import Path
 from types import TracebackType
 from typing import Self
 
-from crawler import pages
-from crawler.answers import Answer, size_problem, status_problem
+from crawler.archiving.answers import Answer, size_problem, status_problem
+from crawler.archiving.heads import Head
+from crawler.archiving.streams import Damaged, joined
+from crawler.archiving.warc import Original, read_original, read_payload
+from crawler.archiving.writing import WarcFiles
 from crawler.bounds import host_of
-from crawler.heads import Head
+from crawler.finding import pages
 from crawler.model import Capture, HarvestError, Ledger, Link, Location, Payload, Queued, Role, Signs
 from crawler.obstacles import Obstacle, obstacle_of
-from crawler.streams import Damaged, joined
 from crawler.urls import canonical, is_web, resolve
-from crawler.warc import Original, read_original, read_payload
-from crawler.writing import WarcFiles
 
 _BATCH = 200
 _BATCH_SECONDS = 0.75

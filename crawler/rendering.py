@@ -21,13 +21,13 @@ from scrapy.http import Response
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 from scrapy_playwright.page import PageMethod
 
-from crawler import pages
-from crawler.answers import Answer
-from crawler.gate import Gate
+from crawler.archiving.answers import Answer
+from crawler.asking.gate import Gate
+from crawler.finding import pages
 from crawler.model import Capture, HarvestError, Validators
 from crawler.plan import Plan
 from crawler.recorder import Recorder
-from crawler.traps import MOST_REDIRECTS
+from crawler.steering.traps import MOST_REDIRECTS
 from crawler.urls import fetchable, is_web
 
 _WANTED = ("script", "xhr", "fetch")

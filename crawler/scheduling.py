@@ -7,14 +7,14 @@ from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from functools import partial
 
-from crawler.disk import DiskLow
-from crawler.fetching import Fetcher
+from crawler.archiving.disk import DiskLow
+from crawler.asking.fetching import Fetcher
+from crawler.asking.outages import Outages
+from crawler.asking.pace import CONNECTIONS
+from crawler.asking.robots import is_usual_sitemap
 from crawler.model import Ending, Ledger, Queued
-from crawler.outages import Outages
-from crawler.pace import CONNECTIONS
 from crawler.plan import Plan
 from crawler.recorder import Recorder
-from crawler.robots import is_usual_sitemap
 
 _MOST_IN_A_LANE, _MOST_IN_ALL = 64, 256  # addresses taken from the frontier and not yet captured
 _SHARES_OF_THE_BUDGET = 8  # the last pages of a budget are taken a few at a time, so that they go to the best

@@ -13,16 +13,16 @@ from scrapy.crawler import AsyncCrawlerRunner
 from scrapy.exceptions import CloseSpider
 from scrapy.utils.reactor import install_reactor
 
-from crawler.download import ArchivingDownloadHandler
-from crawler.fetching import ALL_CONNECTIONS, Fetcher
-from crawler.gate import Gate
+from crawler.asking.download import ArchivingDownloadHandler
+from crawler.asking.fetching import ALL_CONNECTIONS, Fetcher
+from crawler.asking.gate import Gate
+from crawler.asking.outages import Outages
+from crawler.asking.robots import Robots
+from crawler.finding.pdf_links import PdfLinks
 from crawler.model import Ending, HarvestError, Ledger
-from crawler.outages import Outages
-from crawler.pdf_links import PdfLinks
 from crawler.perusing import Peruser, Renders
 from crawler.plan import Plan, Services
 from crawler.recorder import Recorder
-from crawler.robots import Robots
 from crawler.scheduling import Scheduler
 from crawler.visiting import Visitor
 

@@ -7,8 +7,8 @@ from dataclasses import asdict, replace
 
 from crawler.model import Capture, Queued, Role
 from crawler.obstacles import Obstacle
-from crawler.ranking import Priority
 from crawler.recipes.model import Recipe, Step
+from crawler.steering.ranking import Priority
 
 
 def queued(step: Step) -> Queued:

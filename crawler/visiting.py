@@ -5,18 +5,18 @@ from dataclasses import replace
 from urllib.parse import urlsplit
 
 from crawler import steps
-from crawler.following import Follower
-from crawler.gate import Gate
+from crawler.asking.gate import Gate
+from crawler.asking.robots import off_host_problem
+from crawler.asking.walls import is_login_address
+from crawler.finding.pdf_links import PdfLinks, is_unread_pdf, with_known_links
 from crawler.model import Capture, Queued, Role, unfetched
 from crawler.obstacles import Obstacle
-from crawler.pdf_links import PdfLinks, is_unread_pdf, with_known_links
 from crawler.perusing import Peruser
 from crawler.plan import Plan
 from crawler.recorder import Recorder
-from crawler.robots import off_host_problem
-from crawler.traps import MOST_REDIRECTS, Redirects, Traps
+from crawler.steering.following import Follower
+from crawler.steering.traps import MOST_REDIRECTS, Redirects, Traps
 from crawler.urls import INDEX_PAGE, canonical, fetchable, is_web
-from crawler.walls import is_login_address
 
 _FOR_THE_TIME_BEING = (302, 303, 307)
 

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
-from crawler.pages import is_page, read_page
+from crawler.finding.pages import is_page, read_page
 from crawler.recipes.form_page import Submission, read_form
 from crawler.recipes.listing import Listing
 from crawler.recipes.model import Results, Step

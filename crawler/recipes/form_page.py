@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from lxml import etree
 from w3lib.encoding import html_to_unicode, resolve_encoding
 
-from crawler.outline import one_line
-from crawler.pages import decode
+from crawler.finding.outline import one_line
+from crawler.finding.pages import decode
 from crawler.recipes.queries import Pairs
 from crawler.recipes.reading import Unreadable, address
 

@@ -6,7 +6,7 @@ import re
 from typing import Any
 from urllib.parse import quote
 
-from crawler.pages import decode
+from crawler.finding.pages import decode
 from crawler.recipes.reading import Unreadable, check_size
 
 PLACEHOLDER = re.compile(r"\{([^{}]+)\}")

@@ -1,7 +1,7 @@
 """What the three kinds of recipe share in reading an answer."""
 
+from crawler.finding.outline import one_line
 from crawler.model import Link
-from crawler.outline import one_line
 from crawler.urls import canonical, resolve
 
 _MOST_TEXT = 300

@@ -65,7 +65,7 @@ def changes(
 ) -> None:
     """List the files that are new, revised, moved or vanished between two crawls."""
     from govharvest.cli.crawl_words import print_change
-    from govharvest.pipeline.changing import Comparison
+    from govharvest.pipeline.harvesting.changing import Comparison
     from govharvest.reports import crawls
     from govharvest.workspace.folder import open_workspace
 

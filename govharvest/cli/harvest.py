@@ -65,7 +65,7 @@ def run(
     """Harvest a site, folder or archive, and find its publications that the catalog lacks."""
     from govharvest.cli import running
     from govharvest.pipeline.catalog_sources import parse_catalog_sources
-    from govharvest.pipeline.planning import CrawlOptions
+    from govharvest.pipeline.harvesting.planning import CrawlOptions
     from govharvest.pipeline.run import Request
     from govharvest.pipeline.sources import parse_sources
     from govharvest.workspace.folder import open_workspace

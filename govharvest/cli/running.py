@@ -7,7 +7,7 @@ from govharvest.cli.crawl_words import print_survey
 from govharvest.cli.printing import print_json, warn
 from govharvest.errors import CrawlHalted, SourceFailed
 from govharvest.pipeline import run as pipeline
-from govharvest.pipeline import sampling
+from govharvest.pipeline.harvesting import sampling
 from govharvest.reports.crawls import survey_value
 from govharvest.reports.summary import summarise
 from govharvest.workspace.folder import Workspace

@@ -15,7 +15,7 @@ from catalog_match.fetching.faults import FetchFailed
 from catalog_match.fetching.folders import Found, Skipped, find_records
 from catalog_match.fetching.web import Web
 from govharvest.errors import BadInput, SourceFailed, WorkspaceBusy, WrongCall
-from govharvest.pipeline.planning import identity
+from govharvest.pipeline.harvesting.planning import identity
 from govharvest.pipeline.progress import Progress
 from govharvest.workspace.folder import Workspace
 

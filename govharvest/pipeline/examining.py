@@ -212,7 +212,7 @@ def _with_provenance(metadata: Metadata, document: Document) -> Metadata:
 
 
 def _unpack(archives: Path, location: Location, path: Path) -> None:
-    from crawler.warc import copy_payload
+    from crawler.archiving.warc import copy_payload
 
     try:
         with path.open("wb") as out:

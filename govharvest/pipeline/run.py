@@ -12,14 +12,14 @@ from govharvest.errors import SourceFailed, WrongCall
 from govharvest.pipeline.assembling import rebase_publications, update_publications
 from govharvest.pipeline.assessing import assessor_for
 from govharvest.pipeline.catalog_sources import Source, local_files
-from govharvest.pipeline.collecting import Harvested
-from govharvest.pipeline.crawling import Crawl
 from govharvest.pipeline.digests import folder_digest
 from govharvest.pipeline.examining import Equipment
-from govharvest.pipeline.importing import import_sources
+from govharvest.pipeline.harvesting.collecting import Harvested
+from govharvest.pipeline.harvesting.crawling import Crawl
+from govharvest.pipeline.harvesting.importing import import_sources
+from govharvest.pipeline.harvesting.pacing import Pacer
+from govharvest.pipeline.harvesting.planning import CrawlOptions, bounds_of, crawl_plan, single_plan, spelling_of
 from govharvest.pipeline.loading import load_catalog
-from govharvest.pipeline.pacing import Pacer
-from govharvest.pipeline.planning import CrawlOptions, bounds_of, crawl_plan, single_plan
 from govharvest.pipeline.progress import Progress
 from govharvest.pipeline.sources import Sources, checked_seed
 from govharvest.pipeline.verdicts import open_matcher
@@ -117,6 +117,7 @@ def fetch_singly(
         harvested = import_sources(workspace, agency.id, sources, progress, adding=True)
         if sources.seeds:
             plan = single_plan(workspace.settings.crawl, bounds_of(sources.seeds, settings))
+            plan = replace(plan, spelling=spelling_of(settings))
             harvested.append(Crawl(workspace, agency.id, plan, CrawlOptions(), progress).run())
         _assess_files(workspace, agency, equipment, progress)
         _finish(workspace, harvested)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from crawler.archives import is_archive
+from crawler.importing.archives import is_archive
 from govharvest.errors import SourceFailed, WrongCall
 from govharvest.workspace.agencies import origin_of
 

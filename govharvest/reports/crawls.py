@@ -12,9 +12,9 @@ from crawler.model import Ending
 from crawler.obstacles import Obstacle
 from crawler.urls import fetchable
 from govharvest.errors import WrongCall
-from govharvest.pipeline.changing import Change
-from govharvest.pipeline.estimating import longest_time
-from govharvest.pipeline.sampling import Survey
+from govharvest.pipeline.harvesting.changing import Change
+from govharvest.pipeline.harvesting.estimating import longest_time
+from govharvest.pipeline.harvesting.sampling import Survey
 from govharvest.reports.values import Json
 from govharvest.workspace import addresses, crawls, harvests
 from govharvest.workspace.agencies import StoredAgency

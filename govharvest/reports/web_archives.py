@@ -3,7 +3,7 @@
 import errno
 from pathlib import Path
 
-from crawler.wacz import Counts, NoCaptures, packing
+from crawler.archiving.wacz import Counts, NoCaptures, packing
 from govharvest import __version__
 from govharvest.errors import GovharvestError
 from govharvest.reports.values import Json

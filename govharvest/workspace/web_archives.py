@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
+from crawler.archiving.wacz import Page
 from crawler.model import Location, Payload
 from crawler.urls import canonical, is_web
-from crawler.wacz import Page
 from govharvest.workspace import addresses
 from govharvest.workspace.harvests import archive_prefix
 from govharvest.workspace.schema import archive, capture, file, harvest, payload, publication, publication_file

@@ -9,13 +9,13 @@ from datetime import UTC, datetime
 from warcio.archiveiterator import ArchiveIterator
 from warcio.checker import Checker
 
-from crawler.answers import Answer
+from crawler.archiving.answers import Answer
+from crawler.archiving.heads import Head
+from crawler.archiving.warc import copy_payload
 from crawler.bounds import Bounds, host_of
-from crawler.heads import Head
 from crawler.model import Queued
 from crawler.plan import Plan
 from crawler.urls import canonical
-from crawler.warc import copy_payload
 from tests.support.children import quick_context
 
 

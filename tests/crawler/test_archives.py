@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crawler.archives import import_archive, is_archive
+from crawler.importing.archives import import_archive, is_archive
 from crawler.model import HarvestError
 from tests.crawler.harness import JournalLedger
 from tests.support.sites import page

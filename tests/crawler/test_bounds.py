@@ -6,10 +6,10 @@ from unittest import mock
 
 import pytest
 
-from crawler import networks
+from crawler.asking import networks
+from crawler.asking.networks import Guard, PrivateAddress, is_public
 from crawler.bounds import Bounds, Pattern
 from crawler.model import Link
-from crawler.networks import Guard, PrivateAddress, is_public
 from crawler.obstacles import Obstacle
 from crawler.plan import Plan
 from crawler.spelling import Spelling, likeness, past_exit_notice

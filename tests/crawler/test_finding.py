@@ -7,18 +7,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crawler import listings, plain_addresses
-from crawler.absences import says_not_found
+from crawler.asking.absences import says_not_found
+from crawler.asking.walls import is_challenge
 from crawler.bounds import Bounds
-from crawler.following import Follower
+from crawler.finding import listings, plain_addresses
+from crawler.finding.pages import is_page, read_page
+from crawler.finding.signs import robots_directives
 from crawler.model import Queued, unfetched
 from crawler.obstacles import Obstacle
-from crawler.pages import is_page, read_page
 from crawler.plan import Plan
-from crawler.signs import robots_directives
-from crawler.traps import Traps
+from crawler.steering.following import Follower
+from crawler.steering.traps import Traps
 from crawler.urls import canonical
-from crawler.walls import is_challenge
 from tests.crawler.harness import answer, crawled, plan_for
 from tests.support.sites import page, serving
 
@@ -47,7 +47,8 @@ def test_only_whole_addresses_are_taken_from_a_script(script, found):
 def test_links_outside_anchors():
     markup = """<link rel=alternate type=application/atom+xml href=/feed><meta name=citation_pdf_url content=/a.pdf>
         <link rel=alternate hreflang=es href=/es><a href="javascript:pop('/b.pdf')">B</a><tr data-href="/c.html">
-        <select><option value=none>Choose<option value=/d.pdf>Tide tables</select><noframes><a href=/e>E</a></noframes>"""
+        <select><option value=none>Choose<option value=/d.pdf>Tide tables</select>
+        <noframes><a href=/e>E</a></noframes>"""
     links = {link.url.removeprefix(SITE): link.text for link in captured(markup).links}
     assert links == {"/feed": "", "/a.pdf": "", "/b.pdf": "", "/c.html": "", "/d.pdf": "Tide tables", "/e": ""}
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from crawler.folder import import_folder
+from crawler.importing.folder import import_folder
 from crawler.model import HarvestError
 from tests.crawler.harness import JournalLedger
 from tests.support.sites import page

@@ -15,13 +15,13 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from crawler import pace
-from crawler.download import describe
-from crawler.fetching import Fetcher, Order
-from crawler.outages import Outages
-from crawler.pace import Pace, retry_after
+from crawler.asking import pace
+from crawler.asking.download import describe
+from crawler.asking.fetching import Fetcher, Order
+from crawler.asking.outages import Outages
+from crawler.asking.pace import Pace, retry_after
+from crawler.asking.robots import Robots
 from crawler.recorder import Recorder
-from crawler.robots import Robots
 from tests.crawler.harness import JournalLedger, answer, crawled, plan_for
 from tests.support.sites import Reply, page, serving
 

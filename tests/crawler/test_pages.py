@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crawler.pages import is_page, read_page
+from crawler.finding.pages import is_page, read_page
 
 SITE = "http://agency.gov"
 PROSE = "<p>" + "The survey of the estuary went on through the winter. " * 20 + "</p>"

@@ -9,7 +9,7 @@ from collections import Counter
 
 import pytest
 
-from crawler.warc import cut_torn_tails
+from crawler.archiving.warc import cut_torn_tails
 from tests.crawler.harness import JournalLedger, crawl_here, crawled, plan_for
 from tests.support.children import quick_context
 from tests.support.sites import page, serving

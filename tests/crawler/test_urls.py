@@ -137,6 +137,6 @@ def test_the_short_way_for_plain_addresses_agrees_with_the_long_one(host, path, 
 
 
 def test_the_light_modules_load_no_heavy_library():
-    code = "import sys, crawler.plan, crawler.archives, crawler.warc; print(*sys.modules)"
+    code = "import sys, crawler.plan, crawler.importing.archives, crawler.archiving.warc; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"scrapy", "aiohttp", "lxml", "warcio"} & set(loaded)

@@ -13,10 +13,10 @@ from warcio.archiveiterator import ArchiveIterator
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from crawler import cdxj
+from crawler.archiving import cdxj
+from crawler.archiving.replay_keys import body_as_query, surt
+from crawler.archiving.wacz import NoCaptures, Page, packing
 from crawler.model import HarvestError, Location, Payload
-from crawler.replay_keys import body_as_query, surt
-from crawler.wacz import NoCaptures, Page, packing
 
 SITE = "https://www.agency.gov"
 JANUARY = datetime(2024, 1, 1, tzinfo=UTC)

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from crawler.archiving.streams import Damaged, decoded
+from crawler.archiving.warc import copy_payload, cut_torn_tails
+from crawler.archiving.writing import WarcFiles
 from crawler.model import HarvestError
 from crawler.recorder import Recorder
-from crawler.streams import Damaged, decoded
-from crawler.warc import copy_payload, cut_torn_tails
-from crawler.writing import WarcFiles
 from tests.crawler.harness import JournalLedger, answer
 
 BODIES = [random.Random(seed).randbytes(100_000) for seed in range(3)]

@@ -149,3 +149,8 @@ def test_warcio_passes_the_archive(run):
     warcio, files = Path(sys.executable).with_name("warcio"), list((run.govharvest.workspace / "warc").iterdir())
     assert files
     assert subprocess.run([warcio, "check", *files], capture_output=True).returncode == 0
+
+
+def test_why_knows_the_agencys_own_spellings(run):
+    (traced,) = run.govharvest.lines("why", f"{run.site.url}/files/once.pdf?cartid=99", *run.place, "--json")
+    assert traced["state"] == "in"

@@ -8,7 +8,7 @@ from itertools import count
 
 import pytest
 
-from crawler import wacz
+from crawler.archiving import wacz
 from govharvest.workspace.folder import open_workspace
 from tests.support.commands import AGENCY, InProcess, write_files
 from tests.support.pdfs import make_report

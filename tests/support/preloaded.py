@@ -5,7 +5,7 @@ from importlib import import_module
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as a worker sets it, before NumPy loads
 for name in (
-    *("govharvest.pipeline.run", "crawler.site", "crawler.copying"),
+    *("govharvest.pipeline.run", "crawler.site", "crawler.importing.copying"),
     *("engine.reading.pdf", "engine.reading.html", "engine.metadata.description", "engine.metadata.proposing"),
 ):
     import_module(name)

@@ -7,22 +7,24 @@ from urllib.parse import urlsplit
 
 from sqlalchemy import Connection
 
+from crawler.model import Link
 from crawler.urls import canonical, fetchable
 from engine.context import Agency
 from govharvest.errors import WrongCall
 from govharvest.pipeline.contexts import stored_context
+from govharvest.pipeline.harvesting.planning import spelling_of
 from govharvest.workspace import addresses, publications
 from govharvest.workspace.addresses import Address
 from govharvest.workspace.agencies import StoredAgency
 from govharvest.workspace.examples import Specimen
 from govharvest.workspace.links import Links
-from govharvest.workspace.settings import Settings
+from govharvest.workspace.settings import AgencySettings, Settings
 
 PUBLICATION_ID = re.compile("gh-[0-9a-f]{20}")
 _HOST_FIRST = re.compile(r"[\w-]+(?:\.[\w-]+)+(?::\d+)?/|[\w.-]+\.(?:gov|mil|us|org|edu|com|net)$|[\w.-]+:\d+$")
 
 
-def keys_for(given: str) -> list[str]:
+def keys_for(given: str, agency: AgencySettings | None = None) -> list[str]:
     """Its own key, then those of the spellings that sites treat as the same page."""
     given = given.strip().strip("<>")
     if "://" not in given:
@@ -30,9 +32,10 @@ def keys_for(given: str) -> list[str]:
         given = f"https://{given}" if is_address else Path(given).resolve().as_uri()
     if (address := fetchable(given)) is None:
         raise WrongCall(f"{given} is neither a web address, a file nor the id of a publication.")
-    parts = urlsplit(canonical(address))
-    if parts.scheme == "file":
-        return [parts.geturl()]
+    key = canonical(address)
+    if key.startswith("file:"):
+        return [key]
+    parts = urlsplit(spelling_of(agency).link(Link(address, key)).key)
     bare = parts.netloc.removeprefix("www.")
     spellings = (
         parts._replace(scheme=scheme, netloc=host, path=path).geturl()
@@ -40,7 +43,7 @@ def keys_for(given: str) -> list[str]:
         for host in (parts.netloc, bare, f"www.{bare}")
         for scheme in (parts.scheme, "https", "http")
     )
-    return list(dict.fromkeys(spellings))
+    return list(dict.fromkeys([*spellings, key]))
 
 
 class Finder:
@@ -54,7 +57,9 @@ class Finder:
         found: list[Address | None] = []
         for agency in self._agencies.values():
             if not PUBLICATION_ID.fullmatch(given):
-                first = addresses.find_first(self._connection, agency.id, keys_for(given))
+                first = addresses.find_first(
+                    self._connection, agency.id, keys_for(given, self._settings.agency(agency.name))
+                )
                 found.append(first and addresses.followed(self._connection, first)[-1])
             elif publication := publications.by_id(self._connection, agency.id, given):
                 for file in publication.files:

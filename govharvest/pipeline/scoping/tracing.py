@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
-from govharvest.pipeline.planning import bounds_of
+from govharvest.pipeline.harvesting.planning import bounds_of
 from govharvest.pipeline.scoping.finding import PUBLICATION_ID, keys_for
 from govharvest.pipeline.verdicts import Matcher, open_matcher
 from govharvest.workspace import addresses, assessments, examples, labels, publications
@@ -64,7 +64,7 @@ class _Tracer:
             yield replace(found, publication=self._matched(publication), role="head")
 
     def _of_address(self, given: str) -> Trace:
-        keys, agency_id = keys_for(given), self.agency.id
+        keys, agency_id = keys_for(given, self.workspace.settings.agency(self.agency.name)), self.agency.id
         first = addresses.find_first(self.connection, agency_id, keys)
         keys = [first.key] if first else keys
         pages = (page for key in keys for page in addresses.linking_pages(self.connection, agency_id, key))

@@ -9,9 +9,9 @@ from crawler.model import Queued
 from crawler.urls import canonical
 from govharvest.errors import GovharvestError
 from govharvest.pipeline.catalogs import open_catalogs
-from govharvest.pipeline.collecting import collect_in_child, mend_archives
-from govharvest.pipeline.crawl_job import CrawlJob
-from govharvest.pipeline.planning import single_plan
+from govharvest.pipeline.harvesting.collecting import collect_in_child, mend_archives
+from govharvest.pipeline.harvesting.crawl_job import CrawlJob
+from govharvest.pipeline.harvesting.planning import single_plan
 from govharvest.pipeline.progress import Progress
 from govharvest.pipeline.surveying.answers import Answer, Answers, place_of
 from govharvest.pipeline.surveying.owners import Owner

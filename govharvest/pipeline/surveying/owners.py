@@ -13,7 +13,7 @@ from catalog_match.keys.words import Words
 from crawler.bounds import Bounds, host_of
 from engine.metadata.corporate.authority_lists import heading_levels
 from govharvest.errors import WrongCall
-from govharvest.pipeline.planning import bounds_of
+from govharvest.pipeline.harvesting.planning import bounds_of
 from govharvest.workspace import addresses
 from govharvest.workspace.agencies import StoredAgency
 from govharvest.workspace.folder import Workspace

@@ -1,0 +1,1 @@
+"""Making requests: within bounds, politely, and by HTTP or FTP."""

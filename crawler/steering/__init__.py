@@ -1,0 +1,1 @@
+"""Which links to follow, how soon, and when to stop."""

@@ -1,0 +1,1 @@
+"""Bringing sources into the workspace: planning, running and comparing crawls, and importing."""
