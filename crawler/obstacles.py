@@ -24,6 +24,7 @@ class Obstacle(StrEnum):
 
 
 GONE = (Obstacle.DEAD, Obstacle.SOFT_404)  # the site's own word that nothing is there
+FOR_THE_TIME_BEING = (302, 303, 307)  # redirects that do not say that the content has left its address
 _BY_STATUS = {
     **dict.fromkeys((404, 410), Obstacle.DEAD),
     **dict.fromkeys((401, 407), Obstacle.LOGIN),

@@ -10,15 +10,13 @@ from crawler.asking.robots import off_host_problem
 from crawler.asking.walls import is_login_address
 from crawler.finding.pdf_links import PdfLinks, is_unread_pdf, with_known_links
 from crawler.model import Capture, Queued, Role, unfetched
-from crawler.obstacles import Obstacle
+from crawler.obstacles import FOR_THE_TIME_BEING, Obstacle
 from crawler.perusing import Peruser
 from crawler.plan import Plan
 from crawler.recorder import Recorder
 from crawler.steering.following import Follower
 from crawler.steering.traps import MOST_REDIRECTS, Redirects, Traps
 from crawler.urls import INDEX_PAGE, canonical, fetchable, is_web
-
-_FOR_THE_TIME_BEING = (302, 303, 307)
 
 
 class Visitor:
@@ -98,7 +96,7 @@ class Visitor:
         if (target := capture.redirect) is None:
             return capture, None
         onward, bounds = self._follower.redirected(source, target), self._plan.bounds
-        to_login = capture.status in _FOR_THE_TIME_BEING and is_login_address(target.url)
+        to_login = capture.status in FOR_THE_TIME_BEING and is_login_address(target.url)
         if to_login and not is_login_address(capture.url):
             capture = replace(capture, obstacle=Obstacle.LOGIN, remark="it redirects to a login")
         if bounds.objection(target.url, onward.hops, is_sitemap=source.role == Role.SITEMAP):

@@ -7,13 +7,12 @@ from typing import Any
 from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
 
 from crawler.model import Capture, Role
-from crawler.obstacles import GONE, Obstacle, obstacle_of
+from crawler.obstacles import FOR_THE_TIME_BEING, GONE, Obstacle, obstacle_of
 from govharvest.workspace.harvests import Harvest
 from govharvest.workspace.schema import file, link
 from govharvest.workspace.upserts import insert_rows
 
 _ROBOTS = re.compile(r"\w+://[^/]+/robots\.txt")  # archived like any response, but not one of the agency's files
-_FOR_THE_TIME_BEING = (302, 303, 307)
 _UNASSESSED = {"assessed_under": None, "outcome": None, "problem": None, "assessment": None, "label_id": None}
 _LINK_COLUMNS = ("file_id", "position", "key", "url", "text", "around", "rel", "navigation")
 _OF_KEYS = file.c.agency_id == bindparam("agency_id"), file.c.key.in_(bindparam("keys", expanding=True))
@@ -73,7 +72,7 @@ def _change(connection: Connection, within: Harvest, taken: Capture, known: Row[
 
 
 def _is_gone(taken: Capture, outcome: str | None) -> bool:
-    if taken.status in _FOR_THE_TIME_BEING:  # as to a maintenance page, a login or a bot wall
+    if taken.status in FOR_THE_TIME_BEING:  # as to a maintenance page, a login or a bot wall
         return outcome in (None, "out", "skipped")
     return taken.redirect is not None or (taken.obstacle or obstacle_of(taken.status)) in GONE
 

@@ -11,7 +11,7 @@ import pytest
 
 from tests.support.awkward_site import report, sitemap
 from tests.support.commands import eventually
-from tests.support.sites import Reply, page, serving
+from tests.support.sites import NOT_FOUND, Reply, page, serving
 
 pytestmark = pytest.mark.in_process
 
@@ -77,7 +77,7 @@ class Failing:
 
     def __init__(self, site):
         self.site, self.reports = site, {f"/{name}.pdf": report(name) for name in ("a", "b", "c")}
-        site.pages |= {"/": links("/list"), "/list": self._list}
+        site.pages |= {"/": links("/list"), "/list": self._list, "/no-such-page-*": NOT_FOUND}
 
     def _list(self, _handler):
         self.site.pages["*"] = Reply("Down", 502)

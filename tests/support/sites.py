@@ -51,8 +51,10 @@ def serving(pages, host="127.0.0.1"):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             requests.append(self.path)
-            starts = (key for key in list(pages) if key.endswith("*") and self.path.startswith(key[:-1]))
-            reply = pages.get(self.path if self.path in pages else max(starts, key=len, default=""), NOT_FOUND)
+            reply = pages.get(self.path, None)
+            if reply is None:
+                starts = (key for key in list(pages) if key.endswith("*") and self.path.startswith(key[:-1]))
+                reply = pages.get(max(starts, key=len, default=""), NOT_FOUND)
             with suppress(ConnectionError):
                 reply = reply(self) if callable(reply) else reply
                 if isinstance(reply, Reply | str | bytes):

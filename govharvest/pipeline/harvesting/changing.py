@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from sqlalchemy import Connection
 
 from crawler.model import Ending
-from crawler.obstacles import GONE
+from crawler.obstacles import FOR_THE_TIME_BEING, GONE
 from govharvest.pipeline.examining import unpacked
 from govharvest.workspace import differences
 from govharvest.workspace.crawls import StoredCrawl
 from govharvest.workspace.differences import Got, Pair
 
 _MOST_REDIRECTS = 10
-_FOR_THE_TIME_BEING = (302, 303, 307)
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +63,7 @@ class Comparison:
 
     def _redirect_target(self, got: Got | None) -> str | None:
         for _ in range(_MOST_REDIRECTS):
-            if got is None or got.redirect_key is None or got.status in _FOR_THE_TIME_BEING:
+            if got is None or got.redirect_key is None or got.status in FOR_THE_TIME_BEING:
                 return None
             key = got.redirect_key
             if _had_a_file(got := differences.got(self._connection, self._later.harvest, key)):
@@ -123,4 +122,4 @@ def _had_a_file(got: Got | None) -> bool:
 
 
 def _is_gone(got: Got) -> bool:
-    return got.obstacle in GONE or bool(got.redirect_key and got.status not in _FOR_THE_TIME_BEING)
+    return got.obstacle in GONE or bool(got.redirect_key and got.status not in FOR_THE_TIME_BEING)

@@ -6,12 +6,12 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
+from crawler.obstacles import FOR_THE_TIME_BEING
 from crawler.urls import canonical
 from govharvest.workspace import link_checks
 from govharvest.workspace.link_checks import Reply
 
 _GONE = (404, 410)
-_FOR_THE_TIME_BEING = (302, 303, 307)
 _MOST_REDIRECTS = 30
 
 
@@ -85,7 +85,7 @@ def _lasting_target(steps: list[Reply]) -> str | None:
         return None
     target = None
     for step in steps:
-        if not step.redirect_key or step.status in _FOR_THE_TIME_BEING:
+        if not step.redirect_key or step.status in FOR_THE_TIME_BEING:
             break
         target = step.redirect_key
     return target
