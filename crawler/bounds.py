@@ -1,5 +1,6 @@
 """Where a crawl may go."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import unquote
@@ -29,6 +30,7 @@ def spellings_of_host(named: str) -> set[str]:
 class Pattern:
     """The start of a path and query, as in robots.txt: `*` is any text and a last `$` the end. A host may go first."""
 
+    text: str
     host: str | None
     pieces: tuple[str, ...]
     is_whole: bool
@@ -36,6 +38,8 @@ class Pattern:
     @classmethod
     def parse(cls, given: str) -> "Pattern":
         text = given.strip().removesuffix("$")
+        if re.search(r"[,;]\s*[/*]", text):
+            raise ValueError(f'"{given}" looks like several paths; give each by itself')
         is_on_any_host = text.startswith(("/", "*"))
         if is_on_any_host:
             address = fetchable("http://any" + ("" if text.startswith("/") else "/") + text)
@@ -46,7 +50,7 @@ class Pattern:
             raise ValueError(f'"{given}" is not a path; write one such as "/news/", "*.zip$" or "agency.gov/news/"')
         path = _folded(address[len(origin_of(address)) :])
         pieces = (path[1:] if text.startswith("*") else path).split("*")
-        return cls(None if is_on_any_host else host, tuple(pieces), given.strip().endswith("$"))
+        return cls(given.strip(), None if is_on_any_host else host, tuple(pieces), given.strip().endswith("$"))
 
     def matches(self, address: str) -> bool:
         if self.host and self.host != host_of(address):
@@ -115,6 +119,8 @@ class Bounds:
 
 
 def section_of(url: str) -> str:
-    """Its host and top folder, in the form of a `Pattern`."""
-    folders = path_of(url).split("/")[1:-1]
-    return f"{host_of(url)}/{folders[0]}/" if folders else f"{host_of(url)}/"
+    """Its host and top folder, in the form of a `Pattern`. A script at the top that takes a query is one too."""
+    first, *rest = path_of(url).split("/")[1:]
+    if rest:
+        return f"{host_of(url)}/{first}/"
+    return f"{host_of(url)}/{first}?*" if first and "?" in url else f"{host_of(url)}/"

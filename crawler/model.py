@@ -158,7 +158,8 @@ class Ledger(Protocol):
         """Store the captures and queue each address whose key this harvest has not met: all of it, or nothing.
 
         A second capture under one key replaces the first, unless the first is the later in time. A link displaces a
-        waiting address of its key that is no link or is to be fetched later, and a captured requisite or script.
+        waiting address of its key that is no link or is to be fetched later,
+        and a captured requisite, script or failed guess.
         """
 
     def stored(self, sha256: str) -> Payload | None:
@@ -169,3 +170,9 @@ class Ledger(Protocol):
 
     def has_copies_from(self, origin: str) -> bool:
         """Whether this harvest has had a payload from an address that starts so."""
+
+    def paused_until(self, host: str) -> datetime | None:
+        """The end of the last long pause that it asked of any harvest."""
+
+    def pause(self, host: str, until: datetime) -> None:
+        """Stored at once."""

@@ -32,6 +32,7 @@ class Peruser:
         self._plan, self._recorder = plan, recorder
         self._absences, self._renderer = Absences(fetch), renderer
         self._forms: set[str] = set()
+        self._with_catch_all: set[str] = set()
 
     async def peruse(self, capture: Capture, source: Queued) -> Capture:
         """For a capture with a payload."""
@@ -76,10 +77,17 @@ class Peruser:
             remark = page.remark or "its content or its paging seems to be made by JavaScript"
             return replace(page, obstacle=Obstacle.JAVASCRIPT, remark=remark)
         if not is_front and await self._absences.is_catch_all(page):
-            return _without_content(page, "it is the page that the site shows for any address", Obstacle.CATCH_ALL)
+            return self._catch_all(page)
         if self._has_new_form(page):
             return replace(page, obstacle=Obstacle.FORM, remark="it has a search form, which was not filled in")
         return page
+
+    def _catch_all(self, page: Capture) -> Capture:
+        """It may be the real home page behind a splash page, so the links of a site's first are followed."""
+        links = () if origin_of(page.url) in self._with_catch_all else page.links
+        self._with_catch_all.add(origin_of(page.url))
+        problem = "it is the page that the site shows for any address"
+        return replace(_without_content(page, problem, Obstacle.CATCH_ALL), links=links)
 
     def _is_to_be_rendered(self, page: Capture) -> bool:
         paths = self._plan.browser.paths if self._plan.browser else ()

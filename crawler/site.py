@@ -14,9 +14,10 @@ from scrapy.exceptions import CloseSpider
 from scrapy.utils.reactor import install_reactor
 
 from crawler.asking.download import ArchivingDownloadHandler
-from crawler.asking.fetching import ALL_CONNECTIONS, Fetcher
+from crawler.asking.fetching import Fetcher
 from crawler.asking.gate import Gate
 from crawler.asking.outages import Outages
+from crawler.asking.pace import ALL_CONNECTIONS, Paces
 from crawler.asking.robots import Robots
 from crawler.finding.pdf_links import PdfLinks
 from crawler.model import Ending, HarvestError, Ledger
@@ -85,7 +86,7 @@ class _SiteSpider(Spider):
         job, download = self._job, self.crawler.engine.download_async
         plan, recorder = job.plan, job.recorder
         outages = Outages(plan.patience, job.ledger.has_copies_from, job.services.note)
-        fetcher = Fetcher(plan, recorder, download, outages)
+        fetcher = Fetcher(plan, recorder, download, outages, Paces(plan.delay, job.ledger, job.services.note))
         gate = Gate(plan, fetcher, Robots(plan, fetcher, recorder))
         renderer: Renders | None = None
         if plan.browser:

@@ -10,7 +10,7 @@ from crawler.model import Link
 from crawler.urls import canonical, fetchable, origin_of, path_of
 
 _EXIT = re.compile(r"(?<![a-z])(?:exit|leav(?:e|ing)|goodbye|outbound|offsite|external|disclaimer|redirect)", re.I)
-_TARGET = re.compile(r"[?&](?:[\w-]+=)?((?:https?|ftp)(?:(:)//|%3A%2F%2F).*)", re.IGNORECASE)
+_TARGET = re.compile(r"[?&](?!back|return|ref|from)(?:[\w-]+=)?((?:https?|ftp)(?:(:)//|%3A%2F%2F).*)", re.IGNORECASE)
 _INDEX = re.compile(r"(?<=/)(?:index|default|welcome|home)\.(?:s?html?|php|aspx?|cfm|jsp)(?=$|\?)")
 
 
@@ -38,7 +38,7 @@ class Spelling:
 
 def past_exit_notice(address: str) -> str | None:
     """The address that a "you are leaving this site" page would send its reader on to."""
-    if not (found := _TARGET.search(address)) or not _EXIT.search(path_of(address)):
+    if not (found := _TARGET.search(address)) or not _EXIT.search(path_of(address).rstrip("/").rpartition("/")[2]):
         return None
     is_plain = found[2] and "?" in found[1].partition("&")[0]  # then the rest of the query is the target's own
     target = found[1] if is_plain else found[1].partition("&")[0]

@@ -86,9 +86,10 @@ class WarcFiles:
         if answer.request:
             own = {"WARC-Record-ID": request_id, **shared}
             _write_record(file, "request", answer.url, own, answer.request, io.BytesIO(answer.request_body))
-        if head and fields.get("WARC-Profile") == _NOT_MODIFIED:  # in the revisit itself, pywb would replay the 304
-            own = {"Content-Type": "application/http; msgtype=response", **shared}
-            _write_record(file, "metadata", answer.url, own, None, io.BytesIO(head.raw))
+        if head and fields.get("WARC-Profile") == _NOT_MODIFIED:
+            # pywb would replay the 304 from the revisit itself, and from a metadata record of any other type.
+            own = {"Content-Type": "application/warc-fields", **shared}
+            _write_record(file, "metadata", answer.url, own, None, io.BytesIO(b"status-line: " + head.raw))
             head = None
         offset, own = file.tell(), {**shared, "WARC-Record-ID": record_id, "WARC-Concurrent-To": request_id, **fields}
         _write_record(file, kind, answer.url, own, head, body)

@@ -29,7 +29,7 @@ _MOST_TEXT = 15_000  # menus and all; a longer page has something to say
 
 @dataclass
 class _Origin:
-    is_probed: bool = False
+    probed_folder: str | None = None
     absent_page: str | None = None  # what it shows at an address that cannot exist
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
@@ -43,12 +43,21 @@ class Absences:
         """Whether it is what its site answers to anything. That may be a home page, or a notice of maintenance."""
         origin = self._origins[origin_of(page.url)]
         async with origin.lock:
-            if not origin.is_probed:
-                folder = path_of(page.url).rpartition("/")[0]
-                probe = await self._fetch(f"{origin_of(page.url)}{folder}/no-such-page-{secrets.token_hex(6)}")
-                origin.is_probed = probe.obstacle not in (Obstacle.ROBOTS, Obstacle.OUT_OF_BOUNDS)
+            if origin.probed_folder is None:
+                await self._probe(origin, page.url)
+        is_that_folder = origin.probed_folder == path_of(page.url).rstrip("/") + "/"
+        return origin.absent_page is not None and not is_that_folder and origin.absent_page == _gist(page)
+
+    async def _probe(self, origin: _Origin, url: str) -> None:
+        """As near the top as is allowed. Further down, a real page may answer for any name below its number."""
+        folder = ""
+        for name in path_of(url).split("/")[:-1]:
+            folder += f"{name}/"
+            probe = await self._fetch(f"{origin_of(url)}{folder}no-such-page-{secrets.token_hex(6)}")
+            if probe.obstacle not in (Obstacle.ROBOTS, Obstacle.OUT_OF_BOUNDS):
+                origin.probed_folder = folder
                 origin.absent_page = _gist(probe) if probe.payload and probe.signs.text.strip() else None
-        return origin.absent_page is not None and origin.absent_page == _gist(page)
+                return
 
 
 def says_not_found(page: Capture) -> bool:

@@ -1,8 +1,8 @@
 """Requests at a polite pace, tried again when the trouble may pass. Every answer is recorded."""
 
 import asyncio
+import itertools
 import time
-from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -12,7 +12,7 @@ from scrapy import Request
 from crawler.archiving.answers import Answer, NoAnswer, spool
 from crawler.archiving.disk import Disk
 from crawler.asking.outages import Outages
-from crawler.asking.pace import Pace, http_date, retry_after
+from crawler.asking.pace import Paces, http_date, retry_after
 from crawler.asking.walls import is_challenge
 from crawler.bounds import host_of
 from crawler.finding.signs import robots_directives
@@ -22,8 +22,8 @@ from crawler.plan import Plan
 from crawler.recorder import Recorder
 from crawler.urls import is_loopback
 
-ALL_CONNECTIONS = 100
 _PAUSES = (1.0, 2.0)  # before the second and the third try
+_MOST_OUTAGES = 2  # that one address waits out; it may be what brings the host down
 _OVERLOADED = (429, 503)
 _DOWN = (502, 504, *_OVERLOADED, *range(520, 531))  # the last are a CDN's words for its origin's outage
 _PASSING = (408, 500, *_DOWN)
@@ -43,17 +43,21 @@ class Order:
 
 class Fetcher:
     def __init__(
-        self, plan: Plan, recorder: Recorder, download: Callable[[Request], Awaitable[object]], outages: Outages
+        self,
+        plan: Plan,
+        recorder: Recorder,
+        download: Callable[[Request], Awaitable[object]],
+        outages: Outages,
+        paces: Paces,
     ) -> None:
         self._product, self._recorder, self._download, self._outages = plan.product, recorder, download, outages
         self.disk = Disk(recorder.folder, plan.min_free_bytes)
-        connections = asyncio.Semaphore(ALL_CONNECTIONS)
-        self.paces: dict[str | None, Pace] = defaultdict(lambda: Pace(plan.delay, connections))
+        self.paces = paces
 
     async def fetch(self, order: Order) -> Capture:
         if order.earlier and not self._recorder.holds(order.earlier.payload):
             order = replace(order, earlier=None)
-        while True:
+        for outages in itertools.count():
             for pause in _PAUSES:
                 capture, wait = await self._try(order, pause)
                 if wait is None:
@@ -61,8 +65,11 @@ class Fetcher:
                 await asyncio.sleep(wait)
             tried_at = time.monotonic()
             capture, wait = await self._try(order, _PAUSES[-1])
-            if wait is None or not await self._outages.outlast(order.url, tried_at, self._answers):
-                return capture
+            if wait is None or outages == _MOST_OUTAGES:
+                break
+            if not await self._outages.outlast(order.url, tried_at, self._answers):
+                break
+        return capture
 
     async def _answers(self, url: str) -> bool:
         return (await self._try(Order(url, _MOST_WITNESS_BYTES), 0))[1] is None
@@ -84,7 +91,7 @@ class Fetcher:
                 capture = self._record(order, answer)
         if answer.status in _OVERLOADED:
             pause = max(pause, retry_after(answer.header("retry-after"), datetime.now(UTC)))
-            pace.back_off(pause)
+            self.paces.back_off(host_of(order.url), pause)
         may_pass = answer.status in _PASSING or answer.truncated in ("time", "disconnect")
         if may_pass and capture.obstacle != Obstacle.CHALLENGED:
             return capture, pause

@@ -3,12 +3,15 @@
 import asyncio
 import re
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 
-CONNECTIONS = 4  # to one host
+from crawler.model import Ledger
+
+CONNECTIONS, ALL_CONNECTIONS = 4, 100  # to one host, and to all
+_LONG = 30.0  # seconds of waiting that are told to the operator, and that outlast the run
 _LONGEST_PAUSE = 24 * 3600.0
 _FIRST_BACK_OFF, _LONGEST_BACK_OFF, _RECOVERY = 0.25, 120.0, 0.8
 
@@ -48,6 +51,38 @@ class Pace:
                 await held.enter_async_context(self._all_connections)
                 self._last_start = time.monotonic()
             yield
+
+
+class Paces:
+    """Each host's pace. A long pause is kept in the ledger, or the next run would ask again at once."""
+
+    def __init__(self, delay: float, ledger: Ledger, note: Callable[[str], None]) -> None:
+        self._delay, self._ledger, self._note = delay, ledger, note
+        self._connections = asyncio.Semaphore(ALL_CONNECTIONS)
+        self._by_host: dict[str | None, Pace] = {}
+
+    def __getitem__(self, host: str | None) -> Pace:
+        if host not in self._by_host:
+            self._by_host[host] = Pace(self._delay, self._connections)
+            if host and (until := self._ledger.paused_until(host)) and until > (now := datetime.now(UTC)):
+                self._by_host[host].back_off(min((until - now).total_seconds(), _LONGEST_PAUSE))
+                self._tell(host, until)
+        return self._by_host[host]
+
+    def back_off(self, host: str | None, pause: float) -> None:
+        if host and pause - max(self[host].paused_for, 0) >= _LONG:
+            self._ledger.pause(host, until := datetime.now(UTC) + timedelta(seconds=pause))
+            self._tell(host, until)
+        self[host].back_off(pause)
+
+    def obey(self, host: str | None, crawl_delay: float) -> None:
+        crawl_delay = min(crawl_delay, _LONGEST_PAUSE)
+        if crawl_delay >= _LONG and crawl_delay > self[host].gap:
+            self._note(f"The robots.txt of {host} asks for {crawl_delay:,.0f} seconds between requests.")
+        self[host].slow_to(crawl_delay)
+
+    def _tell(self, host: str, until: datetime) -> None:
+        self._note(f"{host} has asked to be left alone until {until:%Y-%m-%d %H:%M} UTC.")
 
 
 def retry_after(value: str, now: datetime) -> float:

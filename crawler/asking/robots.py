@@ -76,7 +76,7 @@ class Robots:
             origin.expires = time.monotonic() + _FAILURE_GOOD_FOR
         else:
             origin.rules, origin.expires = Protego.parse(text), time.monotonic() + _GOOD_FOR
-            self._fetcher.paces[host_of(address)].slow_to(origin.rules.crawl_delay(self._plan.product) or 0)
+            self._fetcher.paces.obey(host_of(address), origin.rules.crawl_delay(self._plan.product) or 0)
             sitemaps = self._sitemaps(address, list(origin.rules.sitemaps)[:_MOST_SITEMAPS])
         # Under its own key even if it redirects to a page: that page is still to be crawled for its links.
         own = replace(capture, url=address, key=canonical(address), title="", links=(), redirect=None, role=Role.GUESS)

@@ -1,6 +1,7 @@
 """Recognising bot walls and logins. They are reported, and never tried again or got round."""
 
 import re
+import time
 from collections import Counter
 from contextlib import suppress
 
@@ -13,6 +14,7 @@ from crawler.urls import origin_of, path_of
 _LOOKED_AT = 32_000
 _REFUSING = (202, 401, 403, 405, 406, 429, 503)
 _MOST_IN_A_ROW = 10
+_LEFT_ALONE_FOR = 600  # seconds
 _HEADERS = ("cf-mitigated", "x-amzn-waf-action")
 # Walls put their scripts in ordinary pages too, so a page that was served must be a wall by its title or its words.
 _WALL_PAGE = re.compile(
@@ -58,17 +60,22 @@ class Walled:
 
     def __init__(self) -> None:
         self._in_a_row: Counter[str] = Counter()
+        self._last_met: dict[str, float] = {}
 
     def note(self, capture: Capture) -> None:
         if capture.obstacle == Obstacle.CHALLENGED:
-            self._in_a_row[_top_folder(capture.url)] += 1
+            self._in_a_row[folder := _top_folder(capture.url)] += 1
+            self._last_met[folder] = time.monotonic()
         elif self._in_a_row and capture.payload:
             self._in_a_row.pop(_top_folder(capture.url), None)
 
     def objection(self, address: str) -> str | None:
-        if self._in_a_row and self._in_a_row[_top_folder(address)] >= _MOST_IN_A_ROW:
-            return f"it was not asked for, since a bot wall stopped the last {_MOST_IN_A_ROW} addresses in its folder"
-        return None
+        if not self._in_a_row or self._in_a_row[folder := _top_folder(address)] < _MOST_IN_A_ROW:
+            return None
+        if time.monotonic() - self._last_met[folder] >= _LEFT_ALONE_FOR:
+            self._last_met[folder] = time.monotonic()  # this one alone finds out whether the wall still stands
+            return None
+        return f"it was not asked for, since a bot wall stopped the last {_MOST_IN_A_ROW} addresses in its folder"
 
 
 def _top_folder(address: str) -> str:

@@ -21,7 +21,7 @@ _ROOT = re.compile(
     re.DOTALL,
 )
 _ENTRIES = ("url", "sitemap", "item", "entry")
-_BARE_AMPERSAND = re.compile(rb"&(?!#?\w{1,8};|#?\w{0,8}\Z)")
+_BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w{1,8};|#?\w{0,8}\Z)", re.DOTALL)
 _LEADING = b"\xef\xbb\xbf \t\r\n"
 
 
@@ -55,7 +55,7 @@ def read_listing(content: Iterable[bytes], url: str) -> Listing:
     if text.startswith(b"<"):
         parser = etree.XMLParser(target=reader, recover=True, resolve_entities=False, no_network=True)  # type: ignore[call-overload]
         with suppress(etree.LxmlError):
-            parser.feed(_BARE_AMPERSAND.sub(b"&amp;", text))
+            parser.feed(_BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", text))
             parser.close()
     else:
         for line in _lines(text):

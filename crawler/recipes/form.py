@@ -38,7 +38,9 @@ class FormRecipe:
             if step.state != _FORM_PAGE:
                 return self._read_results(step, data, charset)
             given = {field.name for field in self.fields}
-            return Results(steps=tuple(self._submit(read_form(data, step.url, charset, self.form, given))))
+            form = read_form(data, step.url, charset, self.form, given)
+            doubt = f'the form has no field "{form.unknown[0]}", which was sent all the same' if form.unknown else None
+            return Results(steps=tuple(self._submit(form)), problem=doubt)
         except Unreadable as error:
             return Results(problem=str(error))
         except (ValueError, LookupError):  # a charset can name one of Python's codecs that is no text encoding

@@ -36,6 +36,7 @@ class Submission:
     post: bool
     encoding: str
     defaults: Pairs
+    unknown: list[str]  # the recipe's fields that the form lacks
 
 
 def sendable_encoding(label: str) -> str | None:
@@ -61,9 +62,9 @@ def read_form(data: bytes, url: str, charset: str | None, label: str, given: Col
     encoding = next(filter(None, map(sendable_encoding, labels)), "utf-8")
     action = form.attributes.get("action", "").strip()
     target = address(address(url, page.base or "") or url, action) if action else url
-    return Submission(
-        target, form.attributes.get("method", "").strip().lower() == "post", encoding, form.defaults(given)
-    )
+    post = form.attributes.get("method", "").strip().lower() == "post"
+    unknown = sorted(name for name in set(given) - form.names if not name.startswith("__"))  # scripts add ASP.NET's
+    return Submission(target, post, encoding, form.defaults(given), unknown)
 
 
 def _choose(forms: list[Form], label: str, given: Collection[str]) -> Form:

@@ -75,7 +75,8 @@ class Table:
     def number(self, key: str, default: int, least: int) -> int:
         value = self.values.get(key, default)
         if type(value) is not int or not least <= value <= MOST_NUMBER:
-            raise self.fault(key, f"must be a whole number from {least} to {MOST_NUMBER:,}; write it without quotes")
+            remedy = "write it without quotes" if isinstance(value, str) else "correct it"
+            raise self.fault(key, f"must be a whole number from {least} to {MOST_NUMBER:,}; {remedy}")
         return value
 
     def address(self, key: str) -> str:

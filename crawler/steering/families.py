@@ -7,8 +7,11 @@ from functools import lru_cache
 from crawler.model import Link
 from crawler.urls import origin_of, path_of
 
+_MONTH = r"(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sept?|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|[oe]m?ber)?"
 _CALENDAR = re.compile(
-    r"calendar|[?&]\w{0,12}(?:month|date|day|week)=|(?<!\d)[12]\d{3}[-/]\d\d?(?:[-/]\d\d?)?/?$", re.IGNORECASE
+    r"calendar|[?&]\w{0,12}(?:month|date|day|week)="
+    rf"|(?:(?<!\d)(?:19|20)\d\d[-/](?:0?[1-9]|1[0-2]|{_MONTH})(?:[-/]\d\d?)?|/{_MONTH}[-/](?:19|20)\d\d)/?$",
+    re.IGNORECASE,
 )
 _SEARCH_PATH = re.compile(r"/(?:search|browse|filters?|facets?|results|tags?)/", re.IGNORECASE)
 _NUMBER = re.compile(r"(\d{1,9})")
@@ -58,6 +61,13 @@ def is_pager(link: Link) -> bool:
 def is_same_list(url: str, other: str) -> bool:
     """Whether they differ in a page number or an offset alone."""
     return _PAGE_PARAMETER.sub("", url).replace("?", "&") == _PAGE_PARAMETER.sub("", other).replace("?", "&")
+
+
+def new_parameters(url: str, other: str) -> list[str]:
+    """The "name=value" pairs of `other` whose names `url` lacks, other than page numbers."""
+    own = {pair.partition("=")[0] for pair in url.partition("?")[2].split("&")}
+    pairs = (pair for pair in other.partition("?")[2].split("&") if not _PAGE_PARAMETER.fullmatch(f"&{pair}"))
+    return [pair for pair in pairs if pair and pair.partition("=")[0] not in own]
 
 
 def is_successor(url: str, other: str) -> bool:

@@ -66,6 +66,7 @@ class Follower:
             if queued := self._across(source, link, priority):
                 yield queued
         if family and (kin or source.barren):
+            outward += [] if families.is_calendar(family) else _items(capture, kin)
             is_fruitful = self._novelty.is_fruitful(family, capture.key, capture.signs.text, outward)
             self._traps.note(family, is_fruitful)
             barren = 0 if is_fruitful else source.barren + 1
@@ -97,8 +98,9 @@ class Follower:
         # Whether a list has run dry is told by its own pages alone, whatever its filters have shown.
         is_variant = not is_turn if is_calendar else not is_same_list and families.combines_filters(link.url)
         depth, turns = source.depth + (not is_turn), source.turns + is_turn
-        if is_calendar and families.is_far_ahead(link.url):
-            barren = barren or 1  # a weekly event is news for ever
+        # A weekly event is news for ever. But numbered orders, such as 2050-1 and 2060-1, only look like months.
+        if is_calendar and families.is_far_ahead(link.url) and (is_turn or not families.is_far_ahead(source.url)):
+            barren = barren or 1
         suspect = bool(barren) and (is_variant or (source.suspect and not is_calendar))
         return replace(queued, depth=depth, turns=turns, barren=barren, suspect=suspect)
 
@@ -129,3 +131,9 @@ class Follower:
             return queued
         self._in_section[section := section_of(queued.url)] += 1
         return replace(queued, priority=self._in_section[section])
+
+
+def _items(page: Capture, kin: list[Link]) -> list[str]:
+    """One script may serve a list and its items. Their ids are new on every page, while filters soon repeat."""
+    listed = (link for link in kin if not (link.navigation or families.is_pager(link)))
+    return [pair for link in listed for pair in families.new_parameters(page.key, link.key)]

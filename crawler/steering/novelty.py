@@ -1,5 +1,6 @@
 """Whether a page holds anything that its like have not: an endless calendar does not, and a long list does."""
 
+import re
 from collections.abc import Iterable
 from urllib.parse import quote
 
@@ -8,6 +9,7 @@ from crawler.urls import path_of
 _BYTES = 1 << 23  # with two million marks in it, it takes about one new one in a hundred for old
 _MOST_TEXT = 100_000
 _FEWEST_NEW_WORDS = 3
+_OF_THE_PAGE_ITSELF = re.compile(r"/(?:print|printable|export|share|e?mail)/\d+/?$", re.IGNORECASE)
 
 
 class Novelty:
@@ -17,7 +19,7 @@ class Novelty:
         self._table = bytearray(_BYTES)
 
     def is_fruitful(self, family: str, url: str, text: str, outward: Iterable[str]) -> bool:
-        """`outward` are the keys of its links that lead out of its family."""
+        """`outward` are marks of its links that lead to something other than its like."""
         echoes = _Echoes(url)
         if self._count_new(family, map(echoes.without, outward)):
             return True  # its words go unnoted, which at worst makes a later page seem fruitful
@@ -45,6 +47,6 @@ class _Echoes:
     def without(self, key: str) -> str:
         path, _, query = key.partition("?")
         if not query:
-            return key
+            return _OF_THE_PAGE_ITSELF.sub("", key)
         own = (pair for pair in query.split("&") if pair not in self._pairs and not any(map(pair.count, self._paths)))
         return f"{path}?{'&'.join(own)}"

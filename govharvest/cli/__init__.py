@@ -76,6 +76,8 @@ def _options(
 
 def main() -> None:
     collect_less_often()
+    # For child processes. After Ctrl-C, this one removes the killed workers' semaphores, and would call them leaked.
+    sys.warnoptions.append("ignore::UserWarning:multiprocessing.resource_tracker")
     status = run_to_status(lambda: app(prog_name="govharvest", standalone_mode=False))
     gc.freeze()  # or the way out would comb through every library's objects
     sys.exit(status)

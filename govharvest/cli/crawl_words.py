@@ -26,6 +26,9 @@ def print_report(report: Json, listing_command: str) -> None:
     _print_count(files.get("waiting", 0), "Not assessed yet")
     _print_count(requisites["kept"], "Pictures, styles and scripts kept for publications")
     _print_count(requisites["missed"], "Those that could not be had")
+    for name, meaning in (("paths", "Only these paths were allowed"), ("exclude", "These paths were excluded")):
+        if report["bounds"] and report["bounds"][name]:
+            say(f"{meaning}: {'  '.join(report['bounds'][name])}")
     say()
     say("Looked, and found nothing")
     _print_count(files.get("out", 0) + files.get("skipped", 0), "Out of scope")
@@ -76,6 +79,7 @@ def print_survey(survey: Json) -> None:
     if survey["could_not_look"]:
         say("Could not look: " + ", ".join(f"{count:,} {name}" for name, count in survey["could_not_look"].items()))
     say("To leave a section out, add --exclude SECTION, or put it in the agency's `exclude` in the settings.")
+    say("A host alone stands for its pages in no folder. Excluding that would leave out the whole host.")
 
 
 def size(count: float) -> str:

@@ -43,8 +43,11 @@ def report(
     with open_workspace(workspace) as opened, opened.database.reading() as connection:
         owner, crawl = crawls.chosen_crawl(opened, agency, number)
         if obstacle:
+            line = None
             for line in crawls.hindered_lines(connection, crawl, obstacle):
                 print_json(line) if as_json else say(f"{line['url']}: {line['reason']}")
+            if line is None:
+                warn(f"No address of crawl {crawl.harvest.id} met the obstacle {obstacle}.")
         elif as_json:
             print_json(crawls.report(connection, owner, crawl))
         else:

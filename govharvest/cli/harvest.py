@@ -69,6 +69,7 @@ def run(
     from govharvest.pipeline.run import Request
     from govharvest.pipeline.sources import parse_sources
     from govharvest.workspace.folder import open_workspace
+    from govharvest.workspace.settings import FILE_NAME
 
     if no_fetch and (sources or survey):
         raise WrongCall("--no-fetch takes no source and makes no survey: it assesses what the workspace already holds.")
@@ -86,7 +87,7 @@ def run(
         restart=restart,
     )
     request = Request(parse_sources(sources or []), agency, parse_catalog_sources(catalog or []), options)
-    with open_workspace(workspace, create=bool(sources)) as opened:
+    with open_workspace(workspace, create=bool(sources) or (workspace / FILE_NAME).is_file()) as opened:
         opened.settings = opened.settings.overridden(delay=delay, workers=workers)
         if survey:
             running.survey(opened, request, as_json=as_json)

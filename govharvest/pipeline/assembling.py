@@ -13,7 +13,7 @@ from engine.reading import READER_VERSION
 from govharvest.pipeline.identity import carry_over
 from govharvest.pipeline.progress import Progress
 from govharvest.pipeline.verdicts import Matcher
-from govharvest.workspace import assessments, files, publications
+from govharvest.workspace import assessments, departures, differences, files, publications
 from govharvest.workspace.agencies import StoredAgency
 from govharvest.workspace.database import Database
 from govharvest.workspace.links import Links
@@ -121,7 +121,20 @@ def _not_found_again(
         return replace(before, listed=False)  # it is still there, and is no longer held to be a publication
     if now is None and (sight := files.last_sight(connection, agency_id, before.head.key)):
         # Something is there that could not be read, which proves nothing.
-        is_news = before.change == "vanished" or sight[1] == before.last_tried_in
-        return replace(before, change=before.change if is_news else "same", last_tried_in=sight[1])
-    is_certain = files.is_last_try_conclusive(connection, agency_id, before.head.key)
-    return replace(before, change="vanished") if is_certain else before
+        return _unchecked(before, sight[1])
+    if before.head.key.startswith("file:"):
+        return replace(before, change="vanished")
+    harvest, is_complete = files.last_try(connection, agency_id, before.head.key) or (None, False)
+    if harvest is None or not is_complete:
+        return (
+            before  # what a crawl has missed so far may yet turn up, and one that failed may have met a broken server
+        )
+    got = differences.got(connection, harvest, before.head.key)
+    if got and got.redirect_key and not departures.has_left(connection, harvest, got):
+        return _unchecked(before, harvest.id)
+    return replace(before, change="vanished")
+
+
+def _unchecked(before: Publication, tried_in: int) -> Publication:
+    is_news = before.change == "vanished" or tried_in == before.last_tried_in
+    return replace(before, change=before.change if is_news else "same", last_tried_in=tried_in)

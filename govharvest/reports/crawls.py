@@ -52,7 +52,7 @@ _COULD_NOT_LOOK = {
     Obstacle.TOO_LARGE: ("Too large", "Raise max_file_mb in the settings, if they are wanted."),
     Obstacle.OUT_OF_BOUNDS: (
         "Leads out of bounds",
-        "Name the host if it is the agency's, or use --subdomains or --document-hops.",
+        "Name the host if it is the agency's, or use --subdomains or --document-hops; or widen `paths` and `exclude`.",
     ),
     Obstacle.CATCH_ALL: (
         "Answered with the page that the site shows for any address",
@@ -86,6 +86,8 @@ def chosen_crawl(workspace: Workspace, agency: str | None, number: int | None) -
 def crawl_before(workspace: Workspace, owner: StoredAgency, later: StoredCrawl, number: int | None) -> StoredCrawl:
     """By default the last one that was complete, of the same sources if there is one."""
     earlier = [crawl for _, crawl in all_crawls(workspace, owner.name) if crawl.harvest.id < later.harvest.id]
+    if number is not None and number >= later.harvest.id:
+        raise WrongCall(f"--from must name an earlier crawl than --to, which is crawl {later.harvest.id}.")
     if not (fitting := [each for each in earlier if number in (None, each.harvest.id)]):
         which = "no crawl" if number is None else f"no crawl {number}"
         raise WrongCall(f"{owner.name} has {which} before crawl {later.harvest.id} to compare it with.")
@@ -130,6 +132,7 @@ def report(connection: Connection, owner: StoredAgency, crawl: StoredCrawl) -> J
         ]
 
     return crawl_line(connection, owner, crawl) | {
+        "bounds": harvests.reach(connection, of),
         "copies": copies,
         "bytes": size,
         "files": {name or "waiting": count for name, count in outcomes.items()},

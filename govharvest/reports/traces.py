@@ -126,6 +126,6 @@ def _standing(trace: Trace) -> str:
         cause = (
             "no crawl has followed the link" if trace.within_bounds else "its host is not among those that are crawled"
         )
-        return f"A harvested page links to it, but {cause}; `add` fetches it."
-    where = "" if trace.within_bounds else ", and it is on no site that is crawled"
+        return f"A harvested page links to it, but {trace.barred or cause}; `add` fetches it."
+    where = "" if trace.within_bounds else f", and {trace.barred or 'it is on no site that is crawled'}"
     return f"It has never been met: no harvested page links to it{where}; `add` enters it."

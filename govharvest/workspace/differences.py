@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, bindparam, select, union
 
 from crawler.model import Role
+from crawler.obstacles import GONE
 from govharvest.workspace.harvests import Harvest
 from govharvest.workspace.schema import capture, file, publication, publication_file, reading
 
-_COLUMNS = ("url", "sha256", "status", "redirect_key", "obstacle", "problem")
+_COLUMNS = ("key", "url", "sha256", "status", "redirect_key", "obstacle", "problem")
 _FILES = (Role.LINK, Role.GUESS)
 _ONE = select(*capture.c[_COLUMNS]).where(
     capture.c.harvest_id == bindparam("harvest"), capture.c.key == bindparam("key")
@@ -19,6 +20,7 @@ _DOCUMENT = select(reading.c.document).where(reading.c.sha256 == bindparam("sha2
 
 @dataclass(frozen=True, slots=True)
 class Got:
+    key: str
     url: str
     sha256: str | None
     status: int | None
@@ -37,9 +39,14 @@ class Pair:
 
 
 def pairs(connection: Connection, earlier: Harvest, later: Harvest, *, only_unequal: bool) -> Iterator[Pair]:
-    """By key, each address that gave either of them a file. Sitemaps and the like are no files."""
-    had = (capture.c.sha256.is_not(None), capture.c.role.in_(_FILES), ~capture.c.key.endswith("/robots.txt"))
-    keys = union(*(select(capture.c.key).where(capture.c.harvest_id == each.id, *had) for each in (earlier, later)))
+    """By key, each address that gave either of them a file, or hindered the earlier. Sitemaps are no files."""
+    is_file, had = (capture.c.role.in_(_FILES), ~capture.c.key.endswith("/robots.txt")), capture.c.sha256.is_not(None)
+    keys = union(
+        select(capture.c.key).where(
+            capture.c.harvest_id == earlier.id, had | capture.c.obstacle.not_in(GONE), *is_file
+        ),
+        select(capture.c.key).where(capture.c.harvest_id == later.id, had, *is_file),
+    )
     wanted, before, after = keys.subquery(), capture.alias(), capture.alias()
     holder = select(publication.c.id).join(publication_file).where(publication_file.c.key == wanted.c.key)
     holder = holder.where(publication.c.agency_id == later.agency_id, publication.c.listed)
@@ -51,7 +58,7 @@ def pairs(connection: Connection, earlier: Harvest, later: Harvest, *, only_uneq
     )
     query = query.where(file.c.withheld.is_not(True))
     if only_unequal:
-        query = query.where(before.c.sha256.is_distinct_from(after.c.sha256))
+        query = query.where(before.c.sha256.is_(None) | before.c.sha256.is_distinct_from(after.c.sha256))
     for key, outcome, publication_id, *both in connection.execute(query.order_by(wanted.c.key)):
         first, second = both[: len(_COLUMNS)], both[len(_COLUMNS) :]
         yield Pair(key, Got(*first) if first[0] else None, Got(*second) if second[0] else None, outcome, publication_id)

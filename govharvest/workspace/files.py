@@ -17,10 +17,11 @@ def last_sight(connection: Connection, agency_id: int, key: str) -> tuple[dateti
     return (row.seen_at, row.tried_in) if row else None
 
 
-def is_last_try_conclusive(connection: Connection, agency_id: int, key: str) -> bool:
-    """What a crawl has missed so far may yet turn up elsewhere, and one that failed may have met a broken server."""
-    query = select(harvest.c.ending).join(file).where(file.c.agency_id == agency_id, file.c.key == key)
-    return key.startswith("file:") or connection.execute(query).scalar() == Ending.COMPLETE
+def last_try(connection: Connection, agency_id: int, key: str) -> tuple[Harvest, bool] | None:
+    """The harvest that last tried the address, and whether that is complete; None if the address is forgotten."""
+    query = select(harvest.c.id, harvest.c.ending).join(file).where(file.c.agency_id == agency_id, file.c.key == key)
+    row = connection.execute(query).first()
+    return (Harvest(row.id, agency_id), row.ending == Ending.COMPLETE) if row else None
 
 
 def forget_missing(connection: Connection, of: Harvest, folder_key: str) -> None:

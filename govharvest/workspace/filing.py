@@ -12,7 +12,8 @@ from govharvest.workspace.harvests import Harvest
 from govharvest.workspace.schema import file, link
 from govharvest.workspace.upserts import insert_rows
 
-_ROBOTS = re.compile(r"\w+://[^/]+/robots\.txt")  # archived like any response, but not one of the agency's files
+# Archived like any response, but none of the agency's files. Probes for soft 404s come in with our own archives.
+_OURS = re.compile(r"\w+://[^/]+(?:/robots\.txt|(?:/[^/?]*)*/no-such-page-[0-9a-f]{12})")
 _UNASSESSED = {"assessed_under": None, "outcome": None, "problem": None, "assessment": None, "label_id": None}
 _LINK_COLUMNS = ("file_id", "position", "key", "url", "text", "around", "rel", "navigation")
 _OF_KEYS = file.c.agency_id == bindparam("agency_id"), file.c.key.in_(bindparam("keys", expanding=True))
@@ -35,7 +36,7 @@ def file_captures(connection: Connection, within: Harvest, captures: Sequence[Ca
 
 
 def _is_a_file(taken: Capture) -> bool:
-    is_only_read = taken.role in (Role.SCRIPT, Role.REQUISITE) or _ROBOTS.fullmatch(taken.key)
+    is_only_read = taken.role in (Role.SCRIPT, Role.REQUISITE) or _OURS.fullmatch(taken.key)
     return not is_only_read and taken.obstacle != Obstacle.SKIPPED
 
 
@@ -72,7 +73,8 @@ def _change(connection: Connection, within: Harvest, taken: Capture, known: Row[
 
 
 def _is_gone(taken: Capture, outcome: str | None) -> bool:
-    if taken.status in FOR_THE_TIME_BEING:  # as to a maintenance page, a login or a bot wall
+    # A redirect to a maintenance page, a login or a bot wall; or one that was not followed.
+    if taken.status in FOR_THE_TIME_BEING or (taken.redirect and taken.problem):
         return outcome in (None, "out", "skipped")
     return taken.redirect is not None or (taken.obstacle or obstacle_of(taken.status)) in GONE
 

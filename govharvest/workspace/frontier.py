@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, Connection, and_, bindparam, false, func, or_, select, update
+from sqlalchemy import ColumnElement, Connection, and_, bindparam, case, false, func, or_, select, update
 
 from crawler.bounds import host_of
 from crawler.model import Capture, Queued, Role
@@ -11,7 +11,7 @@ from govharvest.workspace.schema import frontier
 from govharvest.workspace.upserts import upsert
 
 _FIELDS = ("url", "key", "depth", "redirects", "turns", "barren", "suspect", "hops", "priority", "role", "context")
-_NO_FILES = (Role.REQUISITE, Role.SCRIPT)
+_NO_FILES = (Role.REQUISITE, Role.SCRIPT, Role.GUESS)  # a guess that proves right becomes a link
 _OURS = frontier.c.harvest_id == bindparam("harvest")
 _WAITING = and_(_OURS, frontier.c.done == false())
 
@@ -29,6 +29,7 @@ _NEXT = (
     .limit(bindparam("most"))
 )
 _DONE = update(frontier).where(_OURS, frontier.c.key.in_(bindparam("keys", expanding=True))).values(done=True)
+_SETTLED = _DONE.values(role=case((frontier.c.role == Role.GUESS, Role.LINK), else_=frontier.c.role))
 # One step through the index for each host, however many addresses wait.
 _FIRST = select(func.min(frontier.c.host).label("host")).where(_WAITING).cte("hosts", recursive=True)
 _FOLLOWING = select(func.min(frontier.c.host)).where(_WAITING, frontier.c.host > _FIRST.c.host).scalar_subquery()
@@ -59,11 +60,16 @@ class Frontier:
             connection.execute(_ADD, [fresh | row | {"host": host_of(row["url"]) or ""} for row in own])
 
     def mark_done(self, connection: Connection, captures: Sequence[Capture]) -> None:
-        files = [each.key for each in captures if each.role not in _NO_FILES]
-        connection.execute(_DONE, {"harvest": self._harvest_id, "keys": files})
-        if others := [each.key for each in captures if each.role in _NO_FILES]:  # unless a link has displaced them
+        files = [each.key for each in captures if _settles(each)]
+        connection.execute(_SETTLED, {"harvest": self._harvest_id, "keys": files})
+        if others := [each.key for each in captures if not _settles(each)]:  # unless a link has displaced them
             connection.execute(_DONE.where(frontier.c.role != Role.LINK), {"harvest": self._harvest_id, "keys": others})
         keys = {*files, *others}
         for out in self._out.values():
             for key in keys.intersection(out):
                 del out[key]
+
+
+def _settles(capture: Capture) -> bool:
+    """Whether a link to its address would have nothing to add. A failed guess is not reported, and a failed link is."""
+    return capture.role not in _NO_FILES or (capture.role == Role.GUESS and not capture.problem)

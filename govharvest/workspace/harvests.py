@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import TypedDict
 
-from sqlalchemy import Connection, delete, false, func, insert, literal, select, update
+from sqlalchemy import ColumnElement, Connection, delete, exists, false, func, insert, literal, select, update
 
-from crawler.model import Ending
+from crawler.model import Ending, Role
 from crawler.obstacles import Obstacle
 from govharvest.workspace.schema import archive, capture, frontier, harvest, payload
 
@@ -23,6 +24,18 @@ class Harvest:
 class Answer:
     redirect_key: str | None
     problem: str | None
+
+
+class Reach(TypedDict):
+    """The settings that decide what a crawl may fetch. They are stored, and are keys of the crawl report."""
+
+    hosts: list[str]
+    subdomains: bool
+    paths: list[str]
+    exclude: list[str]
+    document_hops: int
+    javascript: bool
+    recipes: list[str]
 
 
 def archive_prefix(agency_id: int) -> str:
@@ -50,11 +63,31 @@ def queue_failures_again(connection: Connection, resumed: Harvest) -> None:
     """What an outage may have cost. Once only and at the back of the queue, or they could take every run's budget."""
     may_pass = capture.c.status.is_(None) | (capture.c.status >= 500) | capture.c.status.in_((200, 408))
     passing = (may_pass & capture.c.obstacle.in_((Obstacle.FAILED, Obstacle.RECIPE))) | (capture.c.status == 429)
+    passing |= capture.c.status.is_(None) & (capture.c.obstacle == Obstacle.CHALLENGED)  # these were never asked for
     failed = select(capture.c.key).where(capture.c.harvest_id == resumed.id, capture.c.problem.is_not(None), passing)
-    again = frontier.c.harvest_id == resumed.id, ~frontier.c.second_try, frontier.c.key.in_(failed)
-    rows = connection.execute(delete(frontier).where(*again).returning(frontier)).mappings().all()
+    _queue_again(connection, resumed, ~frontier.c.second_try & frontier.c.key.in_(failed), second_try=True)
+
+
+def queue_hindered_again(connection: Connection, resumed: Harvest, by: Sequence[Obstacle]) -> None:
+    hindered = select(capture.c.key).where(capture.c.harvest_id == resumed.id, capture.c.obstacle.in_(by))
+    _queue_again(connection, resumed, frontier.c.key.in_(hindered), second_try=False)
+
+
+def _queue_again(connection: Connection, within: Harvest, which: ColumnElement[bool], *, second_try: bool) -> None:
+    taken_out = delete(frontier).where(frontier.c.harvest_id == within.id, which).returning(frontier)
+    rows = connection.execute(taken_out).mappings().all()
     if queued := [{name: row[name] for name in row if name != "id"} for row in rows]:
-        connection.execute(insert(frontier), [row | {"done": False, "second_try": True} for row in queued])
+        connection.execute(insert(frontier), [row | {"done": False, "second_try": second_try} for row in queued])
+
+
+def reach(connection: Connection, of: Harvest) -> Reach | None:
+    """That of its latest sitting. Imports have none, and nor have the crawls of formats before 4."""
+    stored: Reach | None = connection.execute(select(harvest.c.reach).where(harvest.c.id == of.id)).scalar()
+    return stored
+
+
+def note_reach(connection: Connection, of: Harvest, now: Reach) -> None:
+    connection.execute(update(harvest).where(harvest.c.id == of.id).values(reach=now))
 
 
 def note_ending(connection: Connection, of: Harvest, ending: str | None) -> None:
@@ -80,6 +113,12 @@ def tally(connection: Connection, of: Harvest) -> tuple[int, int]:
     captured = select(func.count()).where(capture.c.harvest_id == of.id)
     waiting = select(func.count()).where(frontier.c.harvest_id == of.id, frontier.c.done == false())
     return connection.execute(captured).scalar_one(), connection.execute(waiting).scalar_one()
+
+
+def has_or_awaits_files(connection: Connection, of: Harvest) -> bool:
+    had = capture.c.harvest_id == of.id, capture.c.role == Role.LINK, capture.c.sha256.is_not(None)
+    waits = frontier.c.harvest_id == of.id, frontier.c.done == false(), frontier.c.role != Role.GUESS
+    return bool(connection.execute(select(exists().where(*had) | exists().where(*waits))).scalar())
 
 
 def answer_to(connection: Connection, within: Harvest, key: str) -> Answer | None:

@@ -1,6 +1,7 @@
 """The crawler's Ledger, kept in the workspace's database."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from sqlalchemy import Connection, bindparam, select
 
@@ -10,15 +11,14 @@ from govharvest.workspace.filing import file_captures
 from govharvest.workspace.frontier import Frontier
 from govharvest.workspace.harvests import Harvest
 from govharvest.workspace.revisits import Revisits, payload_of
-from govharvest.workspace.schema import archive, capture, payload
+from govharvest.workspace.schema import archive, capture, host_pause, payload
 from govharvest.workspace.upserts import upsert
 
 _MOST_ADDRESSES = 50
 _PAYLOAD = select(payload).where(payload.c.sha256 == bindparam("sha256"))
 _ADDRESSES = (
     select(capture.c.url)
-    # "+ 0": start from the hash
-    .where(capture.c.sha256 == bindparam("sha256"), capture.c.harvest_id + 0 == bindparam("harvest"))
+    .where(capture.c.sha256 == bindparam("sha256"), capture.c.harvest_id == bindparam("harvest"))
     .where(capture.c.role == Role.LINK)
     .limit(_MOST_ADDRESSES)
 )
@@ -59,6 +59,14 @@ class DatabaseLedger:
         with self._database.reading() as connection:
             query = select(capture.c.key).where(capture.c.harvest_id == self._harvest.id, *there)
             return connection.execute(query.limit(1)).first() is not None
+
+    def paused_until(self, host: str) -> datetime | None:
+        with self._database.reading() as connection:
+            return connection.execute(select(host_pause.c.until).where(host_pause.c.host == host)).scalar()
+
+    def pause(self, host: str, until: datetime) -> None:
+        with self._database.writing() as connection:
+            connection.execute(upsert(host_pause), {"host": host, "until": until})
 
     def queue(self, connection: Connection, found: Sequence[Queued]) -> None:
         self._frontier.add(connection, found)

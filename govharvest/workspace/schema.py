@@ -68,6 +68,7 @@ harvest = Table(
     Column("added", Boolean, nullable=False, server_default=false()),  # single files that a person entered
     Column("ending", Text),  # why its fetching last stopped: "failed" or a crawl's `Ending`; null while it runs
     Column("stalled_since", Moment),  # of the first of the runs in a row that an outage has ended
+    Column("reach", JSON(none_as_null=True)),  # the bounds and tools of a crawl's latest sitting
 )
 
 frontier = Table(
@@ -91,6 +92,14 @@ frontier = Table(
     Column("context", Text, nullable=False, server_default=""),
     UniqueConstraint("harvest_id", "key"),
     Index(None, "harvest_id", "done", "host", "priority", "id"),
+)
+
+# What a host's last long Retry-After asked for.
+host_pause = Table(
+    "host_pause",
+    tables,
+    Column("host", Text, primary_key=True),
+    Column("until", Moment, nullable=False),
 )
 
 archive = Table(
@@ -125,7 +134,7 @@ capture = Table(
     Column("status", Integer),
     Column("archive", ForeignKey("archive.name")),
     Column("record_start", BigInteger),
-    Column("sha256", ForeignKey("payload.sha256"), index=True),
+    Column("sha256", ForeignKey("payload.sha256")),
     Column("redirect_key", Text),
     Column("problem", Text),
     Column("obstacle", Text),
@@ -133,6 +142,7 @@ capture = Table(
     Column("role", Text, nullable=False, server_default="link"),
     Column("etag", Text),
     Column("last_modified", Text),
+    Index(None, "sha256", "harvest_id"),
 )
 
 # What each of an agency's addresses holds now, and what was made of it.

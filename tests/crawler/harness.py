@@ -61,6 +61,12 @@ class JournalLedger:
     def has_copies_from(self, origin):
         return any(each.payload and key.startswith(origin) for key, each in self.captures.items())
 
+    def paused_until(self, host):
+        return None
+
+    def pause(self, host, until):
+        pass
+
     def _apply(self, captures, found):
         self.history += captures
         for capture in captures:

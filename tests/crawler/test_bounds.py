@@ -8,7 +8,7 @@ import pytest
 
 from crawler.asking import networks
 from crawler.asking.networks import Guard, PrivateAddress, is_public
-from crawler.bounds import Bounds, Pattern
+from crawler.bounds import Bounds, Pattern, section_of
 from crawler.model import Link
 from crawler.obstacles import Obstacle
 from crawler.plan import Plan
@@ -64,6 +64,8 @@ def test_what_is_no_path_is_refused(given):
         ("/redirect.asp?from=a&url=http://b.example/&title=B", "http://b.example/"),
         ("/login?next=https://a.example/staff", None),
         ("/exit?url=file:///etc/passwd", None),
+        ("/leave/get.php?id=7&url=https://b.example/", None),
+        ("/leave.php?id=7&back=https://b.example/", None),
         ("/brexit?source=http://b.example/", None),
     ],
 )
@@ -166,3 +168,9 @@ def test_ftp_says_what_is_missing_and_what_needs_a_login(tmp_path):
         ledger = crawled(plan_for(*seeds), tmp_path)
     assert [ledger[seed].obstacle for seed in seeds] == [Obstacle.DEAD, Obstacle.LOGIN, Obstacle.FAILED]
     assert sorted(open_.requests) == ["/none.pdf", "/robots.txt"]
+
+
+@pytest.mark.parametrize(("path", "other"), [("/news/2020/a", "/newsletter"), ("/cal?month=1", "/calibration?id=1")])
+def test_the_name_of_a_section_excludes_it_and_no_more(path, other):
+    pattern = Pattern.parse(section_of("https://a.example" + path))
+    assert [pattern.matches("https://a.example" + each) for each in (path, other, "/")] == [True, False, False]

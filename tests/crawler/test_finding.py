@@ -2,6 +2,7 @@
 
 import gzip
 from dataclasses import replace
+from datetime import date
 
 import pytest
 from hypothesis import given, settings
@@ -11,6 +12,7 @@ from crawler.asking.absences import says_not_found
 from crawler.asking.walls import is_challenge
 from crawler.bounds import Bounds
 from crawler.finding import listings, plain_addresses
+from crawler.finding.listings import read_listing
 from crawler.finding.pages import is_page, read_page
 from crawler.finding.signs import robots_directives
 from crawler.model import Queued, unfetched
@@ -169,6 +171,18 @@ def test_a_page_that_answers_for_any_address_is_no_file_but_at_the_front(tmp_pat
     assert sum("no-such-page" in path for path in site.requests) == 1
 
 
+def test_a_page_that_ignores_the_end_of_its_address_is_no_catch_all(tmp_path):
+    pages = {"/": page("Home", links={"/report/12/water": "Water"}), "/report/12/*": page("Water", "On rivers")}
+    with serving(pages) as site:
+        assert crawled(plan_for(site.url), tmp_path)[f"{site.url}/report/12/water"].payload
+
+
+def test_a_home_page_behind_a_splash_page_is_followed_though_it_answers_for_anything(tmp_path):
+    pages = {"/": page("Welcome", links={"/home": "Enter"}), "*": page("Home", links={"/a.txt": "A"}), "/a.txt": "A"}
+    with serving(pages) as site:
+        assert crawled(plan_for(site.url), tmp_path)[f"{site.url}/a.txt"].payload
+
+
 @pytest.mark.parametrize(
     ("head", "body", "is_wall"),
     [
@@ -236,6 +250,49 @@ def test_a_long_list_with_new_items_is_never_cut_whatever_its_like_have_shown(ad
         found = onward(follower, source, page("List", links={**items, address(number): "Older"}))
         (source,) = (each for each in found if "/item/" not in each.url)
         assert traps.problem(source) is None
+
+
+def turns_before_a_trap(address, links_of, most=200):
+    traps = Traps(300)
+    follower, source = Follower(Plan(Bounds((SITE,))), traps), queued(address(0))
+    for number in range(1, most):
+        found = onward(follower, source, page("List", links={**links_of(number), address(number): "Next"}))
+        (source,) = (each for each in found if each.url == SITE + address(number))
+        if traps.problem(source):
+            return number
+    return None
+
+
+def test_a_list_whose_items_come_from_its_own_script_is_read_to_its_end():
+    address = "/index.cfm?page={}".format
+    assert turns_before_a_trap(address, lambda n: {f"/index.cfm?action=view&id={n}": f"Report {n}"}) is None
+    assert turns_before_a_trap(address, lambda n: {f"/index.cfm?page={n}&sort=date": "By date"}) in range(50, 55)
+
+
+def test_a_link_to_print_an_empty_page_is_nothing_new():
+    assert turns_before_a_trap("/list?page={}".format, lambda n: {f"/print/{n}": "Print"}) in range(50, 55)
+
+
+@pytest.mark.parametrize("form", ["/events/%Y/%B/", "/events/%b-%Y", "/events/%Y-%m"])
+def test_an_empty_calendar_ends_however_it_spells_its_months(form):
+    def address(number):
+        return date(2020 + number // 12, number % 12 + 1, 1).strftime(form)
+
+    assert turns_before_a_trap(address, lambda _: {}) in range(50, 55)
+
+
+@pytest.mark.parametrize("numbers", [("2100-1", "2200-1"), ("2080-1", "2090-2")])
+def test_numbered_orders_are_no_dates_in_the_future(numbers):
+    traps = Traps(30)
+    markup = page("Land", "Rules for buying land", {f"/orders/{numbers[1]}": "Land exchanges"})
+    (found,) = onward(Follower(Plan(Bounds((SITE,))), traps), queued(f"/orders/{numbers[0]}"), markup)
+    assert traps.problem(found) is None
+
+
+def test_a_sitemap_may_have_ampersands_bare_escaped_or_in_cdata():
+    forms = ("/a?b=1&c=2", "/d?b=1&amp;c=2", "<![CDATA[/e?b=1&c=2]]>")
+    text = "<urlset>" + "".join(f"<url><loc>{each}</loc></url>" for each in forms) + "</urlset>"
+    assert [link.url for link in read_listing([text.encode()], SITE).links] == [f"{SITE}/{n}?b=1&c=2" for n in "ade"]
 
 
 def test_an_endless_list_of_new_items_is_cut_with_a_reason():

@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import aiohttp
 import pytest
@@ -15,11 +16,12 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
+from crawler.archiving.answers import NoAnswer
 from crawler.asking import pace
 from crawler.asking.download import describe
 from crawler.asking.fetching import Fetcher, Order
 from crawler.asking.outages import Outages
-from crawler.asking.pace import Pace, retry_after
+from crawler.asking.pace import Pace, Paces, retry_after
 from crawler.asking.robots import Robots
 from crawler.recorder import Recorder
 from tests.crawler.harness import JournalLedger, answer, crawled, plan_for
@@ -142,7 +144,9 @@ def request_times(folder, clock, delay, heads, robots=b""):
         request.meta["answer"] = answer(request.url, robots, heads.pop(0) if heads else "200 OK")
 
     async def run(recorder):
-        fetcher = Fetcher(plan, recorder, download, Outages(None, bool, print))
+        fetcher = Fetcher(
+            plan, recorder, download, Outages(None, bool, print), Paces(delay, JournalLedger(folder), print)
+        )
         assert await Robots(plan, fetcher, recorder).refusal(SEED) is None
         await asyncio.gather(*(fetcher.fetch(Order(SEED + name, 1000)) for name in "ab"))
 
@@ -194,3 +198,19 @@ def test_a_pause_holds_back_the_whole_host(clock):
 )
 def test_retry_after_is_bounded(value, seconds):
     assert retry_after(value, datetime(2025, 1, 1, tzinfo=UTC)) == seconds
+
+
+def test_an_address_that_brings_its_host_down_is_given_up(tmp_path):
+    class Relapsing(Outages):
+        async def outlast(self, *_):
+            return True
+
+    async def download(request):
+        asked.append(request.url)
+        raise NoAnswer("the connection was lost")
+
+    asked, ledger, url = [], JournalLedger(tmp_path), "http://agency.example/"
+    with Recorder(ledger.warcs, "test", ledger, 1000) as recorder, patch("crawler.asking.fetching._PAUSES", (0, 0)):
+        fetcher = Fetcher(plan_for(url), recorder, download, Relapsing(1, bool, print), Paces(0, ledger, print))
+        assert asyncio.run(fetcher.fetch(Order(url, 1000))).problem == "the connection was lost"
+    assert len(asked) == 9

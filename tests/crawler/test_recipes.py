@@ -244,6 +244,7 @@ def test_an_empty_database_is_no_problem():
         (FORM_PAGE, SEARCH_PAGE, "several forms"),
         (FORM_PAGE + 'form = "x"', SEARCH_PAGE, 'no form named "x"'),
         (FORM_PAGE + "fields.year = 1", SEARCH_PAGE, 'has the field "year"'),
+        (FORM_PAGE + "fields = {q = 1, yaer = 1}", "<form><input name=q><input name=year>", 'has no field "yaer"'),
         (FORM_PAGE, '<form action="javascript:go()">', "not a web address"),
         (JSON, "<html>", "the answer is not JSON"),
         (JSON, {}, 'the answer has no "results"'),

@@ -62,6 +62,15 @@ def test_a_page_is_rendered_and_its_browser_stays_within_bounds(govharvest):
     assert f"for want of {outside}/app.js" in broken["reason"]
 
 
+def test_a_paused_crawl_goes_back_to_the_pages_that_needed_a_browser(govharvest):
+    script = "root.innerHTML = `<a href='/${'a'}.${'pdf'}'>Report</a>`"
+    pages = {"/library": f'<title>Library</title><div id="root"></div><script>{script}</script>', "/a.pdf": report("a")}
+    with serving(pages | {"/": page("Home", links={"/library": "Library", "/about": "About"})}) as site:
+        assert govharvest.run(site.url, "--max-pages", 2)["could_not_look"] == {"javascript": 1}
+        ended = govharvest.run(site.url, "--javascript")
+    assert (ended["publications"], site.requests.count("/")) == (1, 1)
+
+
 def test_a_browser_that_is_not_there_is_named(govharvest):
     govharvest.configure('[crawl]\nbrowser = "no-such-browser"\n')
     with serving({}) as site:

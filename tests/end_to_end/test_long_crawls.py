@@ -119,7 +119,58 @@ def test_a_long_outage_pauses_the_crawl_and_after_a_week_the_host_is_given_up(go
 def test_a_host_that_asks_for_a_long_wait_pauses_the_crawl_and_is_not_asked_again(govharvest):
     with serving({"/": links("/a.pdf"), "/a.pdf": Reply("Later", 429, {"Retry-After": 7200})}) as site:
         assert govharvest.run(site.url, status=9)["queued"] >= 1
-    assert site.requests.count("/a.pdf") == 1
+        asked = list(site.requests)
+        assert "has asked to be left alone until" in govharvest(*govharvest.run_arguments(site.url), status=9).stderr
+    assert (asked.count("/a.pdf"), site.requests) == (1, asked)
+
+
+def test_a_refused_seed_does_not_cost_what_the_sitemap_lists(govharvest):
+    reports = {f"/{name}.pdf": report(name) for name in "abcde"}
+    with serving({"/": Reply("No", 403), **reports}) as site:
+        site.pages["/sitemap.xml"] = sitemap(*(site.url + path for path in reports))
+        assert govharvest.run(site.url, "--max-pages", 3, status=4)["paused_by"] == "pages"
+        assert govharvest.run(site.url, status=4)["publications"] == 5
+    assert sorted(site.requests_for_content) == ["/", *reports]
+
+
+def test_what_a_wall_kept_from_being_asked_for_is_asked_for_in_the_next_sitting(govharvest):
+    walled, wall = [f"/files/{number}.pdf" for number in range(40)], Reply("No", 403, {"cf-mitigated": "challenge"})
+    with serving({"/": links(*walled, "/about", "/contact"), "/files/*": wall}) as site:
+        assert govharvest.run(site.url, "--max-pages", 41)["could_not_look"] == {"challenged": 40}
+        refused = sum(path in walled for path in site.requests)
+        site.pages["/files/*"] = report("a")
+        assert govharvest.run(site.url)["could_not_look"] == {"challenged": refused}
+    assert refused < 20
+    assert [site.requests.count(path) for path in walled] == [1] * 40
+
+
+def test_a_refusal_is_reported_though_a_script_named_the_address_before_a_link_did(govharvest):
+    pages = {"/": page("Home", "<script>var a = '/a.pdf'</script>", {"/more": "More"}), "/a.pdf": Reply("No", 403)}
+    with serving(pages | {"/more": links("/last"), "/last": links("/a.pdf")}) as site:
+        assert govharvest.run(site.url)["could_not_look"] == {"refused": 1}
+
+
+def test_what_one_sitting_left_out_is_fetched_once_the_bounds_allow_it(govharvest):
+    pages = {f"/{name}.pdf": report(name.replace("/", "")) for name in ("old/a", "new/b", "c", "d")}
+    pages |= {"/": links("/list", "/old/"), "/old/": links("/old/a.pdf"), "/more": links("/d.pdf")}
+    with serving(pages | {"/list": links("/new/b.pdf", "/c.pdf", "/more")}) as site:
+        govharvest.run(site.url, "--max-pages", 1)
+        narrow = govharvest.run(site.url, "--exclude", "/old/", "--exclude", "/new/", "--max-pages", 3)
+        assert (narrow["could_not_look"], narrow["paused_by"]) == ({"out_of_bounds": 1}, "pages")
+        assert "its path is excluded" in govharvest("why", f"{site.url}/new/b.pdf", "-w", govharvest.workspace).stdout
+        assert "excluded: /old/  /new/" in govharvest("crawls", "report", "-w", govharvest.workspace).stdout
+        wide = govharvest.run(site.url)
+    assert (wide["publications"], wide["could_not_look"]) == (4, {})
+    assert sorted(site.requests_for_content) == sorted(site.pages)
+
+
+def test_bounds_that_shut_out_the_whole_site_are_pointed_out(govharvest):
+    with serving({"/": links("/pubs/a.pdf"), "/pubs/a.pdf": report("a")}) as site:
+        assert "leave out every link" in govharvest(*govharvest.run_arguments(site.url, "--path", "/pub/")).stderr
+        assert "leave out" not in govharvest(*govharvest.run_arguments(site.url, "--path", "/pubs/")).stderr
+        assert "several paths" in govharvest.error(
+            *govharvest.run_arguments(site.url, "--exclude", "/a/,/b/"), status=2
+        )
 
 
 def test_a_survey_estimates_each_section_and_keeps_nothing(govharvest):

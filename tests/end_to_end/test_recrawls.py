@@ -4,6 +4,7 @@ import hashlib
 from email.utils import formatdate
 
 import pytest
+from warcio.archiveiterator import ArchiveIterator
 
 from tests.support.awkward_site import report
 from tests.support.pdfs import PROSE, make_pdf
@@ -85,6 +86,32 @@ def test_each_file_is_new_the_same_revised_moved_or_vanished(govharvest, site):
     assert "from crawl 1 to crawl 2: 2 moved, 1 new, 2 revised, 2 unchecked, 2 vanished." in told.stderr
 
 
+def test_nothing_vanishes_behind_a_redirect_that_could_not_be_followed(govharvest):
+    names = ("elsewhere", "busy", "forbidden", "login", "refresh", "dead", "home", "retired", "retired-too")
+    pages = {f"/{name}.pdf": report(name) for name in names}
+    pages |= {"/": home(*pages), "/robots.txt": "User-agent: *\nDisallow: /private/\n"}
+    with serving(pages) as site, serving({}) as other:
+        govharvest.run(site.url)
+        targets = (f"{other.url}/a.pdf", "/busy", "/private/a.pdf", "/auth", "", "/nothing", "/", "/notice", "/notice")
+        pages |= {f"/{name}.pdf": moved(target, 301) for name, target in zip(names, targets, strict=True)}
+        pages |= {"/busy": Reply("Oops", 501), "/auth": Reply("Who?", 401), "/notice": page("Retired content")}
+        refresh = '<html><head><meta http-equiv="refresh" content="0;url=/"></head><body>Back soon</body></html>'
+        pages["/refresh.pdf"] = Reply(refresh, headers={"Content-Type": "text/html"})
+        govharvest.run(site.url)
+    unseen, gone = ([f"{name}.pdf" for name in each] for each in (names[:5], names[5:]))
+    expected = dict.fromkeys(unseen, "unchecked") | dict.fromkeys(gone, "vanished") | {"notice": "new"}
+    assert kinds(changes(govharvest, site)) == {f"/{name}": change for name, change in expected.items()}
+    assert kinds(govharvest.export()) == dict.fromkeys(unseen, "same") | dict.fromkeys(gone, "vanished")
+
+
+def test_two_spellings_of_one_file_are_no_change(govharvest):
+    with serving({"/": home("/Pubs/A.pdf", "/pubs/a.pdf"), "/Pubs/A.pdf": report("a")}) as site:
+        site.pages["/pubs/a.pdf"] = site.pages["/Pubs/A.pdf"]
+        govharvest.run(site.url)
+        assert govharvest.run(site.url)["changes"]["same"] == 1
+    assert changes(govharvest, site) == {}
+
+
 def test_new_words_in_a_page_are_a_revision(govharvest, site):
     govharvest.run(site.url)
     site.pages["/guide"] = guide("Token 1", "Do not anchor in the channel.")
@@ -115,6 +142,7 @@ def test_a_site_that_is_broken_for_a_day_has_lost_nothing(govharvest, site, answ
     site.pages.clear()
     site.pages.update(pages)
     assert govharvest.run(site.url)["changes"]["same"] == len(before)
+    assert changes(govharvest, site, "--publications") == {}
     assert {name: line["id"] for name, line in govharvest.export().items()} == {n: b["id"] for n, b in before.items()}
 
 
@@ -131,6 +159,15 @@ def validated(body, statuses, header="ETag"):
     return answer
 
 
+def kinds_of_indexed_records(govharvest):
+    """pywb would replay any record but a request and one of WARC fields."""
+    found = set()
+    for path in (govharvest.workspace / "warc").iterdir():
+        with path.open("rb") as file:
+            found |= {each.rec_type for each in ArchiveIterator(file) if each.content_type != "application/warc-fields"}
+    return found - {"request"}
+
+
 @pytest.mark.parametrize("header", ["ETag", "Last-Modified"])
 def test_what_has_not_changed_is_not_sent_again_and_its_links_are_still_followed(govharvest, header):
     statuses = []
@@ -142,6 +179,7 @@ def test_what_has_not_changed_is_not_sent_again_and_its_links_are_still_followed
             assert (again["documents_read"], again["changes"]["same"]) == (0, 1)
         assert statuses == [200] * 4 + [304] * 8
         assert changes(govharvest, site) == {}
+        assert kinds_of_indexed_records(govharvest) == {"response", "revisit"}
         govharvest.run(site.url, "--refetch")
         for archive in (govharvest.workspace / "warc").iterdir():
             archive.unlink()
@@ -191,3 +229,13 @@ def test_a_page_that_asks_not_to_be_indexed_can_still_be_added_by_a_person(govha
         govharvest.configure("[crawl]\ndelay = 0\n")
         govharvest("add", f"{site.url}/a.pdf", "--workspace", govharvest.workspace)
         assert govharvest.run(site.url)["publications"] == 1
+
+
+def test_a_change_is_told_against_the_last_crawl_that_could_look(govharvest, site):
+    govharvest.run(site.url)
+    revised = site.pages["/revised.pdf"] + b"% corrected\n"
+    site.pages |= dict.fromkeys(("/revised.pdf", "/lost.pdf"), Reply("No", 403))
+    govharvest.run(site.url)
+    site.pages |= {"/revised.pdf": revised, "/lost.pdf": NOT_FOUND}
+    govharvest.run(site.url)
+    assert kinds(changes(govharvest, site)) == {"/revised.pdf": "revised", "/lost.pdf": "vanished"}

@@ -2,18 +2,18 @@
 
 import hashlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
 from crawler.model import Ending
-from crawler.obstacles import FOR_THE_TIME_BEING, GONE
+from crawler.spelling import likeness
+from engine.reading.document import Document
 from govharvest.pipeline.examining import unpacked
-from govharvest.workspace import differences
+from govharvest.workspace import crawls, departures, differences
 from govharvest.workspace.crawls import StoredCrawl
 from govharvest.workspace.differences import Got, Pair
-
-_MOST_REDIRECTS = 10
+from govharvest.workspace.harvests import Harvest
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +33,12 @@ class Comparison:
         self._connection, self._earlier, self._later = connection, earlier, later
         self._is_conclusive = later.ending == Ending.COMPLETE
         self._is_of_one_source = earlier.sources == later.sources
+        crawled = crawls.of_agency(connection, earlier.harvest.agency_id)
+        self._still_earlier = [
+            each
+            for each in reversed(crawled)
+            if each.harvest.id < earlier.harvest.id and each.sources == earlier.sources
+        ]
 
     def changes(self, *, with_same: bool) -> Iterator[Change]:
         """By address. Only the files that have left their addresses are held in memory."""
@@ -46,14 +52,15 @@ class Comparison:
 
     def _moves(self) -> dict[str, list[Pair]]:
         """By the key that they have moved to: that of a lasting redirect, or a new one with the same content."""
-        moves: dict[str, list[Pair]] = {}
+        redirected: dict[Got, list[Pair]] = {}
         lost: dict[str, list[Pair]] = {}
         for pair in self._pairs(only_unequal=True):
             if pair.before and pair.before.sha256 and not _had_a_file(pair.after):
-                if target := self._redirect_target(pair.after):
-                    moves.setdefault(target, []).append(pair)
-                elif pair.after is None or _is_gone(pair.after):
+                if target := self._successor(pair.after):
+                    redirected.setdefault(target, []).append(pair)
+                elif pair.after is None or self._has_left(pair.after):
                     lost.setdefault(self._content(pair.before.sha256), []).append(pair)
+        moves = {target.key: self._moved_to(target, sources) for target, sources in redirected.items()}
         for pair in self._pairs(only_unequal=True) if lost else ():
             arrived = pair.after.sha256 if pair.after and not _had_a_file(pair.before) else None
             if arrived and (there := lost.pop(self._content(arrived), None)):
@@ -61,18 +68,20 @@ class Comparison:
                 moves.setdefault(pair.key, []).extend(each for each in there if each.after or self._is_conclusive)
         return {key: pairs for key, pairs in moves.items() if pairs}
 
-    def _redirect_target(self, got: Got | None) -> str | None:
-        for _ in range(_MOST_REDIRECTS):
-            if got is None or got.redirect_key is None or got.status in FOR_THE_TIME_BEING:
-                return None
-            key = got.redirect_key
-            if _had_a_file(got := differences.got(self._connection, self._later.harvest, key)):
-                return key if self._is_its_successor(key) else None
-        return None
-
-    def _is_its_successor(self, key: str) -> bool:
+    def _successor(self, got: Got | None) -> Got | None:
         """Sites send what they have dropped to a page that was there before, such as the home page."""
-        return not _had_a_file(differences.got(self._connection, self._earlier.harvest, key))
+        end = got and departures.destination(self._connection, self._later.harvest, got)
+        if end is None or not end.sha256:
+            return None
+        before = self._last_known(end.key, differences.got(self._connection, self._earlier.harvest, end.key))
+        return None if _had_a_file(before) else end
+
+    def _moved_to(self, target: Got, sources: list[Pair]) -> list[Pair]:
+        """A new page that takes the place of many files, or of one in another format, is a notice of their end."""
+        assert target.sha256
+        mark = self._format if len(sources) == 1 else self._content
+        wanted = mark(target.sha256)
+        return [each for each in sources if each.before and each.before.sha256 and mark(each.before.sha256) == wanted]
 
     def _move(self, source: Pair, target: Pair) -> Change:
         assert source.before and source.before.sha256 and target.after and target.after.sha256
@@ -100,26 +109,50 @@ class Comparison:
         if got is None:
             return "unchecked", "no page links to it any more" if self._is_conclusive else "it has not been tried"
         reason = got.problem or f"it redirects to {got.redirect_key}"
-        if _is_gone(got) and not self._is_conclusive:
+        if not self._has_left(got):
+            return "unchecked", reason
+        if not self._is_conclusive:
             return "unchecked", f"{reason}, in a crawl that is not complete"
-        return "vanished" if _is_gone(got) else "unchecked", reason
+        return "vanished", reason
+
+    def _has_left(self, got: Got) -> bool:
+        return departures.has_left(self._connection, self._later.harvest, got)
 
     def _content(self, sha256: str) -> str:
         """Of a web page, the main text alone, so that a new footer or token is no change."""
-        stored = differences.document(self._connection, sha256)
-        if stored and (document := unpacked(stored)).format == "html" and document.text.strip():
+        if (document := self._document(sha256)) and document.format == "html" and document.text.strip():
             return hashlib.sha256(document.text.encode()).hexdigest()
         return sha256
 
+    def _format(self, sha256: str) -> str:
+        return document.format if (document := self._document(sha256)) else ""
+
+    def _document(self, sha256: str) -> Document | None:
+        return unpacked(stored) if (stored := differences.document(self._connection, sha256)) else None
+
     def _pairs(self, *, only_unequal: bool) -> Iterator[Pair]:
-        return differences.pairs(
-            self._connection, self._earlier.harvest, self._later.harvest, only_unequal=only_unequal
-        )
+        earlier, later = self._earlier.harvest, self._later.harvest
+        for pair in differences.pairs(self._connection, earlier, later, only_unequal=only_unequal):
+            before, after = self._last_known(pair.key, pair.before), self._as_file(later, pair.after)
+            if _had_a_file(before) or _had_a_file(after):
+                yield replace(pair, before=before, after=after)
+
+    def _last_known(self, key: str, before: Got | None) -> Got | None:
+        """Where the earlier crawl could not look, or did not, the last one that could counts."""
+        for each in (self._earlier, *self._still_earlier):
+            got = before if each is self._earlier else differences.got(self._connection, each.harvest, key)
+            if _had_a_file(got := self._as_file(each.harvest, got)):
+                return got
+            if got and each.ending == Ending.COMPLETE and departures.has_left(self._connection, each.harvest, got):
+                break
+        return before
+
+    def _as_file(self, within: Harvest, got: Got | None) -> Got | None:
+        """Of two spellings with the same bytes, it is chance which one is stored as a redirect to the other."""
+        is_twin = got and got.status == 200 and got.redirect_key and likeness(got.redirect_key) == likeness(got.key)
+        twin = departures.destination(self._connection, within, got) if got and is_twin else None
+        return replace(got, sha256=twin.sha256) if got and twin else got
 
 
 def _had_a_file(got: Got | None) -> bool:
     return bool(got and got.sha256)
-
-
-def _is_gone(got: Got) -> bool:
-    return got.obstacle in GONE or bool(got.redirect_key and got.status not in FOR_THE_TIME_BEING)

@@ -15,6 +15,7 @@ from crawler.steering.ranking import Priority
 from crawler.urls import is_loopback
 from engine.runner import Limits
 from govharvest.errors import CrawlHalted, GovharvestError
+from govharvest.pipeline.harvesting import reach
 from govharvest.pipeline.harvesting.collecting import Harvested, Meanwhile, collect_in_child
 from govharvest.pipeline.harvesting.crawl_job import CrawlJob
 from govharvest.pipeline.harvesting.planning import CrawlOptions
@@ -26,6 +27,7 @@ from govharvest.workspace.ledger import DatabaseLedger
 from govharvest.workspace.revisits import Revisits
 
 _MOST_REDIRECTS = 30
+_QUEUED_AT_A_TIME = 2000
 _LONGEST_STALL = timedelta(days=7)  # then a host is taken to be gone for good, and the crawl may end without it
 _WORTH_A_SECOND_TRY_AFTER = 600  # seconds
 
@@ -38,11 +40,14 @@ class Crawl:
     ) -> None:
         self._workspace, self._plan, self._options, self._progress = workspace, plan, options, progress
         self._seeds, self._began = plan.bounds.seeds, time.monotonic()
+        self._queued_requisites: set[str] = set()
         with workspace.database.writing() as connection:
             self.harvest = self._resume(connection, agency_id) or self._begin(connection, agency_id)
             self.started_at, stalled_since = harvests.times(connection, self.harvest)
             self._queue(connection, steps.first_steps(plan.recipes))
             self._captured_before, _ = harvests.tally(connection, self.harvest)
+        if plan.follows_links:
+            reach.adopt(workspace.database, self.harvest, plan)
         if stalled_since and datetime.now(UTC) - stalled_since > _LONGEST_STALL:
             self._plan = replace(plan, patience=None)
 
@@ -56,18 +61,29 @@ class Crawl:
             with self._workspace.database.writing() as connection:
                 harvests.queue_failures_again(connection, self.harvest)
             ending = self._fetch_what_is_left("Trying failures again", meanwhile)
+        if reach.shuts_out_the_site(self._workspace.database, self.harvest, self._plan.bounds):
+            self._progress.note(
+                "`paths` and `exclude` leave out every link of the start pages. Check the options, and the agency's "
+                f"entry in {self._workspace.settings_path}, where its first run saves them."
+            )
         problems = {seed: problem for seed in self._seeds if (problem := self._problem_with(seed))}
         what = "start address" if self._plan.follows_links else "address"
         faults = {seed: f"The {what} {seed} could not be fetched: {why}." for seed, why in problems.items()}
-        return self._judged(ending, faults, fruitless=len(faults) == len(self._seeds))
+        with self._workspace.database.reading() as connection:  # a sitemap or a known address may have served
+            is_fruitless = len(faults) == len(self._seeds) and not harvests.has_or_awaits_files(
+                connection, self.harvest
+            )
+        return self._judged(ending, faults, fruitless=is_fruitless)
 
     def queue_requisites(self) -> None:
         """Of the pages that are in publications by now."""
         with self._workspace.database.reading() as connection:
             urls = dict.fromkeys(files.requisites_of_publications(connection, self.harvest.agency_id))
-        if found := following.requisites(self._plan, urls):
+        found = following.requisites(self._plan, (url for url in urls if url not in self._queued_requisites))
+        for start in range(0, len(found), _QUEUED_AT_A_TIME):  # the crawl's own commits wait meanwhile
             with self._workspace.database.writing() as connection:
-                self._queue(connection, found)
+                self._queue(connection, found[start : start + _QUEUED_AT_A_TIME])
+        self._queued_requisites.update(urls)
 
     def fetch_requisites(self, so_far: Harvested) -> Harvested:
         self.queue_requisites()

@@ -1,6 +1,8 @@
 """From the settings and the command line to a crawl's plan."""
 
+import shlex
 import shutil
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
@@ -150,7 +152,10 @@ def _recipes(workspace: Workspace, names: Sequence[str], bounds: Bounds) -> tupl
 
 def _browser(named: str) -> str:
     if not find_spec("scrapy_playwright"):
-        raise BadInput("JavaScript needs the extra \"browser\"; in the clone, run: pipx install --force '.[browser]'")
+        python = shlex.quote(sys.executable)
+        raise BadInput(
+            f'JavaScript needs the extra "browser"; to add it, run: {python} -m pip install scrapy-playwright'
+        )
     if program := next(filter(None, map(shutil.which, [named] if named else _BROWSERS)), None):
         return program
     wanted = named or "Chromium or Chrome"

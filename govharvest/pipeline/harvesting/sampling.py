@@ -15,7 +15,7 @@ from govharvest.workspace import agencies, crawls, samples
 from govharvest.workspace.folder import Workspace, open_workspace
 
 _USUAL_SAMPLE = 300
-_OVERHEAD_BYTES = 12_000  # for an address: its request record, links, reading and assessment; see docs/long-crawls.md
+_OVERHEAD_BYTES = 33_000  # for an address: its links, reading and assessment; see docs/long-crawls.md
 
 
 @dataclass(frozen=True, slots=True)

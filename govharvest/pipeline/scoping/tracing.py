@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from sqlalchemy import Connection
 
+from crawler.bounds import Bounds
 from govharvest.pipeline.harvesting.planning import bounds_of
+from govharvest.pipeline.harvesting.reach import bounds_within
 from govharvest.pipeline.scoping.finding import PUBLICATION_ID, keys_for
 from govharvest.pipeline.verdicts import Matcher, open_matcher
-from govharvest.workspace import addresses, assessments, examples, labels, publications
+from govharvest.workspace import addresses, assessments, crawls, examples, harvests, labels, publications
 from govharvest.workspace.addresses import Address, Visit
 from govharvest.workspace.agencies import StoredAgency
 from govharvest.workspace.assessments import FileOutcome
@@ -31,6 +34,7 @@ class Trace:
     labels: tuple[Label, ...] = ()
     publication: Publication | None = None
     role: str | None = None  # in that, which may be "landing page"
+    barred: str | None = None  # why the bounds leave it out, though its host is crawled, as a clause
 
 
 def trace(workspace: Workspace, given: Iterable[str], agency: str | None) -> Iterator[tuple[str, Trace]]:
@@ -46,7 +50,7 @@ def trace(workspace: Workspace, given: Iterable[str], agency: str | None) -> Ite
 def _most_telling(traces: list[Trace]) -> list[Trace]:
     held = [each for each in traces if each.state not in ("unknown", "linked")]
     linked = [each for each in traces if each.state == "linked"]
-    return held or linked or [next((each for each in traces if each.within_bounds), Trace("unknown"))]
+    return held or linked or [next((each for each in traces if each.within_bounds or each.barred), Trace("unknown"))]
 
 
 @dataclass(frozen=True)
@@ -70,9 +74,10 @@ class _Tracer:
         pages = (page for key in keys for page in addresses.linking_pages(self.connection, agency_id, key))
         visits = (addresses.last_visit(self.connection, agency_id, key) for key in keys)
         url = first.url if first else keys[0]
-        met = Trace(
-            "", self.agency, url, self._allows(url), tuple(dict.fromkeys(pages)), next(filter(None, visits), None)
-        )
+        is_allowed, visit = self._bounds.allows(url), next(filter(None, visits), None)
+        met = Trace("", self.agency, url, is_allowed, tuple(dict.fromkeys(pages)), visit)
+        if not is_allowed and self._bounds.has_host(url):
+            met = replace(met, barred=self._bounds.objection(url))
         if first is None:
             is_queued = any(addresses.is_queued(self.connection, agency_id, key) for key in keys)
             state = "queued" if is_queued else "linked" if met.linked_from else "unknown"
@@ -105,7 +110,11 @@ class _Tracer:
     def _matched(self, publication: Publication) -> Publication:
         return self.matcher.current(publication, self.agency.real_name)
 
-    def _allows(self, url: str) -> bool:
-        settings = self.workspace.settings.agency(self.agency.name)
-        seeds = sorted(addresses.crawled_sources(self.connection, self.agency.id))
-        return bounds_of(tuple(seeds), settings).allows(url)
+    @cached_property
+    def _bounds(self) -> Bounds:
+        """Those of the latest crawl, whose options may have added to the settings."""
+        seeds = tuple(sorted(addresses.crawled_sources(self.connection, self.agency.id)))
+        latest_first = reversed(crawls.of_agency(self.connection, self.agency.id))
+        if reach := next(filter(None, (harvests.reach(self.connection, each.harvest) for each in latest_first)), None):
+            return bounds_within(reach, seeds)
+        return bounds_of(seeds, self.workspace.settings.agency(self.agency.name))

@@ -22,17 +22,30 @@ UPDATE capture SET obstacle = CASE
     ELSE 'failed' END
 WHERE problem IS NOT NULL
 """
+_ENDINGS = """
+UPDATE harvest SET ending = CASE
+    WHEN EXISTS (SELECT 1 FROM capture WHERE harvest_id = harvest.id AND role = 'link' AND sha256 IS NOT NULL)
+    THEN 'complete' ELSE 'failed' END
+WHERE finished_at IS NOT NULL
+"""
 
 
 def upgrade() -> None:
     op.add_column("harvest", sa.Column("ending", sa.Text()))
     op.add_column("harvest", sa.Column("stalled_since", sa.DateTime()))
-    op.execute("UPDATE harvest SET ending = 'complete' WHERE finished_at IS NOT NULL")
+    op.add_column("harvest", sa.Column("reach", sa.JSON(none_as_null=True)))
     op.add_column("payload", sa.Column("links", sa.JSON(none_as_null=True)))
     op.add_column("file", sa.Column("requisites", sa.JSON(none_as_null=True)))
     op.add_column("file", sa.Column("withheld", sa.Boolean(), nullable=False, server_default=sa.false()))
     _upgrade_captures()
     _upgrade_frontier()
+    op.execute(_ENDINGS)
+    op.create_table(
+        "host_pause",
+        sa.Column("host", sa.Text(), nullable=False),
+        sa.Column("until", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("host", name=op.f("pk_host_pause")),
+    )
 
 
 def _upgrade_captures() -> None:
@@ -40,6 +53,8 @@ def _upgrade_captures() -> None:
         op.add_column("capture", sa.Column(name, sa.Text()))
     op.add_column("capture", sa.Column("role", sa.Text(), nullable=False, server_default="link"))
     op.execute(_OBSTACLES)
+    op.drop_index("ix_capture_sha256", "capture")
+    op.create_index(op.f("ix_capture_sha256_harvest_id"), "capture", ["sha256", "harvest_id"])
     op.execute("UPDATE capture SET role = 'guess' WHERE key LIKE '%://%/robots.txt' AND key NOT LIKE '%://%/%/%'")
 
 
