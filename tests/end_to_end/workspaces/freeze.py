@@ -8,7 +8,7 @@ from pathlib import Path
 from govharvest.demo import catalog, site
 from govharvest.workspace.database import FORMAT_VERSION
 from tests.support.commands import Govharvest
-from tests.support.sites import serving
+from tests.support.sites import Reply, serving
 
 
 def freeze(govharvest):
@@ -30,6 +30,8 @@ def freeze(govharvest):
         govharvest("rules", "accept", "--by", "Ana", *place)
         govharvest("audit", "draw", "--seed", 1, *place)
         govharvest.run(served.url, "--max-pages", 2)
+        pages["/robots.txt"] = Reply("Later", 429, {"Retry-After": 7200})
+        govharvest.run(served.url, status=9)
     (govharvest.workspace / "exported.json").write_text(json.dumps(govharvest.export()))
 
 
