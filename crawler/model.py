@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from enum import StrEnum
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from crawler.obstacles import Obstacle
 from crawler.urls import canonical
@@ -35,8 +35,9 @@ class Ending(StrEnum):
     OUTAGE = "outage"
 
 
-@dataclass(frozen=True, slots=True)
-class Link:
+class Link(NamedTuple):
+    """A tuple, since a frozen dataclass takes several times as long to make and to hash."""
+
     url: str  # absolute, without its fragment
     key: str  # its canonical form
     text: str = ""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from urllib.parse import unquote
 
 from crawler.bounds import host_of
@@ -27,7 +27,7 @@ class Spelling:
             url = fetchable(f"{url.partition(':')[0]}://{real}{url[len(origin_of(url)) :]}") or url
         if url is link.url and not (self.ignore_parameters or self.ignore_case):
             return link
-        return replace(link, url=url, key=self.key(url))
+        return link._replace(url=url, key=self.key(url))
 
     def key(self, url: str) -> str:
         path, _, query = canonical(url).partition("?")

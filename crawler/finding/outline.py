@@ -7,6 +7,7 @@ import html
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from lxml import etree
 
@@ -24,6 +25,9 @@ _HOLDERS = {"p", "li", "tr", "dd", "dt", "h1", "h2", "h3", "h4", "h5", "h6", "ca
 _BOXES = {"div", "section", "article", "main", "nav", "header", "footer", "aside", "blockquote", "pre", "body"}
 _BREAKS = _HOLDERS | _BOXES | {"br", "hr", "td", "th", "ul", "ol", "dl", "table", "img"}
 _UNSEEN = {"script", "style", "title", "select", "textarea", "iframe", "noframes", "noembed"}
+_REGIONS = _UNSEEN | {"noscript", "main", "article", "section", "header", "footer", "nav"}
+_NAMING = {"role", "id", "class"}
+_MOST_NAMES = 2000  # characters
 _MENU_ROLES = {"navigation", "banner", "contentinfo", "menu", "menubar"}
 _MENU_NAME = re.compile(
     r"(?:^|[\s_-])(?:(?:top|left|side|main|sub|global)?(?:nav|navbar|navigation|menu)|breadcrumbs?|sidebar|footer"
@@ -70,6 +74,7 @@ class Outline:
         self._text: list[str] = []
         self._title: list[str] = []
         self._length = self._prose = 0
+        self._is_after_space = False
         self.prose = 0  # the length of its text outside links and menus
         self._open = [Span("", 0)]
         self._parse(markup)
@@ -96,7 +101,7 @@ class Outline:
     # The parser calls the next four.
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        if tag in _BREAKS:
+        if tag in _BREAKS and not self._is_after_space:
             self._add(" ")
         span = self._enter(tag, attributes)
         if tag == "h1" and self._heading is None and not span.in_sure_menu:
@@ -116,7 +121,7 @@ class Outline:
             self._note_head_link(span, attributes)
         elif tag == "option" and is_address(value := attributes.get("value", "").strip()):
             self._note_link(span, attributes, value, "option")
-        for name in sorted(_IN_DATA.intersection(attributes)):
+        for name in () if _IN_DATA.isdisjoint(attributes) else sorted(_IN_DATA.intersection(attributes)):
             if is_address(attributes[name]):
                 self._note_link(span, attributes, attributes[name], "script")
 
@@ -124,7 +129,7 @@ class Outline:
         if len(self._open) > 1:
             span = self._open.pop()
             span.end, span.prose = self._length, self._prose - span.prose
-        if tag in _BREAKS:
+        if tag in _BREAKS and not self._is_after_space:
             self._add(" ")
         elif tag == "title" and not self.title:
             self.title = one_line("".join(self._title))
@@ -150,17 +155,13 @@ class Outline:
             self.end(self._open[-1].tag)
 
     def _enter(self, tag: str, attributes: Mapping[str, str]) -> Span:
-        outer, role = self._open[-1], attributes.get("role", "").lower() if attributes else ""
-        span = Span(tag, self._length, 0, self._prose, outer.holder, outer.menu, outer.anchor)
-        span.unseen = outer.unseen or tag in _UNSEEN
-        span.in_noscript = outer.in_noscript or tag == "noscript"
-        span.in_article = outer.in_article or tag in ("main", "article", "section") or role == "main"
-        is_margin = tag in ("header", "footer") and not span.in_article
-        span.in_sure_menu = outer.in_sure_menu or tag == "nav" or is_margin or role in _MENU_ROLES
-        if tag == "main" or role == "main":
-            span.menu, span.in_sure_menu = None, False
-        elif attributes and _MENU_NAME.search(f"{attributes.get('id', '')} {attributes.get('class', '')}".lower()):
-            span.menu = None if tag in ("html", "body") else span
+        outer = self._open[-1]
+        span = Span(
+            tag, self._length, 0, self._prose, outer.holder, outer.menu, outer.anchor,
+            outer.in_article, outer.in_noscript, outer.in_sure_menu, outer.unseen,
+        )  # fmt: skip
+        if tag in _REGIONS or not _NAMING.isdisjoint(attributes):
+            _note_region(span, attributes)
         if tag in _HOLDERS or (tag in _BOXES and not (outer.holder and outer.holder.tag in _HOLDERS)):
             span.holder = span
         self._open.append(span)
@@ -188,14 +189,33 @@ class Outline:
             self._note_link(span, {}, attributes.get("href"), rel)
 
     def _add(self, text: str) -> None:
-        if self._text and self._text[-1].endswith(" "):
+        if self._is_after_space:
             text = text.lstrip(" ")
         if text:
             self._text.append(text)
             self._length += len(text)
+            self._is_after_space = text[-1] == " "
             if not (span := self._open[-1]).anchor:
                 self._prose += (length := len(text.strip()))
                 self.prose += 0 if span.in_sure_menu else length
+
+
+def _note_region(span: Span, attributes: Mapping[str, str]) -> None:
+    tag, role = span.tag, attributes.get("role", "").lower()
+    span.unseen |= tag in _UNSEEN
+    span.in_noscript |= tag == "noscript"
+    span.in_article |= tag in ("main", "article", "section") or role == "main"
+    is_margin = tag in ("header", "footer") and not span.in_article
+    span.in_sure_menu |= tag == "nav" or is_margin or role in _MENU_ROLES
+    if tag == "main" or role == "main":
+        span.menu, span.in_sure_menu = None, False
+    elif _is_named_like_a_menu(f"{attributes.get('id', '')} {attributes.get('class', '')}"[:_MOST_NAMES]):
+        span.menu = None if tag in ("html", "body") else span
+
+
+@lru_cache(maxsize=1024)  # a site has few classes
+def _is_named_like_a_menu(names: str) -> bool:
+    return bool(_MENU_NAME.search(names.lower()))
 
 
 def _rel(attributes: Mapping[str, str]) -> str:
@@ -207,6 +227,8 @@ def one_line(text: str) -> str:
 
 
 def _single_spaced(text: str) -> str:
-    """The pattern, which takes five times as long, is needed only for control characters."""
+    """Each way takes several times as long as the one before. The pattern is needed only for control characters."""
+    if "  " not in (flat := text.replace("\n", " ")) and flat.isprintable():
+        return flat
     words = " ".join(f".{text}.".split())[1:-1]
     return words if words.isprintable() else _SPACE.sub(" ", words)
