@@ -4,7 +4,6 @@ import io
 import itertools
 import os
 import sys
-import zlib
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -13,6 +12,7 @@ from uuid import uuid4
 
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
+from zlib_ng import zlib_ng
 
 from crawler.archiving.answers import Answer
 from crawler.archiving.heads import Head
@@ -20,7 +20,7 @@ from crawler.archiving.warc import Original
 from crawler.model import Location, Payload
 
 FILE_BYTES = 1_000_000_000
-_LEVEL = 4
+_LEVEL = 2
 _SAME_PAYLOAD = "http://netpreserve.org/warc/1.1/revisit/identical-payload-digest"
 _NOT_MODIFIED = "http://netpreserve.org/warc/1.1/revisit/server-not-modified"
 
@@ -120,10 +120,10 @@ def _new_id() -> str:
 
 
 class _Member:
-    """One record as one gzip member. warcio's own level, 9, takes twice as long on web pages and saves 3%."""
+    """One record as one gzip member. warcio's own, zlib at level 9, takes four times as long and saves 7% of a page."""
 
     def __init__(self, file: BinaryIO) -> None:
-        self._file, self._packer = file, zlib.compressobj(_LEVEL, wbits=16 + zlib.MAX_WBITS)
+        self._file, self._packer = file, zlib_ng.compressobj(_LEVEL, wbits=16 + zlib_ng.MAX_WBITS)
 
     def write(self, data: bytes) -> None:
         self._file.write(self._packer.compress(data))

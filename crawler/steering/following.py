@@ -58,6 +58,9 @@ class Follower:
         for link in capture.links:
             if link == capture.redirect or link.key == capture.key:
                 continue
+            if link.navigation and self._queued.get(link.key, Priority.UNLIKELY) < Priority.UNLIKELY:
+                self._queued.move_to_end(link.key)  # most links are those of the menus, met on every page before
+                continue
             priority = priority_of(link)
             if family and priority != Priority.DOCUMENT and families.family_of(link.url) == family:
                 kin.append(link)

@@ -85,6 +85,7 @@ def _prepare(connection: sqlite3.Connection, _record: Any) -> None:
     connection.isolation_level = None  # the driver's own BEGIN comes late, and not at all before a change of schema
     connection.execute("PRAGMA foreign_keys = ON")
     connection.execute("PRAGMA synchronous = FULL")  # some builds do not sync a commit to the write-ahead log
+    connection.execute("PRAGMA cache_size = -16000")  # in KiB; a crawl's commit touches more of the indexes than 2 MB
 
 
 def _begin(connection: Connection) -> None:
