@@ -9,6 +9,8 @@ from typing import NamedTuple, Protocol
 from crawler.obstacles import Obstacle
 from crawler.urls import canonical
 
+MOST_LINK_TEXT, MOST_REFERENCE = 300, 10_000  # characters of a link's words, and of its address as written
+
 
 class HarvestError(Exception):
     """A source cannot be harvested, or a stored copy cannot be read. The message is one plain sentence."""
@@ -44,6 +46,10 @@ class Link(NamedTuple):
     around: str = ""  # the paragraph, list item or table row that holds it
     rel: str = ""  # "next", "prev" and the like; or where it was found: "script", "option", "pdf", "sitemap"
     navigation: bool = False  # it stands in a menu, banner or footer, or otherwise says nothing of its target
+
+
+def turns_a_page(rel: str) -> bool:
+    return not {"next", "prev", "previous"}.isdisjoint(rel.split())
 
 
 @dataclass(frozen=True, slots=True)

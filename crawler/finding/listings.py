@@ -9,12 +9,11 @@ from lxml import etree
 
 from crawler.archiving.streams import GZIP_MAGIC, Damaged, decoded
 from crawler.finding.outline import one_line
-from crawler.model import Link
+from crawler.model import MOST_LINK_TEXT, MOST_REFERENCE, Link
 from crawler.urls import canonical, resolve
 
 MOST_BYTES = 52_428_800  # unpacked, as the sitemaps protocol has it
 MOST_LINKS = 200_000  # four times what it allows, since sites overstep it
-_MOST_TEXT = 300
 _ROOT = re.compile(
     rb"(?:\s|<\?[^>]*+>|<!--.*?-->|<!DOCTYPE (?i:(?!html))[^>]*+>)*+"
     rb"<(?:\w+:)?(?:urlset|sitemapindex|rss|feed|RDF(?=[^>]*purl\.org/rss))[\s>]",
@@ -79,7 +78,11 @@ class _Reader:
         self._references: list[str] = []  # of the entry that is open
 
     def add(self, reference: str, text: str = "", rel: str = "") -> None:
-        if len(self.links) < MOST_LINKS and 0 < len(reference) <= 10_000 and (url := resolve(self._url, reference)):
+        if (
+            len(self.links) < MOST_LINKS
+            and 0 < len(reference) <= MOST_REFERENCE
+            and (url := resolve(self._url, reference))
+        ):
             self.links.append(Link(url, canonical(url), text, rel=rel, navigation=not text))
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
@@ -103,9 +106,9 @@ class _Reader:
         if name in ("loc", "link") and parent in _ENTRIES:
             self._references.append(text)
         elif name == "title" and parent in _ENTRIES:
-            self._entry_title = one_line(text)[:_MOST_TEXT]
+            self._entry_title = one_line(text)[:MOST_LINK_TEXT]
         elif name == "title" and parent in ("channel", "feed"):
-            self.title = one_line(text)[:_MOST_TEXT]
+            self.title = one_line(text)[:MOST_LINK_TEXT]
         elif name in _ENTRIES:
             for reference in dict.fromkeys(self._references):
                 self.add(reference, self._entry_title, "sitemap" if name == "sitemap" else "listed")

@@ -13,6 +13,7 @@ from lxml import etree
 
 from crawler.finding.fittings import Fittings
 from crawler.finding.plain_addresses import is_address
+from crawler.model import turns_a_page
 
 MOST_LINKS = 100_000
 _STEP = 1 << 16
@@ -183,7 +184,7 @@ class Outline:
             self.refreshes.append((attributes.get("content", ""), span))
         elif attributes.get("name", "").lower() == "citation_pdf_url":
             self._note_link(span, {}, attributes.get("content"), "alternate")
-        elif {"next", "prev", "previous"} & set(rel.split()):
+        elif turns_a_page(rel):
             self._note_link(span, attributes, attributes.get("href"), rel)
         elif rel == "sitemap" or (rel == "alternate" and kind in (*_FEEDS, "application/pdf")):
             self._note_link(span, {}, attributes.get("href"), rel)

@@ -11,14 +11,12 @@ from crawler.finding import plain_addresses
 from crawler.finding.listings import is_listing
 from crawler.finding.outline import Anchor, Outline, one_line
 from crawler.finding.signs import needs_script, robots_directives
-from crawler.model import Link, Signs
+from crawler.model import MOST_LINK_TEXT, MOST_REFERENCE, Link, Signs
 from crawler.urls import canonical, resolve
 
 MOST_BYTES = 20_000_000
-_MOST_TEXT = 300
 _MOST_TITLE = 1000
 _MOST_BASE = 2000
-_MOST_ADDRESS = 10_000
 _MOST_REQUISITES = 500
 _ROBOT_NAMES = ("robots", "govharvest")
 _SOON = 10  # seconds; a later refresh is a time-out or a slide show, not a removal notice
@@ -105,11 +103,11 @@ class _LinkReader:
         url, span = self._resolve(anchor.reference), anchor.span
         if url is None:
             return None
-        text = self.outline.text[span.start : min(span.end, span.start + _MOST_TEXT)].strip() if span.anchor else ""
-        text = text or one_line(anchor.alt or anchor.title)[:_MOST_TEXT]
+        text = self.outline.text[span.start : min(span.end, span.start + MOST_LINK_TEXT)].strip() if span.anchor else ""
+        text = text or one_line(anchor.alt or anchor.title)[:MOST_LINK_TEXT]
         says_nothing = not text and anchor.rel in ("script", "sitemap", "alternate") and span.tag != "a"
         navigation = says_nothing or self.outline.is_navigation(span)
-        return Link(url, canonical(url), text, self._around(anchor), anchor.rel[:_MOST_TEXT], navigation)
+        return Link(url, canonical(url), text, self._around(anchor), anchor.rel[:MOST_LINK_TEXT], navigation)
 
     def addresses(self, references: Iterable[str]) -> tuple[str, ...]:
         return tuple(dict.fromkeys(filter(None, map(self._resolve, references))))
@@ -124,7 +122,7 @@ class _LinkReader:
 
     def _resolve(self, reference: str) -> str | None:
         reference = reference.strip()
-        if not reference or reference.startswith("#") or len(reference) > _MOST_ADDRESS:
+        if not reference or reference.startswith("#") or len(reference) > MOST_REFERENCE:
             return None
         if self.root and self.base.startswith("file:") and reference.startswith("/") and reference[1:2] != "/":
             return resolve(self.root, "." + reference)
@@ -135,9 +133,9 @@ class _LinkReader:
         span, holder, text = anchor.span, anchor.span.holder, self.outline.text
         if holder is None:
             return ""
-        middle = (span.start + min(span.end, span.start + _MOST_TEXT)) // 2
-        start = max(holder.start, min(middle - _MOST_TEXT // 2, holder.end - _MOST_TEXT))
-        end = min(holder.end, start + _MOST_TEXT)
+        middle = (span.start + min(span.end, span.start + MOST_LINK_TEXT)) // 2
+        start = max(holder.start, min(middle - MOST_LINK_TEXT // 2, holder.end - MOST_LINK_TEXT))
+        end = min(holder.end, start + MOST_LINK_TEXT)
         if start > holder.start:
             start = max(start, text.find(" ", start - 1, span.start))
         if end < holder.end and (space := text.rfind(" ", span.end, end + 1)) >= 0:

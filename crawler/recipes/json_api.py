@@ -8,7 +8,7 @@ from typing import Any
 from crawler.model import Link
 from crawler.recipes.json_paths import fill, find, parse, put, texts
 from crawler.recipes.model import Results, Step
-from crawler.recipes.paging import Counting, Progress, digest, go_on
+from crawler.recipes.paging import UNFITTING, Counting, Progress, digest, go_on
 from crawler.recipes.queries import Field, searches, with_query
 from crawler.recipes.reading import Unreadable, address, item_links, storable
 
@@ -106,7 +106,7 @@ class JsonRecipe:
     def _with(self, step: Step, field: str, value: Any) -> Step:
         if self.page_in_body and step.body is not None:
             if not step.body.startswith("{"):
-                raise Unreadable("the stored request does not fit the recipe, which may have changed")
+                raise Unreadable(UNFITTING)
             return replace(step, body=put(step.body, field, value))
         text = storable(value) if isinstance(value, str) else json.dumps(value)
         return replace(step, url=with_query(step.url, [(field, text)]))

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import parse_qsl, urlsplit
 
-from crawler.model import Link
+from crawler.model import Link, turns_a_page
 from crawler.recipes.model import Step
 from crawler.recipes.paging import digest
 from crawler.urls import canonical
@@ -25,7 +25,7 @@ class Listing:
 
     def is_control(self, link: Link) -> bool:
         """Whether it leads to the same search, on another page or in another order."""
-        if {"next", "prev", "previous"} & set(link.rel.split()) or _TURN.fullmatch(link.text.lower().strip(_ARROWS)):
+        if turns_a_page(link.rel) or _TURN.fullmatch(link.text.lower().strip(_ARROWS)):
             return True
         place, pairs = self._parts(link.key)
         return place == self._place and all(pair in self._sent or _VIEW.fullmatch("=".join(pair)) for pair in pairs)

@@ -8,6 +8,7 @@ from crawler.model import Link
 from crawler.recipes.model import Results, Step
 from crawler.recipes.reading import Unreadable
 
+UNFITTING = "the stored request does not fit the recipe, which may have changed"
 _REMEMBERED = 8
 
 
@@ -33,7 +34,7 @@ class Progress:
             page, position, seen, listed = json.loads(step.state)
             return cls(int(page), int(position), str(seen), str(listed))
         except (ValueError, TypeError):
-            raise Unreadable("the stored request does not fit the recipe, which may have changed") from None
+            raise Unreadable(UNFITTING) from None
 
     @property
     def state(self) -> str:

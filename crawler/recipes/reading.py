@@ -1,11 +1,9 @@
 """What the three kinds of recipe share in reading an answer."""
 
 from crawler.finding.outline import one_line
-from crawler.model import Link
+from crawler.model import MOST_LINK_TEXT, MOST_REFERENCE, Link
 from crawler.urls import canonical, resolve
 
-_MOST_TEXT = 300
-_MOST_ADDRESS = 10_000
 _MOST_BYTES = 50_000_000
 
 
@@ -24,12 +22,12 @@ def storable(text: str) -> str:
 
 
 def brief(text: str) -> str:
-    return one_line(storable(text))[:_MOST_TEXT].rstrip()
+    return one_line(storable(text))[:MOST_LINK_TEXT].rstrip()
 
 
 def address(base: str, reference: str) -> str | None:
     reference = reference.strip()
-    return resolve(base, storable(reference)) if 0 < len(reference) <= _MOST_ADDRESS else None
+    return resolve(base, storable(reference)) if 0 < len(reference) <= MOST_REFERENCE else None
 
 
 def item_links(base: str, references: list[str], title: str, description: str) -> list[Link]:

@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime
 from functools import lru_cache
 
-from crawler.model import Link
+from crawler.model import Link, turns_a_page
 from crawler.urls import origin_of, path_of
 
 _MONTH = r"(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sept?|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|[oe]m?ber)?"
@@ -54,8 +54,7 @@ def combines_filters(url: str) -> bool:
 
 def is_pager(link: Link) -> bool:
     words = link.text.lower().strip(_ARROWS)
-    is_marked = link.rel and {"next", "prev", "previous"} & set(link.rel.split())
-    return bool(is_marked or _PAGER.fullmatch(words) or (link.text and not words))
+    return bool(turns_a_page(link.rel) or _PAGER.fullmatch(words) or (link.text and not words))
 
 
 def is_same_list(url: str, other: str) -> bool:

@@ -124,11 +124,8 @@ def _not_found_again(
         return _unchecked(before, sight[1])
     if before.head.key.startswith("file:"):
         return replace(before, change="vanished")
-    harvest, is_complete = files.last_try(connection, agency_id, before.head.key) or (None, False)
-    if harvest is None or not is_complete:
-        return (
-            before  # what a crawl has missed so far may yet turn up, and one that failed may have met a broken server
-        )
+    if (harvest := files.conclusive_try(connection, agency_id, before.head.key)) is None:
+        return before
     got = differences.got(connection, harvest, before.head.key)
     if got and got.redirect_key and not departures.has_left(connection, harvest, got):
         return _unchecked(before, harvest.id)

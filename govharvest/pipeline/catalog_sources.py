@@ -85,8 +85,7 @@ def downloads_folder(workspace: Workspace, name: str, way: str) -> Iterator[Path
 
 def web_of(workspace: Workspace, progress: Progress) -> Web:
     crawl = workspace.settings.crawl
-    user_agent = identity(crawl)
-    return Web(user_agent, crawl.delay, progress.note)
+    return Web(identity(crawl), crawl.delay, progress.note)
 
 
 def note_skipped(skipped: Sequence[Skipped], progress: Progress) -> None:

@@ -3,17 +3,16 @@
 from sqlalchemy import Connection
 
 from crawler.obstacles import FOR_THE_TIME_BEING, GONE
+from crawler.steering.traps import MOST_REDIRECTS
 from govharvest.workspace import differences
 from govharvest.workspace.differences import Got
 from govharvest.workspace.harvests import Harvest
-
-_MOST_REDIRECTS = 10
 
 
 def destination(connection: Connection, within: Harvest, start: Got) -> Got | None:
     """The end of its lasting redirects. None if one is temporary, or leads to what was not tried."""
     reached: Got | None = start
-    for _ in range(_MOST_REDIRECTS + 1):
+    for _ in range(MOST_REDIRECTS + 1):
         if reached is None or reached.redirect_key is None:
             return reached
         if reached.status in FOR_THE_TIME_BEING:

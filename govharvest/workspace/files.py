@@ -17,11 +17,14 @@ def last_sight(connection: Connection, agency_id: int, key: str) -> tuple[dateti
     return (row.seen_at, row.tried_in) if row else None
 
 
-def last_try(connection: Connection, agency_id: int, key: str) -> tuple[Harvest, bool] | None:
-    """The harvest that last tried the address, and whether that is complete; None if the address is forgotten."""
-    query = select(harvest.c.id, harvest.c.ending).join(file).where(file.c.agency_id == agency_id, file.c.key == key)
-    row = connection.execute(query).first()
-    return (Harvest(row.id, agency_id), row.ending == Ending.COMPLETE) if row else None
+def conclusive_try(connection: Connection, agency_id: int, key: str) -> Harvest | None:
+    """The harvest that last tried the address, if that is complete.
+
+    What a crawl has missed so far may yet turn up elsewhere, and one that failed may have met a broken server.
+    """
+    query = select(harvest.c.id).join(file).where(file.c.agency_id == agency_id, file.c.key == key)
+    found = connection.execute(query.where(harvest.c.ending == Ending.COMPLETE)).scalar()
+    return None if found is None else Harvest(found, agency_id)
 
 
 def forget_missing(connection: Connection, of: Harvest, folder_key: str) -> None:

@@ -20,12 +20,6 @@ class Harvest:
     agency_id: int
 
 
-@dataclass(frozen=True, slots=True)
-class Answer:
-    redirect_key: str | None
-    problem: str | None
-
-
 class Reach(TypedDict):
     """The settings that decide what a crawl may fetch. They are stored, and are keys of the crawl report."""
 
@@ -119,12 +113,6 @@ def has_or_awaits_files(connection: Connection, of: Harvest) -> bool:
     had = capture.c.harvest_id == of.id, capture.c.role == Role.LINK, capture.c.sha256.is_not(None)
     waits = frontier.c.harvest_id == of.id, frontier.c.done == false(), frontier.c.role != Role.GUESS
     return bool(connection.execute(select(exists().where(*had) | exists().where(*waits))).scalar())
-
-
-def answer_to(connection: Connection, within: Harvest, key: str) -> Answer | None:
-    query = select(capture.c.redirect_key, capture.c.problem)
-    row = connection.execute(query.where(capture.c.harvest_id == within.id, capture.c.key == key)).first()
-    return Answer(*row) if row else None
 
 
 def archives_with_copies(connection: Connection) -> list[str]:

@@ -9,6 +9,7 @@ from crawler.model import Location, Payload
 from crawler.urls import canonical, is_web
 from govharvest.workspace import addresses
 from govharvest.workspace.harvests import archive_prefix
+from govharvest.workspace.revisits import payload_of
 from govharvest.workspace.schema import archive, capture, file, harvest, payload, publication, publication_file
 
 
@@ -21,9 +22,7 @@ def stretches(connection: Connection, agency_ids: Sequence[int]) -> list[Locatio
 def bodies_elsewhere(connection: Connection, agency_ids: Sequence[int]) -> Iterator[Payload]:
     """Those that are stored in other agencies' WARC files, or came from folders."""
     query = select(payload).where(~_is_theirs(payload.c.archive, agency_ids) | _is_local(payload.c.url))
-    for row in connection.execute(query):
-        location = Location(row.archive, row.record_start, row.record_end)
-        yield Payload(row.sha256, row.size, location, row.url, row.captured_at)
+    return map(payload_of, connection.execute(query))
 
 
 def records_elsewhere(connection: Connection, agency_ids: Sequence[int]) -> Iterator[Location]:

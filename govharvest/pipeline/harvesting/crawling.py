@@ -20,8 +20,9 @@ from govharvest.pipeline.harvesting.collecting import Harvested, Meanwhile, coll
 from govharvest.pipeline.harvesting.crawl_job import CrawlJob
 from govharvest.pipeline.harvesting.planning import CrawlOptions
 from govharvest.pipeline.progress import Progress
-from govharvest.workspace import files, harvests
+from govharvest.workspace import differences, files, harvests
 from govharvest.workspace.folder import Workspace
+from govharvest.workspace.frontier import Frontier
 from govharvest.workspace.harvests import Harvest
 from govharvest.workspace.ledger import DatabaseLedger
 from govharvest.workspace.revisits import Revisits
@@ -161,13 +162,13 @@ class Crawl:
         return Queued(url, key, depth=1, hops=hops, priority=Priority.DOCUMENT)
 
     def _queue(self, connection: Connection, found: list[Queued]) -> None:
-        DatabaseLedger(self._workspace.database, self.harvest).queue(connection, found)
+        Frontier(self.harvest.id).add(connection, found)
 
     def _problem_with(self, seed: str) -> str | None:
         key: str | None = self._plan.spelling.key(seed)
         with self._workspace.database.reading() as connection:
             for _ in range(_MOST_REDIRECTS):
-                if key is None or (answer := harvests.answer_to(connection, self.harvest, key)) is None:
+                if key is None or (answer := differences.got(connection, self.harvest, key)) is None:
                     return None
                 if answer.problem:
                     return answer.problem
