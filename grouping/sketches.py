@@ -2,6 +2,7 @@
 
 import heapq
 import zlib
+from collections.abc import Iterator
 
 from engine.reading.document import Document
 from grouping.traits import folded
@@ -9,6 +10,7 @@ from grouping.traits import folded
 # Sketches are stored with publications, so those of earlier versions must stay comparable with new ones.
 _HASHES = 64
 _WORDS_A_SHINGLE = 3
+_BINS = "0123456789abcdef"
 
 
 def sketch_of(document: Document) -> str:
@@ -30,3 +32,13 @@ def resemblance(one: str, other: str) -> float:
 def is_full(sketch: str) -> bool:
     """Whether the text was long enough for its resemblance to another to mean something."""
     return len(sketch) == 8 * _HASHES
+
+
+def bands(sketch: str) -> Iterator[str]:
+    """Keys of which two texts that are half alike share at least one, nine times in ten.
+
+    The least hash that ends in a given digit is a MinHash of its own, and two of those make a band.
+    """
+    least = {sketch[start + 7]: sketch[start : start + 8] for start in range(len(sketch) - 8, -1, -8)}
+    pairs = zip(_BINS[::2], _BINS[1::2], strict=True)
+    return (least[one] + least[other] for one, other in pairs if one in least and other in least)
