@@ -8,12 +8,12 @@ from grouping.sketches import bands
 from grouping.versions.supersession import SUPERSEDED_BY, SUPERSEDES
 from grouping.versions.versions import Version
 
-_RAREST_WORDS = 3
+_RAREST_WORDS = 4
 _NEIGHBOURS = 8  # of a file among those that share a key with it, in the order of titles and dates
 
 
 def candidate_pairs(versions: Sequence[Version]) -> Iterator[tuple[Version, Version]]:
-    """Those that share a number, a title, two rare words of a title, an address, or a band of their MinHash sketches."""
+    """Those that share a number, a title, rare words of a title, an address, or a band of their MinHash sketches."""
     ranked = sorted(versions, key=lambda each: (sorted(each.title.words), each.claims.dated, each.sha256, each.key))
     in_titles = Counter(word for each in ranked for word in each.title.words)
     # Keys are held as their hashes, to save memory. A collision costs one needless comparison.
@@ -33,8 +33,10 @@ def _keys(version: Version, in_titles: Counter[str]) -> Iterator[Hashable]:
     if words := version.title.words:
         yield words
         # A word that no other title has can bring none.
-        rarest = sorted((in_titles[word], word) for word in words if in_titles[word] > 1)[:_RAREST_WORDS]
-        yield from combinations((word for _, word in rarest), 2)
+        shared = ((in_titles[word], word) for word in version.title.telling_words if in_titles[word] > 1)
+        rarest = sorted(shared)[:_RAREST_WORDS]
+        yield from ((word,) for count, word in rarest if count <= _NEIGHBOURS)
+        yield from combinations((word for count, word in rarest if count > _NEIGHBOURS), 2)
     if version.url:
         yield "address", version.url
     yield from bands(version.sketch)

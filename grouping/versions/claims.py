@@ -14,7 +14,7 @@ FINAL = 9  # a stage after every draft
 
 _COVER_LINES, _LONGEST_COVER_LINE, _COVER_WORDS = 30, 70, 80
 _MOST_LINES = 400
-_MOST_DATES = 12
+_MOST_DATES = 20
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
 _COUNT = r"[ .:#]*(\d{1,4}(?:\.\d{1,3}){0,3}[a-z]?|(?<= )(?-i:[A-Z]))(?![\w/-]|\.\d)"
 MARKS = {
@@ -59,6 +59,11 @@ class Claims:
         marks = (f"{kind} {'.'.join(map(str, count))}" for kind, count in self.marks.items())
         said = (*self.numbers[:1], *marks, "draft" * (self.stage < FINAL), self.dated, "with errata" * self.errata)
         return ", ".join(each for each in said if each and not self._is_in_number(each)) or None
+
+    def dated_like(self, other: "Claims") -> tuple[str, str]:
+        """Both dates, as far as both are printed."""
+        printed = min(len(self.dated), len(other.dated))
+        return self.dated[:printed], other.dated[:printed]
 
     def _is_in_number(self, words: str) -> bool:
         return any(words != number and words in number.lower() for number in self.numbers[:1])

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from grouping.sketches import is_full, resemblance
-from grouping.versions.claims import FINAL
+from grouping.versions.claims import FINAL, Claims
 from grouping.versions.numbers import Number
 from grouping.versions.supersession import SUPERSEDED_BY, SUPERSEDES
 from grouping.versions.titles import Likeness, likeness
@@ -13,7 +13,7 @@ from grouping.versions.versions import Version
 VERSIONS, ISSUES = "versions", "issues"
 
 # Shares of their runs of words. Different works on one template reach the third by their boilerplate alone.
-_A_TRACE, _SOME, _MUCH, _NEARLY_ALL = 0.05, 0.15, 0.45, 0.8
+_A_TRACE, _SOME, _MUCH, _MOST, _NEARLY_ALL = 0.05, 0.15, 0.4, 0.6, 0.8
 _FEWEST_TELLING_WORDS = 4
 _TITLES = {
     Likeness.SAME: "they have one title",
@@ -37,7 +37,7 @@ class _Pair:
     akin_numbers: bool
     other_numbers: bool  # both have numbers, and those have nothing to do with each other
     cited: bool  # one says that it supersedes the other, or the reverse
-    recalled: bool  # the later names the day of the earlier, as a revision history does
+    recalled: bool  # the later names the days that the earlier names, as a revision history does
     marked: bool  # they state different versions, or one is a draft
     one_date: bool
     one_address: bool
@@ -57,8 +57,8 @@ def kinship(one: Version, other: Version) -> Kinship | None:
         other_numbers=bool(one.numbers and other.numbers) and not (one_number or akin),
         cited=supersedes(one, other) or supersedes(other, one),
         recalled=_recalls(one, other) or _recalls(other, one),
-        marked=ours.marks != theirs.marks or (ours.stage < FINAL) != (theirs.stage < FINAL),
-        one_date=len(ours.dated) > 4 and ours.dated == theirs.dated,
+        marked=_are_marked(ours, theirs),
+        one_date=_have_one_date(ours, theirs),
         one_address=one.url is not None and one.url == other.url,
     )
     if ours.language and theirs.language and ours.language != theirs.language and pair.text < _SOME:
@@ -77,56 +77,78 @@ def supersedes(later: Version, earlier: Version) -> bool:
 
 def are_companions(one: Version, other: Version) -> bool:
     """Issued together under different numbers and titles: no chain of likenesses may make them one."""
-    together = len(one.claims.dated) > 4 and one.claims.dated == other.claims.dated
+    together = _have_one_date(one.claims, other.claims)
     numbered_apart = bool(one.numbers and other.numbers) and not _any(Number.names_the_work_of, one, other)
     return together and numbered_apart and likeness(one.title, other.title) is not Likeness.SAME
 
 
 def _kind(pair: _Pair, one: Version, other: Version) -> str | None:
-    is_another_issue = bool(one.title.issue and other.title.issue) and one.title.issue != other.title.issue
-    if is_another_issue and not (pair.cited or (pair.one_number and pair.text >= _SOME)):
+    dates_differ = len({*one.claims.dated_like(other.claims)}) == 2
+    issues = {one.title.issue, other.title.issue}
+    is_periodical = one.title.is_periodical and dates_differ and not pair.marked
+    is_another_issue = is_periodical or (len(issues) == 2 and all(issues))
+    if is_another_issue and not (pair.cited or (pair.one_number and pair.text >= _SOME and not is_periodical)):
         return ISSUES if pair.title is Likeness.SAME else None
-    has_text = is_full(one.sketch) and is_full(other.sketch)
-    if _are_versions(pair, has_text, len(one.title.words & other.title.words) >= _FEWEST_TELLING_WORDS):
-        return VERSIONS
-    dates = {one.claims.dated, other.claims.dated} - {""}
-    return ISSUES if pair.title is Likeness.SAME and len(dates) == 2 and pair.text >= _A_TRACE else None
+    least = _least_text(pair, has_telling_title=len(one.title.words & other.title.words) >= _FEWEST_TELLING_WORDS)
+    if least is not None and pair.text >= least:
+        # A few words in common, such as those on a scan's cover sheet, prove nothing.
+        is_measured = is_full(one.sketch) and is_full(other.sketch)
+        return VERSIONS if is_measured or not least or pair.title is Likeness.SAME else None
+    return ISSUES if pair.title is Likeness.SAME and dates_differ and pair.text >= _A_TRACE else None
 
 
-def _are_versions(pair: _Pair, has_text: bool, has_telling_title: bool) -> bool:
-    stated = pair.cited or pair.recalled
+def _least_text(pair: _Pair, has_telling_title: bool) -> float | None:
+    """How much of their texts two files must share to be versions, given all else. None if no amount would do."""
+    if pair.cited and (pair.akin_numbers or pair.title >= Likeness.CHANGED):
+        return 0
     if pair.one_number:
-        # A contract, a docket or a set gives one number to several works.
-        return pair.title >= Likeness.EXTENDED or (not pair.one_date and pair.text >= _least_under_one_number(pair))
-    if pair.one_date and (pair.other_numbers or pair.akin_numbers):
-        return pair.title is Likeness.SAME and pair.text >= _NEARLY_ALL
-    if pair.cited:
-        return pair.akin_numbers or pair.title >= Likeness.CHANGED
+        return _least_under_one_number(pair)
+    if pair.one_date and (pair.other_numbers or pair.akin_numbers or pair.title is not Likeness.SAME):
+        return _NEARLY_ALL if pair.title >= Likeness.EXTENDED else None
+    # Any two works on one template may state different versions, so that is the weakest sign.
+    signs = pair.marked + pair.akin_numbers + pair.one_address + (pair.recalled and pair.marked) - pair.other_numbers
     match pair.title:
-        case Likeness.SAME if pair.akin_numbers or pair.marked or stated:
-            return has_telling_title or not pair.other_numbers or pair.text >= _SOME
         case Likeness.SAME:
-            is_rewritten = has_telling_title and not pair.other_numbers
-            return pair.text >= (_SOME if is_rewritten else _MUCH) and (has_text or not pair.other_numbers)
+            return _by_signs(signs + has_telling_title, _MUCH, _SOME, _A_TRACE, 0)
         case Likeness.EXTENDED:
-            signs = (pair.marked and not pair.other_numbers) + pair.akin_numbers + stated + pair.one_address
-            return has_text and not (pair.one_date and pair.text < _NEARLY_ALL) and pair.text >= _least_with(signs)
+            return _by_signs(signs, _MOST, _MUCH, _SOME + 0.1, _A_TRACE)
         case Likeness.CHANGED:
-            signs = pair.marked + pair.akin_numbers + stated + pair.one_address
-            return signs >= 2 and not (pair.other_numbers or pair.one_date) and pair.text >= _SOME
+            return _by_signs(signs, None, None, _MOST if pair.marked else None, _SOME)
         case Likeness.UNKNOWN:
-            return has_text and not pair.other_numbers and pair.text >= (_MUCH if pair.marked else _NEARLY_ALL)
-    return False
+            return _by_signs(signs, None, _NEARLY_ALL, _MUCH, _SOME)
+    return _MUCH if signs >= 3 else None
 
 
-def _least_under_one_number(pair: _Pair) -> float:
+def _by_signs(signs: int, *least: float | None) -> float | None:
+    """`least` is for one sign against, for none, for one, and for more."""
+    return least[min(signs + 1, len(least) - 1)]
+
+
+def _least_under_one_number(pair: _Pair) -> float | None:
+    """A contract, a docket or a set gives one number to several works."""
+    if pair.title is Likeness.SAME:
+        return 0
+    if pair.one_date and not pair.marked:
+        return _MOST if pair.title >= Likeness.UNKNOWN else _NEARLY_ALL
     if pair.title is Likeness.OTHER:
-        return _SOME if pair.marked or pair.cited else _MUCH
-    return 0 if pair.marked or pair.cited else _A_TRACE
+        return _SOME if pair.marked else _MUCH
+    return 0 if pair.marked else _A_TRACE
 
 
-def _least_with(signs: int) -> float:
-    return (_MUCH + 0.15, _SOME, _A_TRACE, 0, 0)[signs]
+def _are_marked(ours: Claims, theirs: Claims) -> bool:
+    """Not where the higher version is the older: those are two works, each with a count of its own."""
+    if (ours.stage < FINAL) != (theirs.stage < FINAL):
+        return True
+    our_date, their_date = ours.dated_like(theirs)
+    our_count, their_count = ours.marks.get("version"), theirs.marks.get("version")
+    if our_count and their_count and our_count != their_count and our_date != their_date:
+        return (our_count < their_count) == (our_date < their_date)
+    return ours.marks != theirs.marks
+
+
+def _have_one_date(ours: Claims, theirs: Claims) -> bool:
+    our_date, their_date = ours.dated_like(theirs)
+    return len(our_date) > len("2001") and our_date == their_date
 
 
 def _any(test: Callable[[Number, Number], bool], one: Version, other: Version) -> bool:
@@ -134,7 +156,9 @@ def _any(test: Callable[[Number, Number], bool], one: Version, other: Version) -
 
 
 def _recalls(later: Version, earlier: Version) -> bool:
-    return later.claims.dated > earlier.claims.dated and earlier.claims.dated in later.claims.mentions
+    day, named = earlier.claims.dated, set(later.claims.mentions)
+    history = [each for each in earlier.claims.mentions if each <= day]
+    return later.claims.dated > day and day in named and 3 * len(named.intersection(history)) >= 2 * len(history)
 
 
 def _reasons(pair: _Pair, kind: str) -> tuple[str, ...]:
@@ -143,7 +167,7 @@ def _reasons(pair: _Pair, kind: str) -> tuple[str, ...]:
         "they have one report number": pair.one_number,
         "their numbers differ only at the end": pair.akin_numbers and not pair.one_number,
         "one names the other as superseded": pair.cited,
-        "the later names the day of the earlier": pair.recalled and kind == VERSIONS,
+        "the later names the day of the earlier": pair.recalled and pair.marked and kind == VERSIONS,
         "they state different versions": pair.marked and kind == VERSIONS,
         "they come from one address": pair.one_address,
         "they name different issues or dates": kind == ISSUES,

@@ -22,7 +22,9 @@ def in_order(versions: Sequence[Version]) -> list[Version]:
     """Not every two can be told apart by the same sign, so each is ranked by how many of the others it follows."""
     dated = sorted(versions, key=lambda each: (each.claims.dated, each.claims.file_dates, each.sha256))
     if len(dated) > _MOST_SET_AGAINST_EACH_OTHER:
-        return sorted(dated, key=lambda each: (each.claims.dated, [number.rank for number in each.numbers[:1]]))
+        return sorted(
+            dated, key=lambda each: (each.claims.dated, each.title.issue, [one.rank for one in each.numbers[:1]])
+        )
     follows = dict.fromkeys(dated, 0)
     for one, other in combinations(dated, 2):
         follows[other if precedence(one, other).is_earlier else one] += 1
@@ -52,8 +54,9 @@ def _statements(one: Version, other: Version) -> Iterator[tuple[Any, Any, str]]:
             yield ours.marks[kind], theirs.marks[kind], f"its {kind} is the later"
         elif kind in ours.marks or kind in theirs.marks:
             break
-    printed = min(len(ours.dated), len(theirs.dated))
-    yield ours.dated[:printed], theirs.dated[:printed], "its date is the later"
+    yield *ours.dated_like(theirs), "its date is the later"
+    if one.title.issue and other.title.issue:
+        yield one.title.issue, other.title.issue, "its issue is the later"
     yield from ((a.rank, b.rank, "its number is the later") for a, b in akin)
     for kind in ("version", "edition", "revision", "change"):
         yield ours.marks.get(kind, ()), theirs.marks.get(kind, ()), f"its {kind} is the later"

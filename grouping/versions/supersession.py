@@ -40,6 +40,7 @@ _NOTICE = re.compile(
 )
 _STAMP = re.compile(r"withdrawn|super[sc]eded|cancell?ed|rescinded|obsolete", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<![A-Z])(?<!No)(?<!Rev)(?<!Vol)(?<!Pub)(?<!Chg)\.(?:\s+(?![a-z\s])|$)|\n(?=\d{1,2}\. )")
+_AFTERTHOUGHT = re.compile(r", (?:which|and all|is|are|expired)\b")
 _CITED_NUMBER = re.compile(
     r"(?:[A-Z][\w/]*\.?[ -]){0,4}[A-Z]*\d[\w./–-]{2,}(?:,? (?:Admin )?(?:Rev(?:ision)?|Chg|Change)\.? ?\d{1,2})*"
 )
@@ -92,5 +93,5 @@ def _object(rest: str) -> str:
     first_line, _, next_lines = rest.partition("\n")
     is_displayed = len(first_line) < 45 and re.search(r"\d\w?\)?$", first_line) and next_lines[:1].isupper()
     cited = rest[: end.start()] if end and not is_displayed else first_line
-    cited = " ".join(cited.split()).strip(" ,;:.")
+    cited = _AFTERTHOUGHT.split(" ".join(cited.split()))[0].strip(" ,;:.")
     return cited.rstrip(")]") if cited.count(")") + cited.count("]") > cited.count("(") + cited.count("[") else cited

@@ -24,12 +24,16 @@ _COMPANIONS = frozenset(
     "appendix appendice annex addendum supplement supplemental summary attachment volume vol part chapter "  # noqa: SIM905
     "template checklist faq slide presentation highlight comment response companion".split()
 )
+_PERIODICAL = frozenset(
+    "daily weekly biweekly monthly quarterly semiannual annual biennial newsletter digest boletin".split()  # noqa: SIM905
+)
 _ISSUE = re.compile(
     rf"\b(?:(?:vol(?:ume)?\.? ?\w+,? )?(?:no|number|issue|n[uú]mero)\.? ?\d+|(?:fy|cy|fiscal year) ?'?\d{{2,4}}"
     rf"|(?:first|second|third|fourth|[1-4]\w\w) quarter|q[1-4]|(?<![:/.-]){YEAR}(?:[-–/]\d{{2,4}})?)\b",
     re.IGNORECASE,
 )
 _COVER_ISSUE = re.compile(r"\bvol(?:ume)? \w+ (?:no|number|issue) \d+\b")
+_QUARTERS = {"first": 1, "second": 2, "third": 3, "fourth": 4}
 _MISSPELT = 85
 
 
@@ -44,8 +48,16 @@ class Likeness(IntEnum):
 @dataclass(frozen=True, slots=True)
 class Title:
     words: frozenset[str]
-    issue: str  # "2021", "vol 4 no 2", or nothing
+    issue: tuple[int, ...]  # the numbers in "May 2021" or "Vol. 4, No. 2"
     cover: str  # without spaces, which a PDF's text adds and drops freely
+
+    @property
+    def is_periodical(self) -> bool:
+        return not self.words.isdisjoint(_PERIODICAL)
+
+    @property
+    def telling_words(self) -> frozenset[str]:
+        return self.words - _GENRES
 
 
 def read_title(claims: Claims) -> Title:
@@ -54,7 +66,9 @@ def read_title(claims: Claims) -> Title:
         text = mark.sub(" ", text)
     dated = [date.iso for date in find_dates(text) if not date.bare]
     text = without_dates(text)
-    issue = " ".join(dict.fromkeys([*dated, *_ISSUE.findall(text.lower()), *_COVER_ISSUE.findall(claims.cover)[:1]]))
+    named = [*dated, *_ISSUE.findall(text.lower())] or _COVER_ISSUE.findall(claims.cover)[:1]
+    counted = re.findall(r"\d{1,9}|" + "|".join(_QUARTERS), " ".join(named))
+    issue = tuple(_QUARTERS.get(each) or int(each) for each in counted)
     kept = (word for word in words(_ISSUE.sub(" ", text)) if word not in _IDLE)
     return Title(frozenset(map(_singular, kept)), issue, claims.cover.replace(" ", ""))
 
