@@ -37,6 +37,9 @@ class Table:
             place = f"{values.file}, line {self.line(key)}{place.removeprefix(values.file)}"
         raise FaultyFile(f"{place}: {cause}.")
 
+    def file_and_line(self) -> str:
+        return f"{self.values.file if isinstance(self.values, _Placed) else self.place}, line {self.line()}"
+
     def line(self, key: str | None = None) -> int:
         if not isinstance(values := self.values, _Placed):
             return 1

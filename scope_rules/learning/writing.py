@@ -2,9 +2,9 @@
 
 import tomlkit
 
+from scope_rules.language.files import FORMAT
 from scope_rules.learning.course import Learned
 from scope_rules.learning.phrases import Proposal
-from scope_rules.loading import FORMAT
 
 
 def rule_file(learned: Learned) -> str:
