@@ -1,90 +1,99 @@
-"""Gathering the rules' proposals into publications."""
+"""Gathering the proposals that the rules accept into publications."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from rapidfuzz import fuzz
-
-from grouping import contents_pages, neighbours
-from grouping.model import Group, Join, Member, Placed, References, Target
-from grouping.renditions import renditions
-from grouping.traits import folded
-from grouping.web_books import WebBooks
+from grouping import languages
+from grouping.finding import contents_pages, neighbours, sequences
+from grouping.finding.targets import Targets
+from grouping.finding.web_books import WebBooks
+from grouping.gaps import missing_from
+from grouping.model import Bundle, Evidence, Group, Member, Placed, Proposal, References
+from grouping.renditions import namesakes, web_renditions
+from grouping.rules.ruleset import GroupingRules
+from grouping.shapes import Shapes
 from grouping.works import Work, Works
 
-_SCOPE_PRECEDENCE = ("special", "in", "part", "out")
-_SAME_TITLE = 95
+REFUSED = "refused"
+Observer = Callable[[Proposal, Evidence, str], None]  # with what came of it
 
 
-def assemble(members: Iterable[Member], references: References) -> list[Group]:
+def assemble(
+    members: Iterable[Member],
+    references: References,
+    rules: GroupingRules,
+    bundles: Sequence[Bundle] = (),
+    observe: Observer = lambda *_: None,
+) -> list[Group]:
     """The publications among these files. `references` gives a web page's links, and is asked once for each page.
 
     A file is in one group at most. The order in which the files come makes no difference.
     """
-    copies = _copies(members)
-    formats = renditions([member for member in copies if not member.rejected])
-    best = {other: member for member, others in formats.items() for other in others}
-    distinct = [member for member in copies if member not in best]
-    originals = {each.key: best.get(first, first) for first, others in copies.items() for each in (first, *others)}
-    listed: list[Join] = []
-    books = WebBooks()
-    namesakes: dict[Member, list[Member]] = {}
-    for page in (member for member in copies if member.is_web_page):
-        links = ((originals.get(link.key), link) for link in references(page))
-        targets = [Target(member, link) for member, link in links if member and member is not page]
-        listed += contents_pages.joins(page, targets)
-        books.see(page, targets)
-        if same := _namesakes(page, targets):
-            namesakes[page] = same
+    shapes = Shapes(members, bundles)
+    pages = _Pages(shapes, references)
+    works = Works(shapes.distinct, shapes.bundles)
 
-    works = Works(distinct)
+    def accepted(proposals: Iterable[Proposal]) -> Iterator[tuple[Proposal, Evidence]]:
+        for proposal in proposals:
+            if rules.accept(evidence := rules.weigh(proposal)):
+                yield proposal, evidence
+            else:
+                observe(proposal, evidence, REFUSED)
+
     # The longest lists go first: a page that cites two chapters knows less than the contents page.
-    listed.sort(key=lambda join: -len(join.divisions))
-    for join in (*contents_pages.without_shared_files(listed), *books.joins(), *neighbours.joins(distinct)):
-        works.join(join)
+    listed = sorted(accepted(pages.lists), key=lambda each: -len(each[0].divisions))
+    unshared = contents_pages.without_shared_files([proposal for proposal, _ in listed])
+    for proposal, evidence in (
+        *zip(unshared, (evidence for _, evidence in listed), strict=True),
+        *accepted(_less_sure(pages, shapes.distinct)),
+    ):
+        observe(proposal, evidence, works.join(proposal, evidence))
     works.settle_heads()
-    for page, files in namesakes.items():
+    for page, files in (web_renditions(shapes.distinct) | pages.namesakes).items():
         works.attach(page, files)
-    return [_group(work, copies, formats) for work in works if work.is_publication]
+    return [_group(work, shapes, pages) for work in works if work.is_publication]
 
 
-def _copies(members: Iterable[Member]) -> dict[Member, list[Member]]:
-    """Each distinct file, with its copies at other addresses."""
-    alike = defaultdict(list)
-    for member in sorted(members, key=lambda member: member.key):
-        alike[member.content].append(member)
-    ranked = (sorted(each, key=_preference) for each in alike.values())
-    return {first: others for first, *others in ranked}
+class _Pages:
+    """All that the web pages' links tell, from one pass over them."""
+
+    def __init__(self, shapes: Shapes, references: References) -> None:
+        self.lists: list[Proposal] = []
+        self.rows: list[Proposal] = []
+        self.books = WebBooks()
+        self.namesakes: dict[Member, list[Member]] = {}
+        self.translations: dict[Member, list[Member]] = defaultdict(list)
+        resolver = Targets(shapes.originals)
+        for page in (member for member in shapes.distinct if member.is_web_page):
+            targets = resolver.of(page, references(page))
+            self.lists += contents_pages.proposals(page, targets)
+            self.rows += sequences.on_page(page, targets)
+            self.books.see(page, targets)
+            if same := namesakes(page, targets):
+                self.namesakes[page] = same
+            for original, translation in languages.offered_beside(page, targets):
+                self.translations[original].append(translation)
 
 
-def _preference(member: Member) -> tuple[int, bool, int]:
-    return _SCOPE_PRECEDENCE.index(member.scope), member.key.startswith("file:"), len(member.key)
+def _less_sure(pages: _Pages, members: Sequence[Member]) -> Iterator[Proposal]:
+    """Those that know most of a work's order and head come first."""
+    folders = neighbours.folders(members)
+    yield from pages.books.proposals()
+    yield from (each for folder in folders for each in neighbours.proposals(folder))
+    yield from pages.rows
+    yield from (each for folder in folders for each in sequences.in_folder(folder))
 
 
-def _namesakes(page: Member, targets: Sequence[Target]) -> list[Member]:
-    """The documents that a page links to, and whose title it bears."""
-    documents = dict.fromkeys(each.member for each in targets if not (each.member.is_web_page or each.link.navigation))
-    # A file that was not read may have its title from this very page, and cannot be shown to be the page's text.
-    known = (each for each in documents if not (each.traits.unread and page.accepted))
-    return [each for each in known if each.title and page.title and _same_title(each.title, page.title)]
-
-
-def _same_title(one: str, other: str) -> bool:
-    one, other = folded(one), folded(other)
-    numbers = [[word for word in title.split() if word.isdigit()] for title in (one, other)]
-    return numbers[0] == numbers[1] and fuzz.ratio(one, other) >= _SAME_TITLE
-
-
-def _group(work: Work, copies: Mapping[Member, Sequence[Member]], formats: Mapping[Member, Sequence[Member]]) -> Group:
+def _group(work: Work, shapes: Shapes, pages: _Pages) -> Group:
     own = list(_placed(work))
     rendered = [
         Placed(other, "part" if each.role == "part" else "format", each.label)
         for each in own
-        for other in formats.get(each.member, ())
+        for other in shapes.formats.get(each.member, ())
     ]
     placed = own + rendered
-    others = [Placed(copy, "copy", each.label) for each in placed for copy in copies[each.member]]
-    reasons = list(work.reasons)
+    others = [Placed(copy, "copy", each.label) for each in placed for copy in shapes.copies[each.member]]
+    reasons = list(dict.fromkeys(work.reasons))
     if rendered:
         reasons.append("the same work is offered in more than one format")
     reasons += [
@@ -92,7 +101,11 @@ def _group(work: Work, copies: Mapping[Member, Sequence[Member]], formats: Mappi
     ]
     if others:
         reasons.append("the same content is at more than one address")
-    return Group((*placed, *others), work.landing_page, tuple(reasons))
+    wholes = (each.member for each in own if each.role != "part")
+    translations = dict.fromkeys(other.key for each in wholes for other in pages.translations.get(each, ()))
+    return Group(
+        (*placed, *others), work.landing_page, (*reasons,), (*work.evidence,), missing_from(work), (*translations,)
+    )
 
 
 def _placed(work: Work) -> Iterator[Placed]:

@@ -11,6 +11,7 @@ _KINDS = (
     "cover",
     "contents",
     "front",
+    "summary",
     "volume",
     "part",
     "chapter",
@@ -18,7 +19,9 @@ _KINDS = (
     "appendix",
     "attachment",
     "back",
+    "errata",
 )
+_ACCESSORIES = ("front", "summary", "appendix", "attachment", "back", "errata")
 _NUMBERED = {
     "volume": "volume|volumen|vol|tomo",
     "part": "part|parte|pt",
@@ -31,10 +34,12 @@ _NAMED = {
     "whole": "(?:full|entire|complete|whole|main) (?:report|document|manual|guide|plan|text|book)|informe completo",
     "cover": "(?:front |report )?cover(?: page)?|title ?page|front ?matter|portada",
     "contents": "table of contents|contents|toc|(?:tabla de )?contenidos?",
-    "front": "preface|foreword|acknowledge?ments?|exec(?:utive)? ?summ(?:ary)?|introduction|resumen ejecutivo|"
-    "introducci[oó]n|list of (?:figures|tables|acronyms|abbreviations)",
+    "front": "preface|foreword|acknowledge?ments?|introduction|introducci[oó]n|"
+    "list of (?:figures|tables|acronyms|abbreviations)",
+    "summary": "exec(?:utive)? ?summ(?:ary)?|(?:report )?summary|resumen(?: ejecutivo)?",
     "back": "appendi(?:x|xes|ces)|attachments|references|refs|bibliography|literature cited|glossary|index|acronyms|"
-    "abbreviations|(?:errata|corrections)(?: [a-z ]+)?|back cover|ap[eé]ndices|referencias|glosario",
+    "abbreviations|back cover|ap[eé]ndices|referencias|glosario",
+    "errata": "(?:errata|erratum|corrections|fe de erratas)(?: [a-z ]+)?",
 }
 _NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _SPELLED_OUT = {"toc": "Contents", "refs": "References", "titlepage": "Title page"}
@@ -71,6 +76,18 @@ class Division:
     def opens_the_work(self) -> bool:
         return self.kind in ("whole", "cover", "contents")
 
+    @property
+    def place(self) -> str | None:
+        """What a work has only one of. Each chapter may have its own "References"."""
+        if self.number is not None:
+            return self.label
+        return self.kind if self.opens_the_work or self.kind == "summary" else None
+
+    @property
+    def is_accessory(self) -> bool:
+        """It needs a work to belong to."""
+        return self.kind in _ACCESSORIES
+
 
 def in_heading(text: str) -> Division | None:
     """The division that the text begins with."""
@@ -80,6 +97,7 @@ def in_heading(text: str) -> Division | None:
     return None if _ISSUE.search(text) else _division(_NUMBERED_TEXT.match(text))
 
 
+@lru_cache(maxsize=10_000)
 def in_link(text: str) -> tuple[str, Division | None]:
     """The division, and the work's title where the link puts that first: "Harbor Plan, Chapter 2"."""
     text = text[:300]
@@ -96,8 +114,11 @@ class Address:
     stem: str  # the file's name, up to the division if it names one
     division: Division | None
 
+    @property
+    def parent(self) -> str:
+        return self.folder.rpartition("/")[0]
 
-@lru_cache(maxsize=100_000)
+
 def in_address(key: str) -> Address:
     parts = urlsplit(key)
     folder, _, name = _DELIVERY.sub("", unquote(parts.path).lower()).rpartition("/")

@@ -1,14 +1,15 @@
 """What grouping is told about each file, and what it gives back."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from grouping.divisions import Division
+from grouping.divisions import Address, Division, in_address
 from grouping.traits import Traits, folded
 
 # Stored publications keep their reasons, and their contents page is known by these words.
 LISTS_THEM = "lists them as divisions of one work"
 LIKE_A_BOOK = "pages in one folder lead to one another like a book's"
+ABSENT = "absent"  # the scope of a file that is linked to, and that the harvest lacks
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -24,6 +25,12 @@ class Member:
     report_numbers: tuple[str, ...] = ()
     sketch: str = ""
     rejected: bool = False  # by a person or a veto, so no group may rescue it
+    authors: tuple[str, ...] = ()
+    issued: str | None = None
+    address: Address = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "address", in_address(self.key))
 
     @property
     def content(self) -> str:
@@ -35,8 +42,17 @@ class Member:
         return {folded(name) for name in (self.title, *self.report_numbers) if name}
 
     @property
+    def division(self) -> Division | None:
+        """By its name, or else by its own first page."""
+        return self.address.division or self.traits.division
+
+    @property
     def accepted(self) -> bool:
         return self.scope in ("in", "part")
+
+    @property
+    def reads_as_part(self) -> bool:
+        return self.scope == "part" or self.traits.division is not None
 
     @property
     def is_web_page(self) -> bool:
@@ -51,6 +67,7 @@ class Reference:
     text: str = ""
     rel: str = ""
     navigation: bool = False
+    around: str = ""  # the text of the list item or row that holds it
 
 
 References = Callable[[Member], Sequence[Reference]]
@@ -58,20 +75,55 @@ References = Callable[[Member], Sequence[Reference]]
 
 @dataclass(frozen=True, slots=True)
 class Target:
-    """A Reference to a file that was read."""
+    """A Reference, with the file that it leads to."""
 
     member: Member
     link: Reference
 
 
 @dataclass(frozen=True, slots=True)
-class Join:
-    """A rule's proposal that these files are one publication."""
+class Proposal:
+    """A finder's proposal that these files are one publication."""
 
-    divisions: dict[Member, Division | None]  # in reading order, as far as the rule knows it
+    found_by: str
+    divisions: dict[Member, Division | None]  # in reading order, as far as the finder knows it; absent files too
     reason: str
     head: Member | None = None
     contents_page: Member | None = None  # the head, should none of the files be fit for it
+    link_texts: tuple[str, ...] = ()
+    stem: str = ""  # what their names have in common
+
+
+@dataclass(frozen=True, slots=True)
+class Fired:
+    rule: str
+    weight: float
+    text: str
+    found: str
+    veto: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """What the rules made of a Proposal. It is stored, so a new field needs a default."""
+
+    found_by: str
+    reason: str
+    total: float
+    rules: tuple[Fired, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Missing:
+    """A part that a publication should have. It is stored, so a new field needs a default."""
+
+    label: str
+    url: str | None  # None where only a gap in the numbering tells of it
+    cause: str = "not found"
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.label} is {self.cause}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,11 +133,22 @@ class Placed:
     label: str | None = None
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Bundle:
+    """Files that a person has put together, and apart from those of every other Bundle."""
+
+    files: tuple[Placed, ...]
+    reason: str
+
+
 @dataclass(frozen=True, slots=True)
 class Group:
     files: tuple[Placed, ...]  # the head first
     landing_page: Member | None
     reasons: tuple[str, ...]
+    evidence: tuple[Evidence, ...] = ()
+    missing: tuple[Missing, ...] = ()
+    in_other_languages: tuple[str, ...] = ()  # the keys of the files that are offered beside it as translations
 
     @property
     def head(self) -> Member:

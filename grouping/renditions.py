@@ -1,12 +1,13 @@
-"""One work in several formats: a PDF beside its Word original, its PostScript copy or its ZIP file."""
+"""One work in several formats: a PDF beside its Word original, its PostScript copy, its ZIP file or its web page."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from urllib.parse import urlsplit
 
+from rapidfuzz import fuzz
+
 from engine.reading.formats import WORD_PROCESSING
-from grouping.divisions import in_address
-from grouping.model import Member
+from grouping.model import Member, Target
 from grouping.sketches import resemblance
 from grouping.traits import folded
 
@@ -14,22 +15,56 @@ from grouping.traits import folded
 _FORMATS = ("pdf", *WORD_PROCESSING, "epub", "image", "text", "postscript", "wordperfect", "word95")
 _LEAST_UNDER_ONE_NAME = 0.15  # five pages at each end are not the same stretch of text in two formats
 _LEAST_UNDER_ONE_TITLE = 0.5
+_SAME_TITLE = 95
 _MOST_COMPARED = 12  # more files than this under one title are a serial's issues
 
 
-def renditions(members: Iterable[Member]) -> dict[Member, list[Member]]:
-    """Each work that comes in more than one format: its best file, with the others."""
+def renditions(members: Iterable[Member], placed: Container[str]) -> dict[Member, list[Member]]:
+    """Each work that comes in more than one format: its best file, with the others.
+
+    A file whose content a person has `placed` is set aside for no other.
+    """
     alike: dict[tuple[object, ...], list[Member]] = defaultdict(list)
     works: dict[Member, list[Member]] = {}
     for member in sorted((each for each in members if each.format in _FORMATS), key=_preference):
         marks = list(_marks(member))
-        earlier = (each for mark in marks if len(alike[mark]) <= _MOST_COMPARED for each in alike[mark])
+        earlier = () if member.content in placed else _sharing(marks, alike)
         if best := next((each for each in earlier if _renders(member, each, works.get(each, []))), None):
             works.setdefault(best, []).append(member)
         else:
             for mark in marks:
                 alike[mark].append(member)
     return works
+
+
+def web_renditions(members: Sequence[Member]) -> dict[Member, list[Member]]:
+    """Each web page that has the name or title of a document, and much the same text, with such documents."""
+    alike: dict[tuple[object, ...], list[Member]] = defaultdict(list)
+    for member in members:
+        for mark in _marks(member) if member.format in _FORMATS and not member.traits.unread else ():
+            alike[mark].append(member)
+    pages = (each for each in members if each.is_web_page and each.accepted)
+    found = ((page, [each for each in _sharing(_marks(page), alike) if _renders(page, each, [])]) for page in pages)
+    return {page: documents for page, documents in found if documents}
+
+
+def namesakes(page: Member, targets: Sequence[Target]) -> list[Member]:
+    """The documents that a page links to, and whose title it bears. A book may offer its PDF in its menu."""
+    offered = (each.member for each in targets if not each.link.navigation or page.accepted)
+    documents = dict.fromkeys(each for each in offered if not each.is_web_page)
+    # A file that was not read may have its title from this very page, and cannot be shown to be the page's text.
+    known = (each for each in documents if not (each.traits.unread and page.accepted))
+    return [each for each in known if each.title and page.title and _same_title(each.title, page.title)]
+
+
+def _same_title(one: str, other: str) -> bool:
+    one, other = folded(one), folded(other)
+    numbers = [[word for word in title.split() if word.isdigit()] for title in (one, other)]
+    return numbers[0] == numbers[1] and fuzz.ratio(one, other) >= _SAME_TITLE
+
+
+def _sharing(marks: Iterable[tuple[object, ...]], alike: Mapping[tuple[object, ...], list[Member]]) -> Iterator[Member]:
+    return (each for mark in marks if len(bearers := alike.get(mark, ())) <= _MOST_COMPARED for each in bearers)
 
 
 def _preference(member: Member) -> tuple[object, ...]:
@@ -46,7 +81,7 @@ def _marks(member: Member) -> Iterator[tuple[object, ...]]:
 
 def _name(member: Member) -> tuple[object, ...]:
     """Without its extension. The query counts, as one script may serve every file."""
-    return in_address(member.key), urlsplit(member.key).query
+    return member.address, urlsplit(member.key).query
 
 
 def _renders(member: Member, best: Member, others: list[Member]) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from engine.reading.document import Document, Line, Page
 from grouping.divisions import Division, in_heading
+from grouping.folios import Margins, division_by_folios, printed_range
 
 _OPENING_LINES = 4
 _MARGIN = 0.13  # of the page's height
@@ -23,6 +24,8 @@ class Traits:
     text_digest: str | None = None  # of a web page's main text, which outlasts a new footer or token
     unread: bool = False  # it is described from the links to it
     zipped: bool = False
+    first_page: int | None = None  # by the numbers that are printed on its pages
+    last_page: int | None = None
 
 
 def traits_of(document: Document) -> Traits:
@@ -32,7 +35,10 @@ def traits_of(document: Document) -> Traits:
         return Traits(_own_division([line for line in document.lines() if line.heading][:1]), text_digest=digest)
     opening = [line for page in document.pages[:1] for line in page.lines if len(line.text) > 3][:_OPENING_LINES]
     zipped = "zip.member" in document.properties
-    return Traits(_own_division(opening), _running_heads(document), unread=not document.pages, zipped=zipped)
+    margins = {page.number: _outermost(page) for page in document.pages}
+    first, last = printed_range(margins, document.page_count)
+    division = _own_division(opening) or division_by_folios(margins)
+    return Traits(division, _running_heads(margins), None, not document.pages, zipped, first, last)
 
 
 def folded(text: str) -> str:
@@ -45,9 +51,9 @@ def _own_division(lines: list[Line]) -> Division | None:
     return next((each for each in found if each and each.kind in ("chapter", "appendix", "attachment")), None)
 
 
-def _running_heads(document: Document) -> tuple[str, ...]:
-    counts = Counter(text for page in document.pages for text in dict.fromkeys(_in_margins(page)))
-    least = 1 if len(document.pages) <= 2 else 2
+def _running_heads(margins: Margins) -> tuple[str, ...]:
+    counts = Counter(text for lines in margins.values() for text in dict.fromkeys(_heads_among(lines)))
+    least = 1 if len(margins) <= 2 else 2
     return tuple(text for text, count in counts.most_common(_MOST_RUNNING_HEADS) if count >= least)
 
 
@@ -58,8 +64,8 @@ def _outermost(page: Page) -> list[Line]:
     return [line for line in page.lines if line.box and not _MARGIN < line.box[1] / (page.height or 1) < 1 - _MARGIN]
 
 
-def _in_margins(page: Page) -> list[str]:
-    lines = (folded(_PAGE_NUMBER.sub("", line.text)) for line in _outermost(page) if len(line.text) < 100)
+def _heads_among(margin: list[Line]) -> list[str]:
+    lines = (folded(_PAGE_NUMBER.sub("", line.text)) for line in margin if len(line.text) < 100)
     return [
         text
         for text in lines

@@ -9,7 +9,7 @@ from engine.metadata.resources import load_resources
 from engine.reading import READER_VERSION
 from engine.reading.ocr import find_tesseract
 from govharvest.errors import SourceFailed, WrongCall
-from govharvest.pipeline.assembling import rebase_publications, update_publications
+from govharvest.pipeline.grouping.assembling import rebase_publications, update_publications
 from govharvest.pipeline.assessing import assessor_for
 from govharvest.pipeline.catalog_sources import Source, local_files
 from govharvest.pipeline.digests import folder_digest

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sqlalchemy import Connection
 
 from govharvest.pipeline.catalogs import loaded_catalogs
-from govharvest.pipeline.identity import are_among
+from govharvest.pipeline.grouping.identity import are_among
 from govharvest.pipeline.verdicts import open_matcher
 from govharvest.reports.entries import CANDIDATE_VERDICTS
 from govharvest.reports.values import Json

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from catalog_match.verdict import Verdict
 from engine.metadata.model import Metadata
-from govharvest.pipeline.identity import carry_over
+from govharvest.pipeline.grouping.identity import carry_over
 from govharvest.workspace.publications import Grouping, Publication, PublicationFile
 
 

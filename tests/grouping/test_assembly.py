@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from grouping.assembly import assemble
 from grouping.divisions import in_heading
 from grouping.model import Member, Reference
+from grouping.rules.ruleset import load_grouping_rules
 from grouping.traits import Traits
 
 SITE = "https://hsb.example/"
@@ -22,7 +23,7 @@ def groups(members, links=None):
             Reference(SITE + name, text) for name, text in (links or {}).get(page.key.removeprefix(SITE), {}).items()
         ]
 
-    return assemble(members, references)
+    return assemble(members, references, load_grouping_rules())
 
 
 def names(members, links=None):

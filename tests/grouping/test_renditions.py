@@ -1,6 +1,7 @@
 from engine.reading.document import Document, Line, Page
 from grouping.assembly import assemble
 from grouping.model import Member, Reference
+from grouping.rules.ruleset import load_grouping_rules
 from grouping.sketches import sketch_of
 from grouping.traits import Traits
 
@@ -14,7 +15,7 @@ def file(name, about="silt", scope="in", form=None, **more):
 
 
 def groups(*members, links=()):
-    found = assemble(members, lambda _: [Reference(member.key, text) for member, text in links])
+    found = assemble(members, lambda _: [Reference(member.key, text) for member, text in links], load_grouping_rules())
     return sorted([f"{each.member.sha256} {each.role}" for each in group.files] for group in found)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from govharvest.pipeline.assembling import update_publications
+from govharvest.pipeline.grouping.assembling import update_publications
 from govharvest.pipeline.assessing import assessor_for
 from govharvest.pipeline.examining import Equipment
 from govharvest.pipeline.harvesting.crawling import Crawl

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 
 from catalog_match.verdict import Verdict
 from engine.reading import READER_VERSION
-from govharvest.pipeline.identity import carry_over
+from govharvest.pipeline.grouping.identity import carry_over
 from govharvest.pipeline.progress import Progress
 from govharvest.pipeline.verdicts import Matcher
 from govharvest.workspace import assessments, departures, differences, files, publications

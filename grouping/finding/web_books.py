@@ -1,14 +1,10 @@
-"""A book made of web pages in one folder, which lead to one another by "next" links or by a shared contents list."""
+"""A book made of web pages that lead to one another by "next" and "previous" links, or by a shared contents list."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from grouping.divisions import in_address
-from grouping.model import LIKE_A_BOOK, Join, Member, Target
-
-_NEXT = re.compile(r"\W*(?:next|siguiente)(?: (?:page|chapter|section|p[aá]gina|cap[ií]tulo)\b|:|\W*$)", re.IGNORECASE)
-_LEAST_SHARE_OF_PARTS = 0.25
+from grouping.finding.targets import turns_to
+from grouping.model import ABSENT, LIKE_A_BOOK, Member, Proposal, Target
 
 
 class WebBooks:
@@ -16,31 +12,34 @@ class WebBooks:
 
     def __init__(self) -> None:
         self._following: dict[Member, Member] = {}
+        self._preceding: dict[Member, Member] = {}
         self._beside: dict[Member, dict[Member, None]] = {}  # the pages in its folder that a page links to, in order
 
     def see(self, page: Member, targets: Sequence[Target]) -> None:
-        folder = _folder(page)
-        near = [each for each in targets if each.member.is_web_page and _folder(each.member) == folder]
-        for each in near:
-            if "next" in each.link.rel.split() or _NEXT.match(each.link.text):
-                self._following.setdefault(page, each.member)
-        if page in self._following or any(_reads_as_part(each) for each in (page, *(each.member for each in near))):
-            self._beside[page] = dict.fromkeys(each.member for each in near)
+        pages = [each for each in targets if each.member.is_web_page]
+        for each in pages:
+            if _are_near(page, each.member) and (turn := turns_to(each.link)):
+                (self._following if turn == "next" else self._preceding).setdefault(page, each.member)
+        beside = [each.member for each in pages if each.member.address.folder == page.address.folder]
+        if page in self._following or any(each.reads_as_part for each in (page, *beside)):
+            self._beside[page] = dict.fromkeys(each for each in beside if each.scope != ABSENT)
 
-    def joins(self) -> Iterator[Join]:
-        for pages in self._linked_sets():
-            # Blog posts, result lists and a newsletter's issues are chained too, but do not read as parts.
-            if sum(map(_reads_as_part, pages)) >= _LEAST_SHARE_OF_PARTS * len(pages):
-                yield self._book(pages)
+    def proposals(self) -> Iterator[Proposal]:
+        for page, before in self._preceding.items():
+            self._following.setdefault(before, page)
+        return map(self._book, self._linked_sets())
 
     def _linked_sets(self) -> Iterator[list[Member]]:
         ties = defaultdict(list)
-        for page, others in self._beside.items():
-            for other in others:
-                mutual = _reads_as_part(page) and _reads_as_part(other) and page in self._beside.get(other, ())
-                if mutual or self._following.get(page) is other:
-                    ties[page].append(other)
-                    ties[other].append(page)
+        mutual = (
+            (page, other)
+            for page, others in self._beside.items()
+            for other in others
+            if page.reads_as_part and other.reads_as_part and page in self._beside.get(other, ())
+        )
+        for page, other in (*self._following.items(), *mutual):
+            ties[page].append(other)
+            ties[other].append(page)
         seen: set[Member] = set()
         followers = set(self._following.values())
         for first in sorted(ties, key=lambda page: page in followers):
@@ -52,14 +51,15 @@ class WebBooks:
                     seen.update(new)
                 yield pages
 
-    def _book(self, pages: list[Member]) -> Join:
+    def _book(self, pages: list[Member]) -> Proposal:
         head = self._contents_page(pages) or pages[0]
         listed, bound = self._beside.get(head, {}), set(pages)
         # A glossary looks like nothing alone; it belongs if nearly all else on the contents list does.
         nearly_all = len(bound.intersection(listed)) >= 0.8 * len(listed)
         ordered = [each for each in listed if each in bound or (nearly_all and head in self._beside.get(each, ()))]
         divisions = {page: page.traits.division for page in (head, *ordered, *pages)}
-        return Join(divisions, f"{len(divisions)} {LIKE_A_BOOK}", head)
+        held = sum(page.scope != ABSENT for page in divisions)
+        return Proposal("web book", divisions, f"{held} {LIKE_A_BOOK}", head)
 
     def _contents_page(self, pages: list[Member]) -> Member | None:
         """One that links to most of the pages and that most link back to. Where all do, the book's first page."""
@@ -74,9 +74,12 @@ class WebBooks:
         )
 
 
-def _folder(page: Member) -> str:
-    return in_address(page.key).folder
-
-
-def _reads_as_part(page: Member) -> bool:
-    return page.scope == "part" or page.traits.division is not None
+def _are_near(page: Member, other: Member) -> bool:
+    """Some site builders give each page a folder of its own, with nothing in it but an index page."""
+    ours, theirs = page.address, other.address
+    if ours.folder == theirs.folder:
+        return True
+    are_indexes = all(
+        not each.stem and (not each.division or each.division.label == "Index") for each in (ours, theirs)
+    )
+    return are_indexes and (ours.folder.startswith(theirs.parent) or theirs.folder.startswith(ours.parent))

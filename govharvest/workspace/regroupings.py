@@ -1,0 +1,58 @@
+"""People's merges and splits. They cannot be rebuilt, so rows are only ever added."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from sqlalchemy import Connection, insert, select
+
+from engine.plain import from_plain, to_plain
+from govharvest.workspace.publications import PublicationFile
+from govharvest.workspace.schema import regrouping
+
+MERGE, SPLIT, UNDO = "merge", "split", "undo"
+
+
+@dataclass(frozen=True, slots=True)
+class SeenFile:
+    """It is stored, so a new field needs a default."""
+
+    file: PublicationFile  # with the role that it is to have
+    sketch: str  # by this and the next, it is known again after a correction
+    statements: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Regrouping:
+    action: str
+    sets: tuple[tuple[SeenFile, ...], ...]  # each is to be one publication, apart from the others
+    made_by: str
+    note: str | None = None
+    undoes: int | None = None
+    id: int = 0
+    made_at: datetime = field(default_factory=lambda: datetime.now(UTC))
+
+
+_PLAIN = ("action", "made_by", "note", "undoes", "made_at")
+
+
+def add(connection: Connection, agency_id: int, given: Regrouping) -> int:
+    row = {name: getattr(given, name) for name in _PLAIN} | {"agency_id": agency_id, "sets": to_plain(given.sets)}
+    new_id: int = connection.execute(insert(regrouping).returning(regrouping.c.id), row).scalar_one()
+    return new_id
+
+
+def of_agency(connection: Connection, agency_id: int) -> list[Regrouping]:
+    rows = connection.execute(select(regrouping).where(regrouping.c.agency_id == agency_id).order_by(regrouping.c.id))
+    return [
+        Regrouping(
+            sets=tuple(tuple(from_plain(SeenFile, each) for each in files) for files in row.sets),
+            **{name: getattr(row, name) for name in ("id", *_PLAIN)},
+        )
+        for row in rows
+    ]
+
+
+def in_force(history: Sequence[Regrouping]) -> list[Regrouping]:
+    undone = {each.undoes for each in history}
+    return [each for each in history if each.action != UNDO and each.id not in undone]

@@ -1,0 +1,1 @@
+"""The grouping rules, written in the language of the scope rules."""
