@@ -1,0 +1,1 @@
+"""Whether the step from one version to the next looks like honest editing."""

@@ -1,0 +1,1 @@
+"""How alike documents are in their words, images and vector graphics, and what differs between two."""
