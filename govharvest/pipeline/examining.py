@@ -172,6 +172,11 @@ def scope_file(equipment: Equipment, task: LocalFile) -> Scoped:
     return Scoped(judge(equipment, equipment.rules, subject, Content("", "", task.path))[0], _unread_pages(document))
 
 
+def read_and_describe(tools: Tools, task: LocalFile) -> tuple[Document, Metadata]:
+    document = read_local(tools, task)
+    return document, _describe(tools, document, task)[0]
+
+
 def read_local(tools: Tools, task: LocalFile) -> Document:
     if task.path.is_dir():
         raise Unreadable("it is a folder, which only `run` takes")

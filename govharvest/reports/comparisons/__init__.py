@@ -1,0 +1,1 @@
+"""What `compare` found: as JSON values, and as a page."""
