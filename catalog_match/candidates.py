@@ -13,17 +13,18 @@ from catalog_match.drafting.genres import genres
 from catalog_match.drafting.headings import headings, issuer
 from catalog_match.drafting.locations import locations, other_versions, web_links
 from catalog_match.drafting.materials import material_of
-from catalog_match.drafting.model import Access, Candidate, Part
+from catalog_match.drafting.model import Access, Candidate, Edition, Part
 from catalog_match.drafting.notes import cautions, notes, source_of_description
 from catalog_match.drafting.parts import contents_note
 from catalog_match.drafting.printed import class_number
 from catalog_match.drafting.provenance import Provenance
+from catalog_match.drafting.relatives import other_editions
 from catalog_match.drafting.titles import Title, title_field, title_of, variant_titles
 from catalog_match.entry import Entry
 from catalog_match.suggesting.model import Suggestion
 from catalog_match.transcription import personal_names
 
-__all__ = ["Access", "Candidate", "Part", "draft_record"]
+__all__ = ["Access", "Candidate", "Edition", "Part", "draft_record"]
 
 # Of our own fields, those that stay beside a twin's description, unless it has the like.
 _BESIDE_A_TWIN = ("020", "022", "024", "086", "088", "264", "336", "337", "338", "505", "506", "520", "653")
@@ -47,6 +48,7 @@ def draft_record(
         *suggested,
         *cautions(candidate, links),
         *source_of_description(candidate, links, title),
+        *other_editions(candidate),
         *other_versions(candidate),
         *locations([] if candidate.vanished else links),
         *provenance.fields,

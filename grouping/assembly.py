@@ -23,7 +23,7 @@ def assemble(
     references: References,
     rules: GroupingRules,
     bundles: Sequence[Bundle] = (),
-    observe: Observer = lambda *_: None,
+    observe: Observer | None = None,
 ) -> list[Group]:
     """The publications among these files. `references` gives a web page's links, and is asked once for each page.
 
@@ -37,7 +37,7 @@ def assemble(
         for proposal in proposals:
             if rules.accept(evidence := rules.weigh(proposal)):
                 yield proposal, evidence
-            else:
+            elif observe:
                 observe(proposal, evidence, REFUSED)
 
     # The longest lists go first: a page that cites two chapters knows less than the contents page.
@@ -47,7 +47,9 @@ def assemble(
         *zip(unshared, (evidence for _, evidence in listed), strict=True),
         *accepted(_less_sure(pages, shapes.distinct)),
     ):
-        observe(proposal, evidence, works.join(proposal, evidence))
+        outcome = works.join(proposal, evidence)
+        if observe:
+            observe(proposal, evidence, outcome)
     works.settle_heads()
     for page, files in (web_renditions(shapes.distinct) | pages.namesakes).items():
         works.attach(page, files)

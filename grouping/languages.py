@@ -10,7 +10,18 @@ from grouping.model import ABSENT, Member, Target
 _PAIRS = """en:English es:Spanish fr:French de:German pt:Portuguese ru:Russian zh:Chinese vi:Vietnamese ko:Korean
     tl:Tagalog ar:Arabic ht:Creole ja:Japanese it:Italian pl:Polish hi:Hindi so:Somali fa:Persian"""
 NAMES = {pair[:2]: pair[3:] for pair in _PAIRS.split()}
-_OWN_NAMES = ("espanol", "francais", "deutsch", "portugues", "tieng viet", "kreyol", "haitian creole", "中文", "한국어", "русский")
+_OWN_NAMES = (
+    "espanol",
+    "francais",
+    "deutsch",
+    "portugues",
+    "tieng viet",
+    "kreyol",
+    "haitian creole",
+    "中文",
+    "한국어",
+    "русский",
+)
 _FOREIGN = "|".join(folded(name) for name in (*NAMES.values(), *_OWN_NAMES) if name != "English")
 _OFFERS_A_TRANSLATION = re.compile(
     rf"(?:(?:download|view|read|also|available|pdf|version|in|en|leer|disponible) ){{0,4}}(?:{_FOREIGN})"

@@ -33,7 +33,8 @@ _PERIODIC_KINDS = ("newsletter", "statistical release")
 def looks_like_an_issue(candidate: Candidate) -> bool:
     metadata = candidate.metadata
     has_its_own_issn = metadata.issn and not (metadata.series or metadata.report_numbers or metadata.doi)
-    return bool(candidate.kind in _PERIODIC_KINDS or has_its_own_issn or _PERIODIC.search(_whole_title(candidate)))
+    is_periodic = candidate.has_other_issues or candidate.kind in _PERIODIC_KINDS
+    return bool(is_periodic or has_its_own_issn or _PERIODIC.search(_whole_title(candidate)))
 
 
 def designation(candidate: Candidate) -> str:

@@ -25,6 +25,17 @@ class Part:
 
 
 @dataclass(frozen=True, slots=True)
+class Edition:
+    """Another harvested publication that is an edition or a translation of this one."""
+
+    relationship: str  # such as "Revision of"
+    id: str
+    title: str | None
+    edition: str | None
+    year: int | None
+
+
+@dataclass(frozen=True, slots=True)
 class Candidate:
     id: str
     metadata: Metadata
@@ -42,6 +53,11 @@ class Candidate:
     text: str = ""  # of the head file's first and last pages
     link_texts: tuple[str, ...] = ()  # of the links to it
     twin: Entry | None = None  # the record of its version on paper, film or disc
+    missing: tuple[str, ...] = ()  # a clause for each part that it lacks
+    supersessions: tuple[str, ...] = ()  # a note for each statement of what it supersedes, or what supersedes it
+    editions: tuple[Edition, ...] = ()
+    has_other_issues: bool = False
+    altered_on: str | None = None  # when a suspicious change at its address was noticed
 
     @property
     def is_continuing(self) -> bool:

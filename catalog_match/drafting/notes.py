@@ -27,6 +27,7 @@ from engine.metadata.values.distribution import restricts
 from engine.metadata.vocabulary import squeezed
 
 _ABSTRACT_BYTES = 9000
+_MOST_MISSING = 10
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _REVISED = re.compile(r"(?i)\b(?:last )?(?:updated|revised|rev\.|amended|(?:actualiz|revis)ad[oa])(?: on| en| el|:)? $")
 _FUNDED_PARTS = {"e": "program_element_number", "f": "project_number", "g": "task_number", "h": "work_unit_number"}
@@ -38,6 +39,7 @@ def notes(candidate: Candidate) -> Iterator[Field]:
         return
     metadata = candidate.metadata
     yield from (field("500", "  ", ("a", note)) for note in _quotations(candidate))
+    yield from (field("500", "  ", ("a", _ended(clean(note)))) for note in candidate.supersessions)
     yield from _thesis(metadata)
     if restricts(statement := phrase(metadata.distribution)):
         yield field("506", "1 ", ("a", with_period(statement)))
@@ -49,6 +51,10 @@ def notes(candidate: Candidate) -> Iterator[Field]:
 
 def cautions(candidate: Candidate, links: list[Access]) -> Iterator[Field]:
     return (field("500", "  ", ("a", note)) for note in (DRAFT_NOTE, *_cautions(candidate, links)))
+
+
+def _ended(note: str) -> str:
+    return f'{with_period(note[:-1])}"' if note.endswith('"') else with_period(note)
 
 
 def _quotations(candidate: Candidate) -> Iterator[str]:
@@ -80,6 +86,11 @@ def _cautions(candidate: Candidate, links: list[Access]) -> Iterator[str]:
         yield "Title, date or authors may have been misread."
     if candidate.fragment:
         yield "May be only a part of a larger publication."
+    if lacking := candidate.missing:
+        more = f"; and {len(lacking) - _MOST_MISSING} more" if lacking[_MOST_MISSING:] else ""
+        yield f"Harvested copy is incomplete: {'; '.join(lacking[:_MOST_MISSING])}{more}."
+    if candidate.altered_on:
+        yield f"Content may have been removed or altered at the same address (noticed {candidate.altered_on})."
     if not (candidate.record_as or candidate.twin) and looks_like_an_issue(candidate):
         yield "May be an issue of a serial."
     if candidate.catalog_only:

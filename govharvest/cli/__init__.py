@@ -12,10 +12,12 @@ from govharvest.cli import (
     audit,
     batches,
     catalog,
+    comparing,
     crawls,
     deciding,
     documents,
     exporting,
+    groups,
     harvest,
     reading,
     results,
@@ -50,8 +52,10 @@ app.command()(reading.read)
 app.command()(documents.extract)
 app.command()(documents.scope)
 app.command()(documents.match)
+app.command()(comparing.compare)
 app.command()(training.train)
 app.add_typer(crawls.app, name="crawls")
+app.add_typer(groups.app, name="groups")
 app.add_typer(batches.app, name="batches")
 app.add_typer(catalog.app, name="catalog")
 app.add_typer(rules.app, name="rules")

@@ -24,7 +24,7 @@ _VERDICTS = {
     "online": "catalogued",
     "serial": "covered by a serial or integrating record",
 }
-_OCR_EXAMPLES = 10
+_EXAMPLES = 10
 
 
 def print_summary(summary: Json, workspace: Path, *narrowing: str) -> None:
@@ -41,6 +41,7 @@ def print_summary(summary: Json, workspace: Path, *narrowing: str) -> None:
     _print_counts(f"Publications{against}", summary["verdicts"], _VERDICTS)
     if summary["publications"]:
         say("  Changes: " + ", ".join(f"{count:,} {name}" for name, count in summary["changes"].items() if count))
+    _print_suspicious(summary["suspicious"])
     for outcome in PROBLEM_OUTCOMES:
         _print_problems(summary, outcome, place)
     _print_needing_ocr(summary["needs_ocr"])
@@ -66,15 +67,23 @@ def _print_problems(summary: Json, outcome: str, place: tuple[str, ...]) -> None
         say(f"  and {more:,} more: {command('files', *place, '--outcome', outcome)}")
 
 
+def _print_suspicious(steps: list[Json]) -> None:
+    if steps:
+        say()
+        say(f"Suspicious changes: {len(steps):,}")
+    for each in steps[:_EXAMPLES]:
+        say(f"  {each['url']}: {' '.join(each['reasons'])}")
+
+
 def _print_needing_ocr(urls: list[str]) -> None:
     if not urls:
         return
     say()
     say(f"Scanned pages were not read in {counted(len(urls), 'document')}")
-    for url in urls[:_OCR_EXAMPLES]:
+    for url in urls[:_EXAMPLES]:
         say(f"  {url}")
-    if len(urls) > _OCR_EXAMPLES:
-        say(f"  and {len(urls) - _OCR_EXAMPLES:,} more, which --json lists")
+    if len(urls) > _EXAMPLES:
+        say(f"  and {len(urls) - _EXAMPLES:,} more, which --json lists")
     say(f"  {TESSERACT_REMEDY}")
 
 
@@ -90,6 +99,11 @@ def _print_next(summary: Json, place: tuple[str, ...]) -> None:
     if summary["files"]["special"]:
         steps["To see what is held for a person"] = command("files", *place, "--outcome", "special")
         steps["To release one"] = command("overrule", "URL", "--as", "in", *place[:2])
+    if summary["suspicious"]:
+        steps["To see the suspicious changes"] = command("groups", "list", *place, "--only", "suspicious")
+    if incomplete := summary["incomplete"]:
+        lacking = f"To see what is missing from {counted(incomplete, 'publication')}"
+        steps[lacking] = command("groups", "list", *place, "--only", "incomplete")
     if summary["candidates"]:
         export = command("export", *place, "--format", "marc", "--output", "candidates.mrc")
         steps[f"To get records for {counted(summary['candidates'], 'candidate')}"] = export

@@ -1,6 +1,7 @@
 """A scope decision and the way of an address, set out for a person."""
 
-from govharvest.cli.printing import counted, say
+from govharvest.cli.group_words import show_grouping
+from govharvest.cli.printing import counted, item, say
 from govharvest.cli.showing import weight_of
 from govharvest.reports.values import Json
 from scope_rules.rule import IN_THE_TOTAL
@@ -33,13 +34,13 @@ def show_explained(label: str, line: Json, thresholds: Thresholds) -> None:
 
 def show_decision(decision: Json, thresholds: Thresholds | None = None) -> None:
     cause = f" ({decision['cause']})" if decision["cause"] else ""
-    _item("Rules say", f"{decision['scope']}: {_OUTCOMES[decision['scope']]}{cause}")
-    _item("Kind", decision["kind"])
-    _item("Federal", _whose(decision))
+    item("Rules say", f"{decision['scope']}: {_OUTCOMES[decision['scope']]}{cause}")
+    item("Kind", decision["kind"])
+    item("Federal", _whose(decision))
     if decision["catalog_only"]:
-        _item("Program", "for cataloguing only, and not for depository libraries")
+        item("Program", "for cataloguing only, and not for depository libraries")
     certainty = "sure" if decision["sure"] else "not sure, so a person should look"
-    _item("Score", f"{decision['score']:.1%} likely to be a publication or a part of one; {certainty}")
+    item("Score", f"{decision['score']:.1%} likely to be a publication or a part of one; {certainty}")
     for sign, question in _QUESTIONS.items():
         if reasons := [each for each in decision["reasons"] if each["sign_of"] == sign]:
             say(f"  {question}")
@@ -48,7 +49,7 @@ def show_decision(decision: Json, thresholds: Thresholds | None = None) -> None:
                 if reason["found"]:
                     say(f"             {reason['found']}")
     total = sum(each["weight"] for each in decision["reasons"] if each["sign_of"] in IN_THE_TOTAL)
-    _item("Total", f"{round(total, 6):+g}" + (_scale(thresholds) if thresholds else ""))
+    item("Total", f"{round(total, 6):+g}" + (_scale(thresholds) if thresholds else ""))
 
 
 def _scale(thresholds: Thresholds) -> str:
@@ -65,20 +66,20 @@ def _whose(decision: Json) -> str:
 def show_trace(line: Json) -> None:
     say(line["url"] or line["given"])
     say(f"  {line['because']}")
-    _item("Agency", line["agency"])
+    item("Agency", line["agency"])
     for page in line["linked_from"]:
-        _item("Linked from", page)
+        item("Linked from", page)
     if visit := line["last_try"]:
         was_asked = visit["status"] and not line["url"].startswith("file:")
         answer = visit["problem"] or (f"answered {visit['status']}" if was_asked else "imported")
-        _item("Last tried", f"{visit['at'][:10]}: {answer}")
+        item("Last tried", f"{visit['at'][:10]}: {answer}")
     for target in line["redirects"]:
-        _item("Redirects to", target)
-    _item("Title", line["title"])
+        item("Redirects to", target)
+    item("Title", line["title"])
     if line["scope_decision"]:
         show_decision(line["scope_decision"])
     for label in line["labels"]:
-        _item("Labelled" if label["origin"] == "import" else "Decided", label_in_words(label))
+        item("Labelled" if label["origin"] == "import" else "Decided", label_in_words(label))
     if line["publication"]:
         _show_publication(line["publication"])
     say()
@@ -90,28 +91,22 @@ def label_in_words(label: Json) -> str:
 
 
 def _show_publication(publication: Json) -> None:
-    _item("Publication", f"{publication['id']}: {publication['title']} ({counted(publication['files'], 'file')})")
+    item("Publication", f"{publication['id']}: {publication['title']} ({counted(publication['files'], 'file')})")
     if publication["role"] != "head":
-        _item("Its head", publication["head"])
-    for reason in publication["grouping"]["reasons"]:
-        _item("Grouped", reason)
+        item("Its head", publication["head"])
+    show_grouping(publication)
     records = f" ({', '.join(publication['records'])})" if publication["records"] else ""
-    _item("Catalog", publication["verdict"] + records)
+    item("Catalog", publication["verdict"] + records)
     for reason in publication["reasons"]:
-        _item("", reason)
+        item("", reason)
     for decision in publication["decisions"]:
         earlier = "" if decision["id"] == publication["id"] else f" (as {decision['id']})"
-        _item("Review" if decision == publication["decision"] else "Earlier", decision_in_words(decision) + earlier)
+        item("Review" if decision == publication["decision"] else "Earlier", decision_in_words(decision) + earlier)
     for batch in publication["batches"]:
-        _item("Batch", f"{batch['name']}, made on {batch['at'][:10]}")
+        item("Batch", f"{batch['name']}, made on {batch['at'][:10]}")
 
 
 def decision_in_words(decision: Json) -> str:
     kind = f", to be recorded as {decision['record_as']}" if decision["record_as"] else ""
     note = f": {decision['note']}" if decision["note"] else ""
     return f"{decision['state']}{kind}, by {decision['by']} on {decision['at'][:10]}{note}"
-
-
-def _item(name: str, value: str | None) -> None:
-    if value:
-        say(f"  {name:13} {value}")

@@ -27,6 +27,11 @@ def say(line: str = "") -> None:
     print(printable(line))
 
 
+def item(name: str, value: str | None) -> None:
+    if value:
+        say(f"  {name:13} {value}")
+
+
 def warn(*messages: str) -> None:
     for message in messages:
         print(printable(message), file=sys.stderr)

@@ -5,8 +5,9 @@ import json
 import os
 import tempfile
 import zlib
-from contextlib import closing
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NoReturn, TypeVar
 
@@ -26,8 +27,10 @@ from engine.runner import Failure, Limits, Workers
 from govharvest.pipeline.digests import file_digest
 from govharvest.workspace import settings
 from govharvest.workspace.results import Assessed, Assessment, Content, Reading
+from grouping.rules.ruleset import GroupingRules, load_grouping_rules
 from grouping.sketches import sketch_of
 from grouping.traits import traits_of
+from grouping.versions.claims import claims_of
 from scope_rules.decision import Decision, Earlier
 from scope_rules.fields import subject_of
 from scope_rules.ruleset import RuleSet
@@ -53,6 +56,7 @@ class Equipment(Tools):
     archives: Path = Path()
     own_resources: str = ""  # the digest of the workspace's templates, lists and models
     former_rules: RuleSet | None = None  # to compare `rules` with
+    grouping_rules: GroupingRules = field(default_factory=load_grouping_rules)
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,11 +117,17 @@ def read_content(equipment: Equipment, content: Content) -> Reading:
     return Reading(hashlib.sha256(plain).hexdigest(), zlib.compress(plain), None, ocr_setup, _unread_pages(document))
 
 
-def _read_stored(equipment: Equipment, content: Content, *, whole: bool = False) -> Document:
+@contextmanager
+def stored_file(archives: Path, content: Content) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         path = content.location if isinstance(content.location, Path) else Path(scratch) / "content"
         if isinstance(content.location, Location):
-            _unpack(equipment.archives, content.location, path)
+            _unpack(archives, content.location, path)
+        yield path
+
+
+def _read_stored(equipment: Equipment, content: Content, *, whole: bool = False) -> Document:
+    with stored_file(equipment.archives, content) as path:
         try:
             return read(path, equipment.tesseract, charset=content.charset or None, whole=whole)
         except NoReader as error:
@@ -127,7 +137,8 @@ def _read_stored(equipment: Equipment, content: Content, *, whole: bool = False)
 def assess_stored(equipment: Equipment, task: StoredDocument) -> Assessed:
     document, metadata = describe_stored(equipment, task)
     decision, subject = judge(equipment, equipment.rules, subject_of(document, metadata, task.context), task.content)
-    assessment = Assessment(document.format, metadata, decision, traits_of(document), sketch_of(document))
+    for_grouping = traits_of(document), sketch_of(document), claims_of(document, metadata)
+    assessment = Assessment(document.format, metadata, decision, *for_grouping)
     return Assessed(assessment, subject.packed())
 
 

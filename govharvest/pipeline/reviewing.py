@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from govharvest.errors import WrongCall
-from govharvest.pipeline.scoping.tracing import trace
+from govharvest.pipeline.scoping.tracing import publications_named
 from govharvest.workspace import publications, reviews
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.publications import Publication
@@ -32,17 +31,12 @@ class Decided:
 
 def decide(workspace: Workspace, given: Sequence[str], agency: str | None, choice: Choice) -> list[Decided]:
     """All of them or none."""
-    found: dict[str, tuple[str, Publication]] = {}
-    agency_ids = set()
-    for address, way in list(trace(workspace, map(str.strip, given), agency)):
-        if not (way.publication and way.agency):
-            raise WrongCall(f"{address} is no publication of this workspace, so nothing was decided; ask `why`.")
-        found.setdefault(way.publication.id, (address, way.publication))
-        agency_ids.add(way.agency.id)
+    found = publications_named(workspace, given, agency, "decided")
+    agency_ids = {owner.id for _, owner, _ in found}
     decided = []
     with workspace.database.writing() as connection:
         former_ids = {key: ids for each in agency_ids for key, ids in publications.former_ids(connection, each).items()}
-        for address, publication in found.values():
+        for address, _, publication in found:
             before = reviews.in_force(reviews.history(connection, publication.id))
             review = _after(before, choice, Seen.of(publication, former_ids.get(publication.id, ())))
             if is_new := review != before:

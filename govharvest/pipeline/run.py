@@ -8,12 +8,13 @@ from crawler.model import Ending
 from engine.metadata.resources import load_resources
 from engine.reading import READER_VERSION
 from engine.reading.ocr import find_tesseract
-from govharvest.errors import SourceFailed, WrongCall
-from govharvest.pipeline.grouping.assembling import rebase_publications, update_publications
+from govharvest.errors import SourceFailed, WorkspaceBusy, WrongCall
 from govharvest.pipeline.assessing import assessor_for
 from govharvest.pipeline.catalog_sources import Source, local_files
 from govharvest.pipeline.digests import folder_digest
 from govharvest.pipeline.examining import Equipment
+from govharvest.pipeline.grouping.assembling import rebase_publications, update_publications
+from govharvest.pipeline.grouping.checking import check_transitions
 from govharvest.pipeline.harvesting.collecting import Harvested
 from govharvest.pipeline.harvesting.crawling import Crawl
 from govharvest.pipeline.harvesting.importing import import_sources
@@ -27,6 +28,7 @@ from govharvest.workspace import agencies, harvests, publications
 from govharvest.workspace.agencies import StoredAgency
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.settings import MAIN_CATALOG, AgencySettings
+from grouping.rules.ruleset import load_grouping_rules
 from scope_rules.loading import load_rules
 
 
@@ -107,6 +109,17 @@ def reassess_agency(workspace: Workspace, agency: StoredAgency, equipment: Equip
     return replace(result, documents_read=result.documents_read + read_again)
 
 
+def apply_decision(workspace: Workspace, concerned: Sequence[StoredAgency], progress: Progress) -> None:
+    """It must be committed first, so that nothing that goes wrong here can lose it."""
+    for agency in concerned:
+        try:
+            reassess_agency(workspace, agency, equip(workspace, workspace.rule_files), progress)
+        except WorkspaceBusy:
+            progress.note(
+                f"A run is working on {agency.name}. The decision is kept, and that run or the next applies it."
+            )
+
+
 def fetch_singly(
     workspace: Workspace, agency: StoredAgency, sources: Sources, equipment: Equipment, progress: Progress
 ) -> dict[str, str]:
@@ -138,7 +151,8 @@ def equip(workspace: Workspace, rule_files: Sequence[Path]) -> Equipment:
     rules = load_rules(rule_files)
     own_resources, resources = folder_digest(workspace.resources), load_resources(workspace.resources)
     tesseract = find_tesseract(workspace.settings.reading.tesseract)
-    return Equipment(tesseract, resources, rules, workspace.archives, own_resources)
+    grouping_rules = load_grouping_rules(workspace.grouping_rule_files)
+    return Equipment(tesseract, resources, rules, workspace.archives, own_resources, grouping_rules=grouping_rules)
 
 
 def _catch_up(workspace: Workspace, agency: StoredAgency, equipment: Equipment, progress: Progress) -> int:
@@ -148,7 +162,7 @@ def _catch_up(workspace: Workspace, agency: StoredAgency, equipment: Equipment, 
             return 0
     progress.note("The readers have changed since the last run, so the stored copies are read again first.")
     documents_read = _assess_files(workspace, agency, equipment, progress)
-    rebase_publications(workspace.database, agency)
+    rebase_publications(workspace.database, agency, equipment.grouping_rules)
     return documents_read
 
 
@@ -162,8 +176,10 @@ def _assess_files(workspace: Workspace, agency: StoredAgency, equipment: Equipme
 def _assess(workspace: Workspace, agency: StoredAgency, equipment: Equipment, progress: Progress) -> RunResult:
     documents_read = _assess_files(workspace, agency, equipment, progress)
     with open_matcher(workspace) as matcher:
-        update_publications(workspace.database, agency, matcher, progress)
-        return RunResult(agency, (), documents_read, sum(each.size for each in matcher.catalogs))
+        due = update_publications(workspace.database, agency, equipment.grouping_rules, matcher, progress)
+        catalog_size = sum(each.size for each in matcher.catalogs)
+    check_transitions(workspace, due, equipment, progress)
+    return RunResult(agency, (), documents_read, catalog_size)
 
 
 def _finish(workspace: Workspace, harvested: Sequence[Harvested]) -> None:

@@ -10,7 +10,7 @@ from pymarc import Record
 
 from catalog_match.local_fields import LocalFields
 from catalog_match.writing import write_records
-from govharvest.reports import gpo_sheet, values
+from govharvest.reports import gpo_sheet, groups, values
 from govharvest.reports.entries import Entry
 from govharvest.reports.layouts import Layout
 from govharvest.reports.records import Drafter
@@ -25,6 +25,7 @@ _COLUMNS = (
     *("agency", "head", "files", "landing_page", "records", "near", "reasons"),
     *("trusted", "scope", "sure", "first_seen", "kind", "catalog_only"),
     *("review", "catalog", "format", *SUGGESTED_COLUMNS, "batches"),
+    *("missing", "supersessions", "related", "suspicious"),
 )
 
 Part = Callable[[BinaryIO], object]  # writes one file
@@ -69,8 +70,7 @@ def _write(items: Iterable[Item], layout: Layout, out: BinaryIO) -> None:
 def _line(entry: Entry, drafter: Drafter) -> values.Json:
     publication = entry.publication
     files = [
-        {"url": file.url, "sha256": file.sha256, "role": file.role, "label": file.label}
-        | {"warc": f"{ARCHIVES_NAME}/{copy.file}", "offset": copy.offset}
+        groups.placed(file) | {"warc": f"{ARCHIVES_NAME}/{copy.file}", "offset": copy.offset}
         for file, copy in zip(publication.files, entry.copies, strict=True)
     ]
     return {
@@ -81,7 +81,7 @@ def _line(entry: Entry, drafter: Drafter) -> values.Json:
         "head": publication.head.url,
         "files": files,
         "landing_page": publication.grouping.landing_page,
-        "grouping": {"reasons": list(publication.grouping.reasons)},
+        **groups.grouped(publication),
         "scope_decision": values.decided(publication.scope_decision),
         **values.matched(publication.verdict),
         "change": publication.change,
@@ -98,4 +98,11 @@ def _line(entry: Entry, drafter: Drafter) -> values.Json:
 
 def _row(line: values.Json) -> values.Json:
     scope = {key: line["scope_decision"][key] for key in ("scope", "sure", "kind", "catalog_only")}
-    return line | scope | suggested_cells(line["suggestions"]) | {"files": [file["url"] for file in line["files"]]}
+    listed = {
+        "files": [file["url"] for file in line["files"]],
+        "missing": [each["text"] for each in line.get("missing", ())],
+        "supersessions": [each["text"] for each in line.get("supersessions", ())],
+        "related": [f"{each['relation']} {each['id']}" for each in line.get("related", ())],
+        "suspicious": [" ".join(each["reasons"]) for each in line.get("integrity", ()) if each["suspicious"]],
+    }  # a stored batch may be older than these keys
+    return line | scope | suggested_cells(line["suggestions"]) | listed

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pymarc import Record
 
 from catalog_match import entry as catalogued
-from catalog_match.candidates import Access, Candidate, Part, draft_record
+from catalog_match.candidates import Access, Candidate, Edition, Part, draft_record
 from catalog_match.catalog import Catalog
 from catalog_match.drafting.twins import can_be_copied
 from catalog_match.suggesting.suggester import Suggester
@@ -17,7 +17,17 @@ from govharvest.workspace.folder import Workspace
 from govharvest.workspace.publications import Publication
 from govharvest.workspace.texts import subject_of
 from grouping.divisions import Division, in_heading
+from grouping.languages import NAMES
 from grouping.model import LIKE_A_BOOK, LISTS_THEM
+from grouping.versions.relations import EARLIER_ISSUE, EARLIER_VERSION, LATER_ISSUE, LATER_VERSION, TRANSLATION
+from grouping.versions.supersession import SUPERSEDED_BY, SUPERSEDES
+
+_RELATIONSHIPS = {
+    EARLIER_VERSION: "Revision of",
+    LATER_VERSION: "Revised as",
+    SUPERSEDES: "Replacement of",
+    SUPERSEDED_BY: "Replaced by",
+}
 
 
 class Drafter:
@@ -44,6 +54,8 @@ class Drafter:
 
     def _candidate(self, entry: Entry) -> Candidate:
         publication, decision = entry.publication, entry.publication.scope_decision
+        lineage = publication.lineage
+        altered = (each for each in lineage.transitions if each.is_suspicious and each.overwritten)
         candidate = Candidate(
             id=publication.id,
             metadata=publication.metadata,
@@ -53,11 +65,16 @@ class Drafter:
             links=tuple(_links(publication)),
             viewed=publication.last_seen.date(),
             vanished=publication.change == "vanished",
-            fragment=decision.scope == "part" and not _has_parts(publication),
+            fragment=publication.is_fragment,
             parts=_parts(publication),
             kind=decision.kind,
             catalog_only=decision.catalog_only,
             record_as=entry.record_as,
+            missing=tuple(each.sentence for each in publication.grouping.missing),
+            supersessions=tuple(each.sentence for each in lineage.claims.supersessions) if lineage.claims else (),
+            editions=tuple(_editions(publication)),
+            has_other_issues=any(each.kind in (EARLIER_ISSUE, LATER_ISSUE) for each in lineage.relatives),
+            altered_on=max((each.noticed_on for each in altered), default=None),
         )
         return replace(self._with_text(candidate, publication), twin=self._twin(candidate))
 
@@ -80,13 +97,17 @@ class Drafter:
         return min(fit, key=lambda record: record.carrier != "Print", default=None)
 
 
-def _has_parts(publication: Publication) -> bool:
-    return any(file.role == "part" for file in publication.files)
+def _editions(publication: Publication) -> Iterator[Edition]:
+    for each in publication.lineage.relatives:
+        language = NAMES.get(each.language or "", "another language")
+        relationship = f"Also issued in {language}" if each.kind == TRANSLATION else _RELATIONSHIPS.get(each.kind)
+        if relationship:
+            yield Edition(relationship, each.id, each.title, each.edition, each.year)
 
 
 def _parts(publication: Publication) -> tuple[Part, ...]:
     """A part that comes in two formats is one part."""
-    if not _has_parts(publication):
+    if not publication.has_parts:
         return ()
     labels = (file.label for file in publication.files if file.role == "part" or (file.role == "head" and file.label))
     divisions = {label or "": in_heading(label or "") for label in labels}
@@ -96,7 +117,7 @@ def _parts(publication: Publication) -> tuple[Part, ...]:
 
 
 def _links(publication: Publication) -> Iterator[Access]:
-    has_parts = _has_parts(publication)
+    has_parts = publication.has_parts
     contents = _contents_page(publication) if has_parts else None
     if contents:
         yield Access(contents, "Contents", "contents")

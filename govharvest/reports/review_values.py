@@ -14,7 +14,7 @@ def reviewed(review: Review) -> Json:
         "record_as": review.record_as,
         "note": review.note,
         "by": review.made_by,
-        "at": _moment(review.made_at),
+        "at": moment(review.made_at),
         "verdict": review.seen.verdict,
         "files": [{"url": file.url, "sha256": file.sha256} for file in review.seen.files],
     }
@@ -27,10 +27,10 @@ def batched(batch: Batch) -> Json:
         "publications": batch.size,
         "options": batch.options,
         "by": batch.made_by,
-        "at": _moment(batch.made_at),
-        "withdrawn": batch.withdrawn_at and {"by": batch.withdrawn_by, "at": _moment(batch.withdrawn_at)},
+        "at": moment(batch.made_at),
+        "withdrawn": batch.withdrawn_at and {"by": batch.withdrawn_by, "at": moment(batch.withdrawn_at)},
     }
 
 
-def _moment(time: datetime) -> str:
+def moment(time: datetime) -> str:
     return time.isoformat(timespec="seconds")

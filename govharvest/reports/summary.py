@@ -20,10 +20,17 @@ _EXAMPLES = 10
 def summarise(workspace: Workspace, result: RunResult) -> values.Json:
     agency_id = result.agency.id
     verdicts, changes = Counter(dict.fromkeys(VERDICTS, 0)), Counter(dict.fromkeys(CHANGES, 0))
+    incomplete, suspicious = 0, []
     with workspace.database.reading() as connection:
         for each in publications.of_agency(connection, agency_id):
             verdicts[each.verdict.verdict] += each.listed
             changes[each.change] += each.listed
+            incomplete += each.listed and each.change != "vanished" and bool(each.grouping.missing)
+            suspicious += [
+                {"id": each.id, "url": one.url, "reasons": list(one.step.reasons)}
+                for one in (each.lineage.transitions if each.listed else ())
+                if one.step and one.step.suspicious and one.noticed_in == each.last_tried_in
+            ]
         obstacles = [crawls.count_obstacles(connection, each.harvest) for each in result.harvested]
         summary: values.Json = {
             "agency": result.agency.real_name,
@@ -37,6 +44,8 @@ def summarise(workspace: Workspace, result: RunResult) -> values.Json:
             "candidates": count_candidates(connection, agency_id),
             "verdicts": dict(verdicts),
             "changes": dict(changes),
+            "incomplete": incomplete,
+            "suspicious": suspicious,
             "catalog_records": result.catalog_size,
             "problems": [
                 {"url": each.url, "outcome": each.outcome, "reason": each.problem}

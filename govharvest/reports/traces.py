@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from govharvest.pipeline.scoping.tracing import Trace, trace
-from govharvest.reports import values
+from govharvest.reports import groups, values
 from govharvest.reports.entries import is_candidate
 from govharvest.reports.review_values import batched, reviewed
 from govharvest.workspace import batches, reviews
@@ -78,7 +78,7 @@ def _publication(
         "title": publication.metadata.title,
         "head": publication.head.url,
         "files": len(publication.files),
-        "grouping": {"reasons": list(publication.grouping.reasons)},
+        **groups.grouped(publication),
         "change": publication.change,
         "candidate": _is_candidate(publication, review),
         **values.matched(publication.verdict),

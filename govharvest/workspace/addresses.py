@@ -34,6 +34,7 @@ class Visit:
     at: datetime
     status: int | None
     problem: str | None
+    obstacle: str | None
 
 
 def find(connection: Connection, agency_id: int, key: str) -> Address | None:
@@ -61,7 +62,7 @@ def followed(connection: Connection, first: Address) -> list[Address]:
 
 def last_visit(connection: Connection, agency_id: int, key: str) -> Visit | None:
     harvests = select(harvest.c.id).where(harvest.c.agency_id == agency_id)
-    query = select(*capture.c["captured_at", "status", "problem"]).where(capture.c.harvest_id.in_(harvests))
+    query = select(*capture.c["captured_at", "status", "problem", "obstacle"]).where(capture.c.harvest_id.in_(harvests))
     row = connection.execute(query.where(capture.c.key == key).order_by(capture.c.captured_at.desc())).first()
     return Visit(*row) if row else None
 

@@ -94,13 +94,25 @@ def store_decisions(connection: Connection, decisions: Mapping[int, Decision], r
 
 
 def members(connection: Connection, agency_id: int) -> Iterator[Member]:
+    return _members(connection, file.c.agency_id == agency_id)
+
+
+def member_at(connection: Connection, agency_id: int, key: str) -> Member:
+    (member,) = _members(connection, (file.c.agency_id == agency_id) & (file.c.key == key))
+    return member
+
+
+def _members(connection: Connection, wanted: ColumnElement[bool]) -> Iterator[Member]:
     query = select(file.c.key, file.c.url, file.c.sha256, file.c.outcome, file.c.assessment, file.c.label_id)
-    for row in connection.execute(query.where(file.c.agency_id == agency_id, file.c.assessment.is_not(None))):
+    for row in connection.execute(query.where(wanted, file.c.assessment.is_not(None))):
         stored, described = row.assessment, row.assessment["metadata"]
-        traits = from_plain(Traits, stored["traits"])
-        description = described["title"], described["year"], tuple(described["report_numbers"]), stored["sketch"]
-        rejected = row.outcome == "out" and (row.label_id is not None or _is_vetoed(stored["decision"]))
-        yield Member(row.key, row.url, row.sha256, stored["format"], row.outcome, traits, *description, rejected)
+        yield Member(
+            *(row.key, row.url, row.sha256, stored["format"], row.outcome, from_plain(Traits, stored["traits"])),
+            *(described["title"], described["year"], tuple(described["report_numbers"]), stored["sketch"]),
+            rejected=row.outcome == "out" and (row.label_id is not None or _is_vetoed(stored["decision"])),
+            authors=tuple(described["authors"]),
+            issued=described.get("issued"),
+        )
 
 
 def _is_vetoed(decision: dict[str, Any]) -> bool:
@@ -108,9 +120,11 @@ def _is_vetoed(decision: dict[str, Any]) -> bool:
 
 
 def assessment_of(connection: Connection, agency_id: int, key: str) -> Assessment:
-    """Where a person has decided on the file, with that in place of the rules' outcome."""
+    """Where a person has decided on the file, with that in place of the rules' outcome. Raises LookupError."""
     query = select(file.c.assessment, file.c.label_id).where(file.c.agency_id == agency_id, file.c.key == key)
-    stored, label_id = connection.execute(query).one()
+    stored, label_id = connection.execute(query).first() or (None, None)
+    if stored is None:
+        raise LookupError(key)
     found = from_plain(Assessment, stored)
     return replace(found, decision=labels.by_id(connection, label_id).applied_to(found.decision)) if label_id else found
 

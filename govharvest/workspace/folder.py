@@ -58,10 +58,15 @@ class Workspace:
     def rule_files(self) -> list[Path]:
         return [self.path_of(name) for name in self.settings.scope.rules]
 
+    @property
+    def grouping_rule_files(self) -> list[Path]:
+        return [self.path_of(name) for name in self.settings.grouping.rules]
+
     def owns(self, path: Path) -> bool:
         """Whether writing to this path would destroy some of the workspace."""
         catalogs = map(self.catalog_path, self.catalog_names)
-        path, own = path.resolve(), (self.database.path, *catalogs, self.settings_path, *self.rule_files)
+        rule_files = *self.rule_files, *self.grouping_rule_files
+        path, own = path.resolve(), (self.database.path, *catalogs, self.settings_path, *rule_files)
         copies = self.archives, self.labelled
         return path in (each.resolve() for each in own) or any(path.is_relative_to(each.resolve()) for each in copies)
 

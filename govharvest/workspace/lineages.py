@@ -1,4 +1,4 @@
-"""A publication's place among others, and among its own earlier states. All is stored, so a new field needs a default."""
+"""A publication's place among others and its own past. All is stored, so a new field needs a default."""
 
 from dataclasses import dataclass
 

@@ -18,7 +18,7 @@ _TO = (
     .limit(_MOST_LINKS_LOOKED_AT)
 )
 _FROM = (
-    select(link.c.key, link.c.text, link.c.rel, link.c.navigation)
+    select(link.c.key, link.c.text, link.c.rel, link.c.navigation, link.c.around)
     .join(file)
     .where(file.c.agency_id == bindparam("agency_id"), file.c.key == bindparam("key"))
     .order_by(link.c.position)

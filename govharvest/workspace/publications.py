@@ -1,7 +1,7 @@
 """Publications, with their lasting ids."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import groupby
 from typing import Any
@@ -12,8 +12,10 @@ from catalog_match.verdict import Verdict
 from crawler.model import Location
 from engine.metadata.model import Metadata
 from engine.plain import from_plain, to_plain
+from govharvest.workspace.lineages import Lineage
 from govharvest.workspace.schema import payload, publication, publication_file
 from govharvest.workspace.upserts import upsert
+from grouping.model import Evidence, Missing
 from scope_rules.decision import Decision
 
 
@@ -38,6 +40,9 @@ class Grouping:
     landing_page: str | None = None
     former_addresses: tuple[str, ...] = ()  # those that redirect to the head
     reader_version: int = 1  # of the readings that its files' marks and its sketch were made from
+    evidence: tuple[Evidence, ...] = ()
+    missing: tuple[Missing, ...] = ()
+    in_other_languages: tuple[str, ...] = ()  # the keys of the files that are offered as its translations
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,10 +62,20 @@ class Publication:
     last_tried_in: int  # the harvest
     listed: bool = True
     merged_into: str | None = None
+    lineage: Lineage = field(default_factory=Lineage)
 
     @property
     def head(self) -> PublicationFile:
         return self.files[0]
+
+    @property
+    def has_parts(self) -> bool:
+        return any(file.role == "part" for file in self.files)
+
+    @property
+    def is_fragment(self) -> bool:
+        """It reads as a chapter or the like, and no other part was found."""
+        return self.scope_decision.scope == "part" and not self.has_parts
 
 
 _PLAIN = (
@@ -80,6 +95,7 @@ _JSON: dict[str, type[Any]] = {
     "scope_decision": Decision,
     "grouping": Grouping,
     "verdict": Verdict,
+    "lineage": Lineage,
 }
 _SAVE = upsert(publication)
 _FILE = ("key", "url", "sha256", "content", "role", "label")
@@ -104,6 +120,11 @@ def with_address(connection: Connection, agency_id: int, key: str) -> list[Publi
     holding = select(publication_file.c.publication_id).where(publication_file.c.key == key).correlate(None)
     own = (publication.c.agency_id + 0 == agency_id) & publication.c.listed  # "+ 0": start from the key
     return list(selected(connection, own & publication.c.id.in_(holding)))
+
+
+def holding(connection: Connection, agency_id: int, key: str) -> Publication | None:
+    """The one that the file at this address is in now."""
+    return next((each for each in with_address(connection, agency_id, key) if each.change != "vanished"), None)
 
 
 def with_landing_page(connection: Connection, agency_id: int, url: str) -> list[Publication]:
@@ -137,6 +158,10 @@ def save(connection: Connection, agency_id: int, changed: Sequence[Publication])
         if each.merged_into:
             aliases = update(publication).where(publication.c.merged_into == each.id)
             connection.execute(aliases.values(merged_into=each.merged_into))
+
+
+def save_lineage(connection: Connection, publication_id: str, lineage: Lineage) -> None:
+    connection.execute(update(publication).where(publication.c.id == publication_id).values(lineage=to_plain(lineage)))
 
 
 def any_read_by_another(connection: Connection, agency_id: int, reader_version: int) -> bool:

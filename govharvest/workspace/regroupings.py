@@ -1,7 +1,7 @@
 """People's merges and splits. They cannot be rebuilt, so rows are only ever added."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
 from sqlalchemy import Connection, insert, select
@@ -36,10 +36,10 @@ class Regrouping:
 _PLAIN = ("action", "made_by", "note", "undoes", "made_at")
 
 
-def add(connection: Connection, agency_id: int, given: Regrouping) -> int:
+def add(connection: Connection, agency_id: int, given: Regrouping) -> Regrouping:
+    """Returns it with its id."""
     row = {name: getattr(given, name) for name in _PLAIN} | {"agency_id": agency_id, "sets": to_plain(given.sets)}
-    new_id: int = connection.execute(insert(regrouping).returning(regrouping.c.id), row).scalar_one()
-    return new_id
+    return replace(given, id=connection.execute(insert(regrouping).returning(regrouping.c.id), row).scalar_one())
 
 
 def of_agency(connection: Connection, agency_id: int) -> list[Regrouping]:

@@ -7,6 +7,7 @@ from crawler.model import Location
 from engine.metadata.model import Metadata
 from engine.runner import Failure
 from grouping.traits import Traits
+from grouping.versions.claims import Claims
 from scope_rules.decision import Decision, Earlier
 
 
@@ -39,6 +40,7 @@ class Assessment:
     decision: Decision
     traits: Traits
     sketch: str
+    claims: Claims | None = None  # None if it was assessed before format 5
 
 
 @dataclass(frozen=True, slots=True)

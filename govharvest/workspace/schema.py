@@ -220,6 +220,7 @@ publication = Table(
     Column("grouping", JSON, nullable=False),
     Column("verdict", JSON, nullable=False),
     Column("matched_under", Text, nullable=False),
+    Column("lineage", JSON, nullable=False, server_default="{}"),
 )
 
 publication_file = Table(
@@ -326,6 +327,20 @@ review = Table(
     Column("record_as", Text),
     Column("note", Text),
     Column("seen", JSON, nullable=False),  # the files, the verdict and the merged ids, as they were then
+)
+
+# People's merges and splits. Rows are only ever added.
+regrouping = Table(
+    "regrouping",
+    tables,
+    Column("id", Integer, primary_key=True),
+    Column("agency_id", ForeignKey("agency.id"), nullable=False),
+    Column("made_at", Moment, nullable=False),
+    Column("made_by", Text, nullable=False),
+    Column("action", Text, nullable=False),
+    Column("note", Text),
+    Column("undoes", ForeignKey("regrouping.id")),
+    Column("sets", JSON, nullable=False),  # the files of each publication that it makes, as they were then
 )
 
 batch = Table(

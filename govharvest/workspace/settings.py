@@ -50,7 +50,7 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Scope:
+class RuleFiles:
     rules: tuple[str, ...] = ()
 
 
@@ -101,7 +101,8 @@ class AgencySettings:
 class Settings:
     crawl: Crawl = Crawl()
     reading: Reading = Reading()
-    scope: Scope = Scope()
+    scope: RuleFiles = RuleFiles()
+    grouping: RuleFiles = RuleFiles()
     catalog: Catalog = Catalog()
     records: Records = Records()
     agencies: tuple[AgencySettings, ...] = ()
@@ -124,7 +125,8 @@ class Settings:
 _SECTIONS: dict[str, type[Any]] = {
     "crawl": Crawl,
     "reading": Reading,
-    "scope": Scope,
+    "scope": RuleFiles,
+    "grouping": RuleFiles,
     "catalog": Catalog,
     "records": Records,
 }

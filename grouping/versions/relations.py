@@ -34,7 +34,11 @@ def relations_among(versions: Sequence[Version], offered: Iterable[tuple[Version
     """Only neighbours are linked, so that a serial of 500 issues has 1,000 links and not 250,000."""
     ties = ties_among(versions)
     families, runs = (
-        [each for each in gathered(list(dict.fromkeys(one for tie in ties for one in tie[:2])), ties, kind) if each.places[1:]]
+        [
+            each
+            for each in gathered(list(dict.fromkeys(one for tie in ties for one in tie[:2])), ties, kind)
+            if each.places[1:]
+        ]
         for kind in (VERSIONS, ISSUES)
     )
     links: dict[Version, list[Link]] = defaultdict(list)
@@ -45,7 +49,11 @@ def relations_among(versions: Sequence[Version], offered: Iterable[tuple[Version
             links[other].append(Link(kinds[1], one, tuple(reasons)))
 
     for before, after in _neighbours(families):
-        kinds = (LATER_VERSION, EARLIER_VERSION) if after.announced or _has_replaced(before, after) else (OTHER_VERSION,) * 2
+        kinds = (
+            (LATER_VERSION, EARLIER_VERSION)
+            if after.announced or _has_replaced(before, after)
+            else (OTHER_VERSION,) * 2
+        )
         link(before.version, after.version, kinds, after.reasons)
     family_of = {place.version: family for family in families for place in family.places}
     for one, other in _successions(versions):
@@ -74,10 +82,14 @@ def _successions(versions: Sequence[Version]) -> Iterator[tuple[Version, Version
             bearing[code].append(version)
     for version in versions:
         for number in version.cited(SUPERSEDES):
-            named = [each for each in bearing.get(number.code, ())[:_MOST_UNDER_ONE_NUMBER] if supersedes(version, each)]
+            named = [
+                each for each in bearing.get(number.code, ())[:_MOST_UNDER_ONE_NUMBER] if supersedes(version, each)
+            ]
             yield from [(version, max(named, key=_date))] if named else ()
         for number in version.cited(SUPERSEDED_BY):
-            named = [each for each in bearing.get(number.code, ())[:_MOST_UNDER_ONE_NUMBER] if supersedes(each, version)]
+            named = [
+                each for each in bearing.get(number.code, ())[:_MOST_UNDER_ONE_NUMBER] if supersedes(each, version)
+            ]
             yield from [(min(named, key=_date), version)] if named else ()
 
 

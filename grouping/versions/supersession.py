@@ -50,7 +50,13 @@ _CITED_NUMBER = re.compile(
 class Supersession:
     kind: str
     text: str  # the other document as it is cited; for a withdrawal, the words that tell of it
-    page: int
+    page: int | None  # None for the page that is about the document
+
+    @property
+    def sentence(self) -> str:
+        if self.kind == WITHDRAWN:
+            return f'Marked as no longer in force: "{self.text}"'
+        return f"{self.kind.capitalize()}: {self.text}"
 
     @property
     def cited_numbers(self) -> list[str]:

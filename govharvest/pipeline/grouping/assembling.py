@@ -8,35 +8,44 @@ from itertools import compress
 
 from sqlalchemy import Connection
 
-from catalog_match.verdict import Verdict
 from engine.reading import READER_VERSION
+from govharvest.pipeline.grouping.describing import publication_of
+from govharvest.pipeline.grouping.gathering import Gathering
 from govharvest.pipeline.grouping.identity import carry_over
+from govharvest.pipeline.grouping.relating import with_overwrites, with_relatives
 from govharvest.pipeline.progress import Progress
 from govharvest.pipeline.verdicts import Matcher
-from govharvest.workspace import assessments, departures, differences, files, publications
+from govharvest.workspace import departures, differences, files, publications
 from govharvest.workspace.agencies import StoredAgency
 from govharvest.workspace.database import Database
-from govharvest.workspace.links import Links
-from govharvest.workspace.publications import Grouping, Publication, PublicationFile
-from grouping.assembly import assemble
-from grouping.model import Group, Member
+from govharvest.workspace.publications import Publication
+from grouping.model import Member
+from grouping.rules.ruleset import GroupingRules
 
 _SAVED_AT_A_TIME = 200
 
 
 def update_publications(
-    database: Database, agency: StoredAgency, matcher: Matcher, progress: Progress, only_since: datetime | None = None
-) -> None:
+    database: Database,
+    agency: StoredAgency,
+    rules: GroupingRules,
+    matcher: Matcher,
+    progress: Progress,
+    only_since: datetime | None = None,
+) -> list[Publication]:
     """Saved in short batches. After a kill, the next run arrives at the same result from whatever was saved.
 
-    While a crawl runs, a known publication's files may be half replaced. `only_since` leaves those alone.
+    While a crawl runs, a known publication's files may be half replaced. `only_since` leaves those alone, and links
+    none. Returns those with a step between versions that is still to be tested.
     """
     with progress.stage("Grouping and matching") as update:
         with database.reading() as connection:
             earlier = {each.id: each for each in publications.of_agency(connection, agency.id)}
-            current = _current(connection, agency, earlier)
+            current = _current(connection, agency, rules, earlier)
         if only_since:
             current = _apart_from([each for each in earlier.values() if each.first_seen < only_since], current)
+        else:
+            current = with_relatives(list(with_overwrites(current, earlier.values())))
         update(0, len(current))
         for start in range(0, len(current), _SAVED_AT_A_TIME):
             batch = current[start : start + _SAVED_AT_A_TIME]
@@ -45,6 +54,7 @@ def update_publications(
             with database.writing() as connection:
                 publications.save(connection, agency.id, changed)
             update(start + len(batch), len(current))
+    return [each for each in current if each.listed and any(one.is_due for one in each.lineage.transitions)]
 
 
 def _apart_from(known: Sequence[Publication], current: Sequence[Publication]) -> list[Publication]:
@@ -54,11 +64,11 @@ def _apart_from(known: Sequence[Publication], current: Sequence[Publication]) ->
     return [each for each in compress(current, is_apart) if each.id not in ids]
 
 
-def rebase_publications(database: Database, agency: StoredAgency) -> None:
+def rebase_publications(database: Database, agency: StoredAgency, rules: GroupingRules) -> None:
     """Restate each publication from new readings of the same copies, so that a new reader is not taken for a change."""
     with database.reading() as connection:
         earlier = {each.id: each for each in publications.of_agency(connection, agency.id)}
-        current = {each.id: each for each in _current(connection, agency, earlier)}
+        current = {each.id: each for each in _current(connection, agency, rules, earlier)}
     rebased = [_rebased(before, current.get(before.id, before)) for before in earlier.values()]
     for start in range(0, len(rebased), _SAVED_AT_A_TIME):
         with database.writing() as connection:
@@ -72,45 +82,15 @@ def _rebased(before: Publication, now: Publication) -> Publication:
     return replace(kept, grouping=replace(kept.grouping, reader_version=READER_VERSION))
 
 
-def _current(connection: Connection, agency: StoredAgency, earlier: Mapping[str, Publication]) -> list[Publication]:
-    members = {member.key: member for member in assessments.members(connection, agency.id)}
-    links = Links(connection, agency.id)
-    groups = assemble(members.values(), lambda page: links.references(connection, page.key))
-    found = [_publication(connection, agency.id, group, links) for group in groups]
+def _current(
+    connection: Connection, agency: StoredAgency, rules: GroupingRules, earlier: Mapping[str, Publication]
+) -> list[Publication]:
+    gathering = Gathering(connection, agency.id)
+    found = [publication_of(connection, agency.id, group, gathering.links) for group in gathering.groups(rules)]
     current = carry_over(found, list(earlier.values()), agency.name, partial(publications.is_taken, connection))
     continued = {each.id for each in current}
     left = (each for each in earlier.values() if each.listed and each.id not in continued)
-    return current + [_not_found_again(connection, agency.id, each, members) for each in left]
-
-
-def _publication(connection: Connection, agency_id: int, group: Group, links: Links) -> Publication:
-    head = assessments.assessment_of(connection, agency_id, group.head.key)
-    has_parts = any(each.role == "part" for each in group.files)
-    sights = {each.member.key: files.last_sight(connection, agency_id, each.member.key) for each in group.files}
-    sight = sights[group.head.key]
-    assert sight is not None
-    seen_at, tried_in = sight[0], max(each[1] for each in sights.values() if each)  # a paused crawl has tried only some
-    landing_page = group.landing_page.url if group.landing_page else None
-    return Publication(
-        id="",
-        files=tuple(
-            PublicationFile(
-                each.member.key, each.member.url, each.member.sha256, each.member.content, each.role, each.label
-            )
-            for each in group.files
-        ),
-        format=head.format,
-        metadata=replace(head.metadata, page_count=None) if has_parts else head.metadata,
-        sketch=head.sketch,
-        scope_decision=head.decision,
-        grouping=Grouping(group.reasons, landing_page, links.former_keys(group.head.key), READER_VERSION),
-        verdict=Verdict("unchecked"),
-        matched_under="",
-        change="new",
-        first_seen=seen_at,
-        last_seen=seen_at,
-        last_tried_in=tried_in,
-    )
+    return current + [_not_found_again(connection, agency.id, each, gathering.members) for each in left]
 
 
 def _not_found_again(

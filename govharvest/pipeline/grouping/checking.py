@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from engine.runner import Failure
-from govharvest.pipeline.examining import Equipment, measure_content, start_workers
+from govharvest.pipeline.examining import Equipment, start_workers
+from govharvest.pipeline.grouping.measuring import measure_content
 from govharvest.pipeline.progress import Progress
 from govharvest.workspace import publications
 from govharvest.workspace.folder import Workspace
@@ -17,17 +18,19 @@ from grouping.integrity.steps import check_step
 _AT_A_TIME = 50
 
 
-def check_transitions(workspace: Workspace, due: Sequence[Publication], equipment: Equipment, progress: Progress) -> None:
-    """No page is given to Tesseract: two whole scans would take longer than the rest of the run."""
+def check_transitions(
+    workspace: Workspace, due: Sequence[Publication], equipment: Equipment, progress: Progress
+) -> None:
     if not due:
         return
     due = sorted(due, key=lambda each: (each.lineage.family or each.id, each.lineage.order or 0))
-    workers = start_workers(replace(equipment, tesseract=None), workspace.settings.reading)
-    with workers as pool, progress.stage("Comparing versions") as update:
+    with start_workers(equipment, workspace.settings.reading) as pool, progress.stage("Comparing versions") as update:
         for start in range(0, len(due), _AT_A_TIME):
             update(start, len(due))
             batch = due[start : start + _AT_A_TIME]
-            wanted = {sha256 for each in batch for one in each.lineage.transitions if one.is_due for sha256 in one.files}
+            wanted = {
+                sha256 for each in batch for one in each.lineage.transitions if one.is_due for sha256 in one.files
+            }
             with workspace.database.reading() as connection:
                 contents = [Content(sha256, "", publications.copy_of(connection, sha256)) for sha256 in sorted(wanted)]
             measured = {content.sha256: result for content, result in pool.map(measure_content, contents)}

@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 
+from engine.metadata.model import Metadata
 from govharvest.workspace.publications import Publication, PublicationFile
 from grouping.sketches import resemblance
 from grouping.traits import folded
 
+Edition = tuple[tuple[str, ...], str]  # its statements, and the sketch of its text
 _LEAST_RESEMBLANCE = 0.5
 
 
@@ -41,7 +43,7 @@ def _predecessors(found: Sequence[Publication], earlier: Sequence[Publication]) 
     for before in sorted(headless, key=lambda each: each.last_seen, reverse=True):
         if (position := at_address.get(before.head.key)) is None:
             position = _look_up(before.files, headed_by)  # one of its other files has become a head
-        elif not _is_same_edition(before, found[position]):
+        elif not is_same_edition(_edition(before), _edition(found[position])):
             continue  # agencies overwrite files, and what was settled for the old edition must not stick to the new
         if position is not None:
             predecessors.setdefault(position, [before])
@@ -52,17 +54,19 @@ def _look_up(files: Iterable[PublicationFile], positions: dict[str, int]) -> int
     return next((positions[mark] for file in files for mark in file.marks if mark in positions), None)
 
 
-def _is_same_edition(before: Publication, now: Publication) -> bool:
-    return _statements(before) == _statements(now) and resemblance(before.sketch, now.sketch) >= _LEAST_RESEMBLANCE
+def is_same_edition(before: Edition, now: Edition) -> bool:
+    return before[0] == now[0] and resemblance(before[1], now[1]) >= _LEAST_RESEMBLANCE
 
 
-def _statements(publication: Publication) -> list[str]:
-    """What it says of itself. A web page's date is often just that of its last edit."""
-    said = publication.metadata
-    dates = () if publication.format == "html" else (str(said.year), said.date)
-    return [
-        folded(each or "") for each in (said.title, said.subtitle, said.edition, *dates, *sorted(said.report_numbers))
-    ]
+def statements_of(said: Metadata, format: str) -> tuple[str, ...]:
+    """What a file says of itself. A web page's date is often just that of its last edit."""
+    dates = () if format == "html" else (str(said.year), said.date)
+    statements = said.title, said.subtitle, said.edition, *dates, *sorted(said.report_numbers)
+    return tuple(folded(each or "") for each in statements)
+
+
+def _edition(publication: Publication) -> Edition:
+    return statements_of(publication.metadata, publication.format), publication.sketch
 
 
 def _claim(before: Publication, now: Publication) -> tuple[object, ...]:
@@ -71,7 +75,8 @@ def _claim(before: Publication, now: Publication) -> tuple[object, ...]:
 
 
 def _continued(before: Publication, now: Publication) -> Publication:
-    cached = replace(now, verdict=before.verdict, matched_under=before.matched_under)
+    lineage = replace(before.lineage, claims=now.lineage.claims)
+    cached = replace(now, verdict=before.verdict, matched_under=before.matched_under, lineage=lineage)
     return replace(cached, id=before.id, first_seen=before.first_seen, change=_change(before, now))
 
 

@@ -5,10 +5,8 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
-from govharvest.errors import WorkspaceBusy, WrongCall
+from govharvest.errors import WrongCall
 from govharvest.pipeline.grouping.identity import statements_of
-from govharvest.pipeline.progress import Progress
-from govharvest.pipeline.run import equip, reassess_agency
 from govharvest.pipeline.scoping.finding import PUBLICATION_ID, Finder
 from govharvest.workspace import assessments, publications, regroupings
 from govharvest.workspace.addresses import Address
@@ -19,11 +17,16 @@ from govharvest.workspace.regroupings import MERGE, SPLIT, UNDO, Regrouping, See
 
 
 @dataclass(frozen=True, slots=True)
+class Maker:
+    name: str
+    note: str | None
+
+
+@dataclass(frozen=True, slots=True)
 class _Named:
     """What a person has typed: a publication, one file of it, or a file of none."""
 
     given: str
-    agency_id: int
     publication: Publication | None
     file: PublicationFile | None
 
@@ -34,7 +37,7 @@ class _Named:
 
 
 def merge(
-    workspace: Workspace, given: Sequence[str], agency: str | None, role: str, asked: Regrouping
+    workspace: Workspace, given: Sequence[str], agency: str | None, role: str, maker: Maker
 ) -> tuple[StoredAgency, Regrouping]:
     """The first is the head. The heads of the others get `role`."""
     with workspace.database.writing() as connection:
@@ -48,11 +51,11 @@ def merge(
                 raise WrongCall(f"These are all in {first.publication.id} already; name a file or publication to add.")
         elif len(files) < 2:
             raise WrongCall("Name two or more publications or files to merge.")
-        return owner, _record(connection, owner, replace(asked, action=MERGE), [list(files.values())])
+        return owner, _record(connection, owner, MERGE, maker, [list(files.values())])
 
 
 def split(
-    workspace: Workspace, given: Sequence[str], agency: str | None, together: bool, asked: Regrouping
+    workspace: Workspace, given: Sequence[str], agency: str | None, together: bool, maker: Maker
 ) -> tuple[StoredAgency, Regrouping]:
     """Take files out of their publication. An id stands for all of its files."""
     with workspace.database.writing() as connection:
@@ -72,27 +75,18 @@ def split(
         heads = [replace(file, role="head") for file in taken]
         parts = [replace(file, role="part") if file.role == "head" else file for file in taken[1:]]
         sets = [[heads[0], *parts]] if together else [[head] for head in heads]
-        return owner, _record(connection, owner, replace(asked, action=SPLIT), [*sets, *filter(None, [rest])])
+        return owner, _record(connection, owner, SPLIT, maker, [*sets, *filter(None, [rest])])
 
 
-def undo(workspace: Workspace, number: int, asked: Regrouping) -> tuple[StoredAgency, Regrouping]:
-    """Returns the decision that was undone."""
+def undo(workspace: Workspace, number: int, maker: Maker) -> tuple[StoredAgency, Regrouping]:
     agencies = workspace.agencies()
     with workspace.database.writing() as connection:
         for owner in agencies:
             for decision in regroupings.in_force(regroupings.of_agency(connection, owner.id)):
                 if decision.id == number:
-                    regroupings.add(connection, owner.id, replace(asked, action=UNDO, undoes=number))
-                    return owner, decision
+                    undoing = Regrouping(UNDO, decision.sets, maker.name, maker.note, undoes=number)
+                    return owner, regroupings.add(connection, owner.id, undoing)
     raise WrongCall(f"No merge or split with the number {number} is in force; `groups decisions` lists them.")
-
-
-def apply(workspace: Workspace, agency: StoredAgency, progress: Progress) -> None:
-    """The decision is committed by now, so nothing that goes wrong here can lose it."""
-    try:
-        reassess_agency(workspace, agency, equip(workspace, workspace.rule_files), progress)
-    except WorkspaceBusy:
-        progress.note(f"A run is working on {agency.name}. The decision is kept, and that run or the next applies it.")
 
 
 def _look_up(
@@ -120,14 +114,13 @@ def _named(connection: Connection, finder: Finder, agency_id: int, given: str) -
         publication = publications.by_id(connection, agency_id, given)
         if publication and publication.change == "vanished":
             raise WrongCall(f"{given} has vanished from its site, and only files that are there can be regrouped.")
-        return _Named(given, agency_id, publication, None) if publication and publication.listed else None
+        return _Named(given, publication, None) if publication and publication.listed else None
     address = next((each for each in finder.files(given) if each.rules_say), None)
     if address is None:
         return None
-    for publication in publications.with_address(connection, agency_id, address.key):
-        if publication.change != "vanished":
-            return _Named(given, agency_id, publication, next(each for each in publication.files if each.key == address.key))
-    return _Named(given, agency_id, None, _loose_file(connection, address))
+    if publication := publications.holding(connection, agency_id, address.key):
+        return _Named(given, publication, next(each for each in publication.files if each.key == address.key))
+    return _Named(given, None, _loose_file(connection, address))
 
 
 def _loose_file(connection: Connection, address: Address) -> PublicationFile:
@@ -141,7 +134,7 @@ def _loose_file(connection: Connection, address: Address) -> PublicationFile:
 
 
 def _record(
-    connection: Connection, agency: StoredAgency, asked: Regrouping, sets: Sequence[Sequence[PublicationFile]]
+    connection: Connection, agency: StoredAgency, action: str, maker: Maker, sets: Sequence[Sequence[PublicationFile]]
 ) -> Regrouping:
     def seen(file: PublicationFile) -> SeenFile:
         try:
@@ -150,5 +143,5 @@ def _record(
             return SeenFile(file, "", ())
         return SeenFile(file, found.sketch, statements_of(found.metadata, found.format))
 
-    decision = replace(asked, sets=tuple(tuple(map(seen, files)) for files in sets))
-    return replace(decision, id=regroupings.add(connection, agency.id, decision))
+    decision = Regrouping(action, tuple(tuple(map(seen, files)) for files in sets), maker.name, maker.note)
+    return regroupings.add(connection, agency.id, decision)

@@ -31,7 +31,9 @@ def with_relatives(current: Sequence[Publication]) -> list[Publication]:
     """`current` is all of an agency's publications, since those that have vanished are the earlier editions."""
     of_id = {each.id: each for each in current}
     versions = {each.id: _version(each) for each in current if each.listed and not each.is_fragment}
-    at_address = {file.key: versions[id] for id in versions for file in of_id[id].files if of_id[id].change != "vanished"}
+    at_address = {
+        file.key: versions[id] for id in versions for file in of_id[id].files if of_id[id].change != "vanished"
+    }
     offered = (
         (version, at_address[key])
         for id, version in versions.items()

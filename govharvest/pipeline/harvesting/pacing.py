@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from govharvest.pipeline.grouping.assembling import update_publications
 from govharvest.pipeline.assessing import assessor_for
 from govharvest.pipeline.examining import Equipment
+from govharvest.pipeline.grouping.assembling import update_publications
 from govharvest.pipeline.harvesting.crawling import Crawl
 from govharvest.pipeline.progress import Update
 from govharvest.pipeline.verdicts import open_matcher
@@ -33,7 +33,8 @@ class Pacer:
             began = time.monotonic()
             assessor.assess_files(unseen)
         with open_matcher(self._workspace) as matcher:
-            update_publications(self._workspace.database, self._agency, matcher, unseen, self._crawl.started_at)
+            rules, since = self._equipment.grouping_rules, self._crawl.started_at
+            update_publications(self._workspace.database, self._agency, rules, matcher, unseen, since)
         self._crawl.queue_requisites()
         self._due = time.monotonic() + max(self._least_rest, _REST * (time.monotonic() - began))
 

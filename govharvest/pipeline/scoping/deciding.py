@@ -6,9 +6,9 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from govharvest.errors import SourceFailed, WorkspaceBusy, WrongCall
+from govharvest.errors import SourceFailed, WrongCall
 from govharvest.pipeline.progress import Progress
-from govharvest.pipeline.run import equip, fetch_singly, reassess_agency
+from govharvest.pipeline.run import apply_decision, equip, fetch_singly
 from govharvest.pipeline.scoping.finding import Finder
 from govharvest.pipeline.sources import parse_sources
 from govharvest.workspace import addresses, agencies, examples, labels
@@ -47,15 +47,7 @@ def decide(workspace: Workspace, decisions: Iterable[tuple[Specimen, Label]], pr
     with workspace.database.writing() as connection:
         recorded = [_record(connection, specimen, label) for specimen, label in decisions]
         concerned = addresses.agencies_holding(connection, [each.specimen for each in recorded])
-    if holding := [agency for agency in workspace.agencies() if agency.id in concerned]:
-        equipment = equip(workspace, workspace.rule_files)
-        for agency in holding:
-            try:
-                reassess_agency(workspace, agency, equipment, progress)
-            except WorkspaceBusy:
-                progress.note(
-                    f"A run is working on {agency.name}. The decision is kept, and that run or the next applies it."
-                )
+    apply_decision(workspace, [agency for agency in workspace.agencies() if agency.id in concerned], progress)
     return recorded
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from sqlalchemy import Connection
 
 from crawler.bounds import Bounds
+from govharvest.errors import WrongCall
 from govharvest.pipeline.harvesting.planning import bounds_of
 from govharvest.pipeline.harvesting.reach import bounds_within
 from govharvest.pipeline.scoping.finding import PUBLICATION_ID, keys_for
@@ -45,6 +46,18 @@ def trace(workspace: Workspace, given: Iterable[str], agency: str | None) -> Ite
         for address in given:
             traces = [each for tracer in tracers for each in tracer.trace(address)]
             yield from ((address, each) for each in _most_telling(traces))
+
+
+def publications_named(
+    workspace: Workspace, given: Iterable[str], agency: str | None, deed: str
+) -> list[tuple[str, StoredAgency, Publication]]:
+    """Each once, with the first words that named it. Raises WrongCall if any name none."""
+    found: dict[str, tuple[str, StoredAgency, Publication]] = {}
+    for address, way in list(trace(workspace, map(str.strip, given), agency)):
+        if not (way.publication and way.agency):
+            raise WrongCall(f"{address} is no publication of this workspace, so nothing was {deed}; ask `why`.")
+        found.setdefault(way.publication.id, (address, way.agency, way.publication))
+    return list(found.values())
 
 
 def _most_telling(traces: list[Trace]) -> list[Trace]:

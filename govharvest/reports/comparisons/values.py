@@ -3,8 +3,8 @@
 from itertools import islice
 
 from govharvest.pipeline.comparing import Compared
+from govharvest.reports.groups import integrity
 from govharvest.reports.values import Json
-from grouping.integrity.steps import Step
 from grouping.similarity.corpus import Similarity
 from grouping.similarity.profiles import Profile
 
@@ -26,13 +26,6 @@ def compared(each: Compared) -> Json:
 def similarity(found: Similarity) -> Json:
     parts = {"words": found.words, "images": found.images, "graphics": found.graphics}
     return {"total": found.total} | {name: {"score": part.score, "weight": part.weight} for name, part in parts.items()}
-
-
-def integrity(step: Step) -> Json:
-    tests = [
-        {"name": each.name, "passed": each.passed, "judged": each.judged, "text": each.sentence} for each in step.tests
-    ]
-    return {"suspicious": step.suspicious, "reasons": list(step.reasons), "tests": tests}
 
 
 def frequencies(profile: Profile, top: int) -> Json:
