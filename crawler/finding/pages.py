@@ -20,7 +20,7 @@ _MOST_BASE = 2000
 _MOST_REQUISITES = 500
 _ROBOT_NAMES = ("robots", "govharvest")
 _SOON = 10  # seconds; a later refresh is a time-out or a slide show, not a removal notice
-_REFRESH = re.compile(r"\s*+(\d{0,9})[\d.]*+[\s;,]*+(?:url\s*+=\s*+)?(.*)", re.IGNORECASE | re.DOTALL | re.ASCII)
+REFRESH = re.compile(r"\s*+(\d{0,9})[\d.]*+[\s;,]*+(?:url\s*+=\s*+)?(.*)", re.IGNORECASE | re.DOTALL | re.ASCII)
 _MARKUP = re.compile(r"<(?:!doctype\s+html|html|head|body|title|meta|frameset|h[1-6]|p|div|table|a\s+href)[\s>=]")
 _NOT_TEXT = (b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"\x89PNG", b"GIF8", b"\xff\xd8\xff")
 
@@ -88,6 +88,16 @@ def read_page(data: bytes, url: str, charset: str | None = None, root: str | Non
     return Page(outline.title[:_MOST_TITLE], links, refresh if prompt else None, requisites[:_MOST_REQUISITES], signs)
 
 
+def address_in(base: str, reference: str, encoding: str, root: str | None) -> str | None:
+    """Where a page's reference leads, unless that is only to a place in the page."""
+    reference = reference.strip()
+    if not reference or reference.startswith("#") or len(reference) > MOST_REFERENCE:
+        return None
+    if root and base.startswith("file:") and reference.startswith("/") and reference[1:2] != "/":
+        return resolve(root, "." + reference)
+    return resolve(base, reference, encoding)
+
+
 def script_links(urls: Iterable[str]) -> tuple[Link, ...]:
     return tuple(Link(url, canonical(url), rel="script", navigation=True) for url in urls)
 
@@ -115,18 +125,13 @@ class _LinkReader:
     def refresh(self) -> tuple[Link | None, bool]:
         """Where the page's meta refresh leads, and whether a reader is taken there at once."""
         for content, span in self.outline.refreshes:
-            found = _REFRESH.match(content)
+            found = REFRESH.match(content)
             if found and (url := self._resolve(found[2].strip().strip("'\""))):
                 return Link(url, canonical(url), rel="refresh"), int(found[1] or 0) <= _SOON and not span.in_noscript
         return None, False
 
     def _resolve(self, reference: str) -> str | None:
-        reference = reference.strip()
-        if not reference or reference.startswith("#") or len(reference) > MOST_REFERENCE:
-            return None
-        if self.root and self.base.startswith("file:") and reference.startswith("/") and reference[1:2] != "/":
-            return resolve(self.root, "." + reference)
-        return resolve(self.base, reference, self.encoding)
+        return address_in(self.base, reference, self.encoding, self.root)
 
     def _around(self, anchor: Anchor) -> str:
         """The text of what holds the link; of a long one, the whole words nearest to the link."""
