@@ -77,14 +77,19 @@ def _body(record: io.BufferedReader, size: int) -> Iterator[bytes]:
         raise Damaged("the record is not as long as it says")
 
 
+def prefix_of(name: str) -> str | None:
+    """None for a file that is not named as we name ours."""
+    found = re.fullmatch(r"(.+)-\d{14}-\d{5,}\.warc\.gz", name)
+    return found[1] if found else None
+
+
 def cut_torn_tails(archive_folder: Path, prefix: str, committed_ends: Mapping[str, int]) -> None:
     """Cut off the record that a killed harvest was writing. No harvest with this prefix may be running.
 
     `committed_ends` gives, by file name, the end of the last record that the ledger knows of.
     """
-    ours = re.compile(re.escape(prefix) + r"-\d{14}-\d{5,}\.warc\.gz")
     for path in archive_folder.glob("*.warc.gz"):
-        if ours.fullmatch(path.name):
+        if prefix_of(path.name) == prefix:
             _mend(path, committed_ends.get(path.name, 0))
 
 
