@@ -1,5 +1,6 @@
-"""The choices and options that `export`, `batches` and `decide` share."""
+"""The choices and options that `export`, `package`, `batches` and `decide` share."""
 
+from datetime import date
 from enum import StrEnum
 from typing import Annotated
 
@@ -31,6 +32,27 @@ class State(StrEnum):
     unreviewed = "unreviewed"
 
 
+class Status(StrEnum):
+    candidates = "candidates"
+    all = "all"
+
+
+class Verdict(StrEnum):
+    unreported = "unreported"
+    tangible = "tangible"
+    possible = "possible"
+    unchecked = "unchecked"
+    online = "online"
+    serial = "serial"
+
+
+def _day(given: str) -> date:
+    try:
+        return date.fromisoformat(given.strip())
+    except ValueError:
+        raise typer.BadParameter(f'"{given}" is no date such as 2026-03-31') from None
+
+
 def tidy_batch_name(name: str | None) -> str | None:
     tidied = name and " ".join(name.split())
     if tidied is not None and not (0 < len(tidied) <= _MOST_IN_A_NAME and tidied.isprintable()):
@@ -43,4 +65,25 @@ EncodingOption = Annotated[
 ]
 SplitOption = Annotated[
     int | None, typer.Option(min=1, max=10**9, metavar="N", help="Write numbered files of up to N publications.")
+]
+StatusOption = Annotated[
+    Status, typer.Option(case_sensitive=False, help="With 'all', the catalogued and rejected publications too.")
+]
+VerdictOption = Annotated[
+    list[Verdict] | None, typer.Option(case_sensitive=False, help="Only this verdict. May be repeated.")
+]
+ReviewOption = Annotated[
+    list[State] | None, typer.Option(case_sensitive=False, help="Only this review state. May be repeated.")
+]
+SinceOption = Annotated[
+    date | None, typer.Option(parser=_day, metavar="YYYY-MM-DD", help="First seen on this day or later.")
+]
+UntilOption = Annotated[
+    date | None, typer.Option(parser=_day, metavar="YYYY-MM-DD", help="First seen on this day or earlier.")
+]
+FromYearOption = Annotated[
+    int | None, typer.Option(min=1000, max=9999, metavar="YEAR", help="Published in this year or later.")
+]
+ToYearOption = Annotated[
+    int | None, typer.Option(min=1000, max=9999, metavar="YEAR", help="Published in this year or earlier.")
 ]

@@ -1,8 +1,6 @@
 """`export`."""
 
 from collections.abc import Iterator
-from datetime import date
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,7 +8,21 @@ import typer
 
 from govharvest.cli.batches import export_batch
 from govharvest.cli.delivering import check_destination, deliver
-from govharvest.cli.export_options import Encoding, EncodingOption, Format, SplitOption, State, tidy_batch_name
+from govharvest.cli.export_options import (
+    Encoding,
+    EncodingOption,
+    Format,
+    FromYearOption,
+    ReviewOption,
+    SinceOption,
+    SplitOption,
+    Status,
+    StatusOption,
+    ToYearOption,
+    UntilOption,
+    VerdictOption,
+    tidy_batch_name,
+)
 from govharvest.cli.options import AgainstOption, OnlyAgencyOption, OutputOption, WorkspaceOption
 from govharvest.cli.printing import counted, warn
 
@@ -19,53 +31,18 @@ if TYPE_CHECKING:
     from govharvest.workspace.folder import Workspace
 
 
-class Status(StrEnum):
-    candidates = "candidates"
-    all = "all"
-
-
-class Verdict(StrEnum):
-    unreported = "unreported"
-    tangible = "tangible"
-    possible = "possible"
-    unchecked = "unchecked"
-    online = "online"
-    serial = "serial"
-
-
-def _day(given: str) -> date:
-    try:
-        return date.fromisoformat(given.strip())
-    except ValueError:
-        raise typer.BadParameter(f'"{given}" is no date such as 2026-03-31') from None
-
-
 def export(
     workspace: WorkspaceOption,
     form: Annotated[Format, typer.Option("--format", case_sensitive=False, help="The last three are MARC records.")],
-    status: Annotated[
-        Status, typer.Option(case_sensitive=False, help="With 'all', the catalogued and rejected publications too.")
-    ] = Status.candidates,
-    verdict: Annotated[
-        list[Verdict] | None, typer.Option(case_sensitive=False, help="Only this verdict. May be repeated.")
-    ] = None,
-    review: Annotated[
-        list[State] | None, typer.Option(case_sensitive=False, help="Only this review state. May be repeated.")
-    ] = None,
+    status: StatusOption = Status.candidates,
+    verdict: VerdictOption = None,
+    review: ReviewOption = None,
     agency: OnlyAgencyOption = None,
     against: AgainstOption = None,
-    since: Annotated[
-        date | None, typer.Option(parser=_day, metavar="YYYY-MM-DD", help="First seen on this day or later.")
-    ] = None,
-    until: Annotated[
-        date | None, typer.Option(parser=_day, metavar="YYYY-MM-DD", help="First seen on this day or earlier.")
-    ] = None,
-    from_year: Annotated[
-        int | None, typer.Option(min=1000, max=9999, metavar="YEAR", help="Published in this year or later.")
-    ] = None,
-    to_year: Annotated[
-        int | None, typer.Option(min=1000, max=9999, metavar="YEAR", help="Published in this year or earlier.")
-    ] = None,
+    since: SinceOption = None,
+    until: UntilOption = None,
+    from_year: FromYearOption = None,
+    to_year: ToYearOption = None,
     batch: Annotated[
         str | None,
         typer.Option(metavar="NAME", callback=tidy_batch_name, help="Only what no batch has held, kept as this batch."),
