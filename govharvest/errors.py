@@ -45,3 +45,9 @@ class CrawlHalted(GovharvestError):
     """A crawl had to pause, for want of disk or because a host is down. It can go on."""
 
     status = 9
+
+
+class DamageFound(GovharvestError):
+    """`verify` or `package` found stored bytes that are not what they were."""
+
+    status = 10

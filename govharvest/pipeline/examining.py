@@ -23,7 +23,7 @@ from engine.reading import read
 from engine.reading.document import Document
 from engine.reading.formats import PHRASES, NoReader
 from engine.reading.ocr import Tesseract
-from engine.runner import Failure, Limits, Workers
+from engine.runner import Failure, Limits, Shared, Workers
 from govharvest.pipeline.digests import file_digest
 from govharvest.workspace import settings
 from govharvest.workspace.results import Assessed, Assessment, Content, Reading
@@ -105,7 +105,7 @@ class Scoped:
     unread_pages: int
 
 
-def start_workers(equipment: Kit, chosen: settings.Reading) -> closing[Workers[Kit]]:
+def start_workers(equipment: Shared, chosen: settings.Reading) -> closing[Workers[Shared]]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return closing(Workers(equipment, chosen.workers or cores, Limits(chosen.seconds_per_file, chosen.memory_mb)))
 
