@@ -107,12 +107,16 @@ class Workspace:
         return self.root / Path(name).expanduser()
 
 
-@contextmanager
-def open_workspace(root: Path, *, create: bool = False) -> Iterator[Workspace]:
+def check_is_workspace(root: Path, *, create: bool = False) -> None:
     if root.exists() and not root.is_dir():
         raise WorkspaceUnusable(f"{root} is a file, and a workspace is a folder.")
     if not (create or (root / DATABASE_NAME).exists()):
         raise WorkspaceUnusable(f"There is no workspace at {root}; `govharvest run` or `govharvest init` makes one.")
+
+
+@contextmanager
+def open_workspace(root: Path, *, create: bool = False) -> Iterator[Workspace]:
+    check_is_workspace(root, create=create)
     root.mkdir(parents=True, exist_ok=True)
     with closing(Database(root / DATABASE_NAME)) as database:
         if not database.is_current():

@@ -1,0 +1,1 @@
+"""Checking that what is stored is still what it was."""

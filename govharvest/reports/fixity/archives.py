@@ -1,0 +1,88 @@
+"""The WARC files against the database, and whom their damage touches."""
+
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from functools import cached_property
+from pathlib import Path
+
+from sqlalchemy.exc import DatabaseError
+
+from crawler.archiving.checking import Damage, FileCheck
+from crawler.archiving.warc import prefix_of
+from crawler.urls import canonical
+from govharvest.pipeline.progress import Progress
+from govharvest.reports.fixity.findings import Finding, Tally
+from govharvest.workspace import fixity, harvests
+from govharvest.workspace.fixity import Inventory
+from govharvest.workspace.folder import ARCHIVES_NAME, DATABASE_NAME, Workspace
+
+_MEGABYTE = 1_000_000
+
+
+def check_archives(workspace: Workspace, tally: Tally, progress: Progress) -> Iterator[Finding]:
+    # Listed first: a file that a crawl begins after the database was read is then not seen at all.
+    present = {path.name: path for path in workspace.archives.glob("*")}
+    with closing(Inventory()) as inventory:
+        try:
+            with workspace.database.reading() as connection:
+                ends = harvests.committed_ends(connection)
+                inventory.take(connection)
+        except DatabaseError:
+            ends = {name: _size(path) for name, path in present.items() if prefix_of(name)}
+            problem = "it cannot say what the WARC files should hold, so their records were checked only in themselves"
+            yield Finding("database", DATABASE_NAME, problem)
+        found = list(_check(_Blame(workspace, inventory), ends, tally, progress))  # a bar and lines would mingle
+    yield from found
+    for name in sorted(present.keys() - ends.keys()):
+        problem = "the database knows nothing of it, so it was not read"
+        problem += "; a run that is going or was stopped leaves such a file" if prefix_of(name) else ""
+        yield Finding("warc", f"{ARCHIVES_NAME}/{name}", problem, is_damage=False)
+
+
+def _check(blame: "_Blame", ends: dict[str, int], tally: Tally, progress: Progress) -> Iterator[Finding]:
+    done, total = 0, sum(ends.values())
+    with progress.stage("Reading WARC files (MB)") as update:
+
+        def advanced(offset: int) -> None:
+            update((done + offset) // _MEGABYTE, total // _MEGABYTE)
+
+        for name, end in sorted(ends.items()):
+            path = blame.workspace.archives / Path(name).name
+            check = FileCheck(path, end, blame.inventory.records(name))
+            yield from (blame.finding(name, each) for each in check.damage(advanced))
+            if (tail := _size(path) - end) > 0:
+                problem = f"its last {tail:,} bytes are not committed, as when a run is going or was stopped"
+                yield Finding("warc", f"{ARCHIVES_NAME}/{name}", problem, False, end, end + tail)
+            done += end
+            tally.warc_files += 1
+            tally.records += check.records
+            tally.payloads += check.bodies
+            tally.bytes += min(end, _size(path))
+
+
+def _size(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except OSError:
+        return 0
+
+
+class _Blame:
+    def __init__(self, workspace: Workspace, inventory: Inventory) -> None:
+        self.workspace, self.inventory = workspace, inventory
+
+    def finding(self, name: str, damage: Damage) -> Finding:
+        """A body is stored once, so its loss touches every address that gave it."""
+        hashes, own_urls = self.inventory.within(name, damage.start, damage.end)
+        urls, ids = set[str](), set[str]()
+        with suppress(DatabaseError):  # which has a finding of its own
+            with self.workspace.database.reading() as connection:
+                urls, ids = fixity.holders(connection, hashes)
+            ids.update(each for url in urls for each in self._by_requisite.get(canonical(url), ()))
+        where = f"{ARCHIVES_NAME}/{name}"
+        return Finding("warc", where, damage.problem, True, damage.start, damage.end, ids, {*urls, *own_urls})
+
+    @cached_property
+    def _by_requisite(self) -> dict[str, set[str]]:
+        with self.workspace.database.reading() as connection:
+            return fixity.publications_by_requisite(connection, canonical)

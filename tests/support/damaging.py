@@ -1,0 +1,23 @@
+"""Harm to a workspace, of the kinds that disks and people do."""
+
+import sqlite3
+from contextlib import closing
+
+
+def sql(workspace, statement, *values):
+    with closing(sqlite3.connect(workspace / "workspace.sqlite")) as connection, connection:
+        return connection.execute(statement, values).fetchall()
+
+
+def flip(path, offset):
+    data = bytearray(path.read_bytes())
+    data[offset] ^= 0x55
+    path.write_bytes(data)
+
+
+def spoil(workspace, ending):
+    """The record that holds the body of the address with this ending. It gives the file and the record's start."""
+    query = "SELECT archive, record_start, record_end FROM payload WHERE url GLOB ?"
+    ((name, start, end),) = sql(workspace, query, f"*{ending}")
+    flip(workspace / "warc" / name, end - 20)
+    return f"warc/{name}", start
