@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator
 
 from sqlalchemy import Connection, inspect, select
+from sqlalchemy.exc import DatabaseError, NoResultFound
 
 from crawler.archiving.checking import Body
 from govharvest.workspace.schema import (
@@ -18,6 +19,8 @@ from govharvest.workspace.schema import (
     publication_file,
 )
 
+# What a damaged database raises. Its cells, and even SQLite's message about them, may hold anything.
+UNSOUND = (DatabaseError, NoResultFound, ValueError, TypeError)
 _SCRATCH = """
 CREATE TABLE body (archive TEXT, start INT, sha256 TEXT, size INT, end INT, PRIMARY KEY (archive, start)) WITHOUT ROWID;
 CREATE TABLE capture (archive TEXT, start INT, url TEXT, PRIMARY KEY (archive, start, url)) WITHOUT ROWID;
@@ -35,7 +38,9 @@ class Inventory:
         bodies = select(*payload.c["archive", "record_start", "sha256", "size", "record_end"])
         captures = select(*capture.c["archive", "record_start", "url"]).where(capture.c.archive.is_not(None))
         for table, query in (("body VALUES (?, ?, ?, ?, ?)", bodies), ("capture VALUES (?, ?, ?)", captures)):
-            self._scratch.executemany(f"INSERT OR IGNORE INTO {table}", map(tuple, connection.execute(query)))
+            kinds = [each.type.python_type for each in query.selected_columns]
+            rows = (tuple(row) for row in connection.execute(query) if all(map(isinstance, row, kinds)))
+            self._scratch.executemany(f"INSERT OR IGNORE INTO {table}", rows)
 
     def records(self, archive: str) -> dict[int, Body | None]:
         starts = self._scratch.execute("SELECT start FROM capture WHERE archive = ?", [archive])

@@ -255,7 +255,8 @@ def test_a_crawl_heals_a_body_once_its_damaged_file_is_moved_away(harvest, works
 
 def test_a_ruined_database_does_not_stop_the_check(workspace, verify):
     name, _ = spoil(workspace, "soundings.pdf")
-    for ruin in (b"rubbish" * 1000, b""):
+    garbled = (workspace / "workspace.sqlite").read_bytes().replace(b"CREATE TABLE link", b"CREATE \xffABLE link")
+    for ruin in (garbled, b"rubbish" * 1000, b""):
         (workspace / "workspace.sqlite").write_bytes(ruin)
         assert {each["where"] for each in verify()} == {"workspace.sqlite", name}
 

@@ -5,8 +5,6 @@ from contextlib import closing, suppress
 from functools import cached_property
 from pathlib import Path
 
-from sqlalchemy.exc import DatabaseError
-
 from crawler.archiving.checking import Damage, FileCheck
 from crawler.archiving.warc import prefix_of
 from crawler.urls import canonical
@@ -25,9 +23,9 @@ def check_archives(workspace: Workspace, tally: Tally, progress: Progress) -> It
     with closing(Inventory()) as inventory:
         try:
             with workspace.database.reading() as connection:
-                ends = harvests.committed_ends(connection)
+                ends = {str(name): int(end) for name, end in harvests.committed_ends(connection).items()}
                 inventory.take(connection)
-        except DatabaseError:
+        except fixity.UNSOUND:
             ends = {name: _size(path) for name, path in present.items() if prefix_of(name)}
             problem = "it cannot say what the WARC files should hold, so their records were checked only in themselves"
             yield Finding("database", DATABASE_NAME, problem)
@@ -75,7 +73,7 @@ class _Blame:
         """A body is stored once, so its loss touches every address that gave it."""
         hashes, own_urls = self.inventory.within(name, damage.start, damage.end)
         urls, ids = set[str](), set[str]()
-        with suppress(DatabaseError):  # which has a finding of its own
+        with suppress(*fixity.UNSOUND):  # which has a finding of its own
             with self.workspace.database.reading() as connection:
                 urls, ids = fixity.holders(connection, hashes)
             ids.update(each for url in urls for each in self._by_requisite.get(canonical(url), ()))

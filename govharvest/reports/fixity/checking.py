@@ -4,15 +4,13 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
-from sqlalchemy.exc import DatabaseError, NoResultFound
-
 from govharvest.errors import BadInput
 from govharvest.pipeline.progress import Progress
 from govharvest.reports.bags.reading import UNREADABLE, open_bag
 from govharvest.reports.fixity import stores
 from govharvest.reports.fixity.archives import check_archives
 from govharvest.reports.fixity.findings import Finding, Tally
-from govharvest.workspace import settings
+from govharvest.workspace import fixity, settings
 from govharvest.workspace.database import Database
 from govharvest.workspace.folder import DATABASE_NAME, Workspace, check_is_workspace
 
@@ -21,7 +19,7 @@ def check_workspace(root: Path, tally: Tally, progress: Progress) -> Iterator[Fi
     """Not by `open_workspace`, which would migrate an earlier format, and stop at a damaged database."""
     check_is_workspace(root)
     with closing(Database(root / DATABASE_NAME)) as database:
-        with suppress(DatabaseError, NoResultFound):
+        with suppress(*fixity.UNSOUND):
             database.is_current()  # which refuses a newer format
         workspace = Workspace(root, database, settings.Settings())
         try:
@@ -32,8 +30,8 @@ def check_workspace(root: Path, tally: Tally, progress: Progress) -> Iterator[Fi
         for check in (stores.check_database, stores.check_labelled, stores.check_batches, stores.check_catalogs):
             try:
                 yield from check(workspace, tally)
-            except DatabaseError as error:
-                if (cause := str(error.orig)) not in causes:
+            except fixity.UNSOUND as error:
+                if (cause := str(getattr(error, "orig", "it holds values that make no sense"))) not in causes:
                     causes.add(cause)
                     yield Finding("database", DATABASE_NAME, f"it cannot be read ({cause})")
         yield from check_archives(workspace, tally, progress)
