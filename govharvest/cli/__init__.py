@@ -19,12 +19,14 @@ from govharvest.cli import (
     exporting,
     groups,
     harvest,
+    packaging,
     reading,
     results,
     reviewing,
     rules,
     templates,
     training,
+    verifying,
     web_archives,
 )
 from govharvest.cli.failing import run_to_status
@@ -42,6 +44,8 @@ app.command()(harvest.init)
 app.command()(harvest.run)
 app.command()(exporting.export)
 app.command()(web_archives.wacz)
+app.command()(packaging.package)
+app.command()(verifying.verify)
 app.command()(results.files)
 app.command()(crawls.changes)
 app.command()(reviewing.why)
