@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 
 from engine.metadata.values.hyphenation import unbroken
 from engine.reading.document import Document, Line, Page
@@ -76,17 +77,28 @@ def _outermost(page: Page, margins: list[Line]) -> list[Line]:
 
 
 def _running_heads(document: Document) -> dict[str, str]:
-    """Lines that come again in the margins, but for their numbers, and seldom elsewhere. Each with its first text."""
-    in_margins, first = Counter[str](), dict[str, str]()
+    """Lines that come again in the margins, but for a page number, and seldom elsewhere. Each with its first text."""
+    texts: dict[str, dict[int, str]] = {}  # of each pattern, by page
     for page in document.pages:
-        found = {_pattern(line): line.text for line in _in_margins(page)}
-        in_margins.update(found.keys())
-        for pattern, text in found.items():
-            first.setdefault(pattern, text)
+        for line in _in_margins(page):
+            texts.setdefault(_pattern(line), {})[page.number] = line.text
     fewest = 2 if len(document.pages) <= 4 else 3
-    again = [each for each, count in in_margins.items() if count >= fewest and any(map(str.isalpha, each))]
+    again = [each for each, found in texts.items() if len(found) >= fewest and any(map(str.isalpha, each))]
     anywhere = Counter(map(_pattern, document.lines()) if again else ())
-    return {each: first[each] for each in again if in_margins[each] >= 0.6 * anywhere[each]}
+    heads = [each for each in again if len(texts[each]) >= 0.6 * anywhere[each] and _counts_pages(texts[each])]
+    if sum(len(each) * len(texts[each]) for each in heads) > len(document.text) / 2:
+        return {}  # they are its text
+    return {each: next(iter(texts[each].values())) for each in heads}
+
+
+def _counts_pages(texts: dict[int, str]) -> bool:
+    """Whether its numbers mostly stay as they are or keep step with the pages, unlike those of a table's first row."""
+    numbers = {page: [int(each) for each in re.findall(r"\d+", text)] for page, text in texts.items()}
+    in_step = [
+        all(now - was in (0, later - earlier) for was, now in zip(numbers[earlier], numbers[later], strict=False))
+        for earlier, later in pairwise(numbers)
+    ]
+    return sum(in_step) >= len(in_step) / 2
 
 
 def _in_margins(page: Page) -> list[Line]:
@@ -101,5 +113,4 @@ def _in_margins(page: Page) -> list[Line]:
 
 
 def _pattern(line: Line) -> str:
-    """A head has a page number and perhaps a date. A line with many numbers is a row of a table."""
-    return _NUMBER.sub("#", line.text.casefold(), count=6)
+    return _NUMBER.sub("#", line.text.casefold())

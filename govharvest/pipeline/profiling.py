@@ -1,6 +1,6 @@
 """What the workers do with one file for `compare`: a look at its ends, and for some files a reading of the whole."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from engine.errors import NotADocument
@@ -31,6 +31,7 @@ class Study:
     # For a report:
     text: RunningText | None = None
     images: tuple[Placement, ...] = ()
+    ocr_pages: int = 0
 
 
 def glimpse_file(tools: Tools, task: LocalFile) -> Glimpse:
@@ -55,5 +56,7 @@ def study_file(tools: Tools, task: LocalFile, *, for_report: bool, with_ocr: boo
             raise
         document = _PICTURE
     text, visuals = running_text(document), read_visuals(task.path, document, thumbnails=for_report)
-    study = Study(profile_from(task.path, document, text, visuals))
-    return replace(study, text=text, images=tuple(visuals.images)) if for_report else study
+    profile = profile_from(task.path, document, text, visuals)
+    if not for_report:
+        return Study(profile)
+    return Study(profile, text, tuple(visuals.images), sum(page.ocr for page in document.pages))

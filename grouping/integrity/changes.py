@@ -1,8 +1,10 @@
 """What was lost between two versions, told apart from what merely could not be read."""
 
+from collections import Counter
 from dataclasses import dataclass
+from functools import partial
 
-from engine.reading.visuals.rasters import look_alike
+from engine.reading.visuals.rasters import look_alike, looks_apart
 from grouping.integrity.measures import MOST_DATES, MOST_IMAGES, Measures, share_lost
 
 _LARGE_SHARE, _FEWEST_WORDS = 0.1, 30
@@ -81,5 +83,11 @@ def _dates_missing(one: Measures, other: Measures) -> list[str]:
 def _images_missing(one: Measures, other: Measures) -> int:
     # Near the end of a full list, an image may only have been pushed off it.
     asked = one.images[: MOST_IMAGES // 2] if len(other.images) == MOST_IMAGES else one.images
-    theirs = set(other.images)
-    return sum(look not in theirs and not any(look_alike(look, each) for each in theirs) for look in asked)
+    # Each image answers for one only, since the charts of a series look much alike.
+    unclaimed, missing = list((Counter(other.images) - Counter(asked)).elements()), 0
+    for look in (Counter(asked) - Counter(other.images)).elements():
+        if alike := [each for each in unclaimed if look_alike(look, each)]:
+            unclaimed.remove(min(alike, key=partial(looks_apart, look)))
+        else:
+            missing += 1
+    return missing

@@ -63,7 +63,7 @@ def _sentence_count(change: Change) -> Check:
     """It is judged by the words, since tables and lists have no sentences, and OCR loses full stops."""
     before, after = change.before, change.after
     figures = (
-        f"It {_went(before.sentences, after.sentences, 'sentence')}, and {_went(before.words, after.words, 'word')}"
+        f"It {_went(before.sentences, after.sentences, 'sentence')}; it {_went(before.words, after.words, 'word')}"
     )
     if change.newly_unread and not change.is_shortened:
         return Check("sentence count", True, f"{figures}, but {_unread(change)}.", judged=False)

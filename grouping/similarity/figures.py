@@ -7,12 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image
 
-from engine.reading.visuals.model import Placement
+from engine.reading.visuals.model import Placement, Raster
+from engine.reading.visuals.rasters import sample_size
 from grouping.integrity.measures import figures_among
 
-_COARSE, _FINE = 8, 32  # cells along each side
-_LEAST_CORRELATION = 0.8  # of the coarse grids of one picture in two states
-_NOISE = 24  # levels by which resampling and compression may shift a cell of the fine grid
+_OF_PATTERNS, _OF_COLOURS = 8, 32  # cells along each side
+_LEAST_CORRELATION = 0.8  # of the patterns of one picture in two states
+_NOISE, _NOISE_IF_RESAMPLED = 32, 50  # levels by which packing an image anew may shift a cell
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,11 +29,8 @@ def refiguring(old: Sequence[Placement], new: Sequence[Placement]) -> Refiguring
     ours, theirs = (sorted(figures_among(each), key=lambda image: image.page or 0) for each in (old, new))
     shared = {each.raster.digest for each in ours} & {each.raster.digest for each in theirs}
     ours, theirs = ([each for each in images if each.raster.digest not in shared] for images in (ours, theirs))
-    our_grids, their_grids = ([_grid(each) for each in images] for images in (ours, theirs))
-    pairs = _paired(our_grids, their_grids) if ours and theirs else {}
-    changed = [
-        one for one, other in sorted(pairs.items()) if np.abs(our_grids[one] - their_grids[other]).max() > _NOISE
-    ]
+    pairs = _paired(ours, theirs) if ours and theirs else {}
+    changed = [one for one, other in sorted(pairs.items()) if _differ(ours[one].raster, theirs[other].raster)]
     taken = set(pairs.values())
     return Refiguring(
         tuple(each for index, each in enumerate(ours) if index not in pairs),
@@ -42,13 +40,22 @@ def refiguring(old: Sequence[Placement], new: Sequence[Placement]) -> Refiguring
     )
 
 
-def _grid(image: Placement) -> np.ndarray:
+def _differ(one: Raster, other: Raster) -> bool:
+    """In colour anywhere, or in a detail as small as a digit of a chart's label."""
+    ours, theirs = (sample_size((each.width, each.height)) for each in (one, other))
+    fine = max(min(ours[0], theirs[0]) // 2, 1), max(min(ours[1], theirs[1]) // 2, 1)
+    noise = _NOISE if (one.width, one.height) == (other.width, other.height) else _NOISE_IF_RESAMPLED
+    tests = ("RGB", (_OF_COLOURS, _OF_COLOURS), _NOISE), ("L", fine, noise)
+    return any(np.abs(_grid(one, mode, size) - _grid(other, mode, size)).max() > most for mode, size, most in tests)
+
+
+def _grid(raster: Raster, mode: str, size: tuple[int, int]) -> np.ndarray:
     # The thumbnail is a file of our own making, so it may be opened outside a worker.
-    with Image.open(io.BytesIO(image.raster.thumbnail), formats=("JPEG",)) as thumbnail:
-        return np.asarray(thumbnail.resize((_FINE, _FINE), Image.Resampling.BILINEAR), dtype=np.float32)
+    with Image.open(io.BytesIO(raster.thumbnail), formats=("JPEG",)) as thumbnail:
+        return np.asarray(thumbnail.convert(mode).resize(size, Image.Resampling.BILINEAR), dtype=np.float32)
 
 
-def _paired(ours: list[np.ndarray], theirs: list[np.ndarray]) -> dict[int, int]:
+def _paired(ours: list[Placement], theirs: list[Placement]) -> dict[int, int]:
     """The most alike first, and each image once."""
     correlations = _patterns(ours) @ _patterns(theirs).T
     pairs: dict[int, int] = {}
@@ -59,9 +66,8 @@ def _paired(ours: list[np.ndarray], theirs: list[np.ndarray]) -> dict[int, int]:
     return pairs
 
 
-def _patterns(grids: list[np.ndarray]) -> np.ndarray:
+def _patterns(images: list[Placement]) -> np.ndarray:
     """Of light and dark, whatever the colours. The added constant lets one flat image match another."""
-    side = _FINE // _COARSE
-    cells = np.array(grids).reshape(-1, _COARSE, side, _COARSE, side, 3).mean(axis=(2, 4, 5)).reshape(len(grids), -1)
-    centred = np.column_stack([cells - cells.mean(axis=1, keepdims=True), np.full(len(grids), _COARSE)])
+    cells = np.array([_grid(each.raster, "L", (_OF_PATTERNS, _OF_PATTERNS)).ravel() for each in images])
+    centred = np.column_stack([cells - cells.mean(axis=1, keepdims=True), np.full(len(images), _OF_PATTERNS)])
     return np.asarray(centred / np.linalg.norm(centred, axis=1, keepdims=True))

@@ -31,7 +31,7 @@ def changed_words(found: Rewording, old: RunningText, new: RunningText) -> Itera
 
 def changed_images(found: Refiguring) -> Iterator[Markup]:
     counts = f"{len(found.removed):,} removed, {len(found.added):,} added, {len(found.changed):,} changed"
-    yield tag("p", f"{counts}, and {found.unchanged:,} the same but for size or compression.")
+    yield tag("p", f"{counts}, and {found.unchanged:,} with no visible change.")
     for heading, side, images in (("Removed", "A", found.removed), ("Added", "B", found.added)):
         if images:
             yield tag("h3", heading)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import PurePath
 
 from govharvest.pipeline.comparing import Compared, step_between
+from govharvest.pipeline.profiling import Study
 from govharvest.reports.comparisons.changes import changed_images, changed_words
 from govharvest.reports.comparisons.markup import Markup, table, tag, whole_page
 from grouping.integrity.checks import Check
@@ -26,7 +27,11 @@ def comparison_page(first: Compared, second: Compared) -> bytes:
         "Similarity": [_similarity(new.similarity)],
         "Integrity tests": [table(("Test", "Result", "Figures"), map(_test, step.tests))],
         "Images": changed_images(images) if are_read else [tag("p", "Images are not read in the format of A or B.")],
-        "Words": changed_words(words, old.study.text, new.study.text),
+        "Words": [
+            *_cautions("A", old.study),
+            *_cautions("B", new.study),
+            *changed_words(words, old.study.text, new.study.text),
+        ],
     }
     summary = f"Similarity {percent(new.similarity.total)}. Words: {words.removed:,} removed, {words.added:,} added."
     if are_read:
@@ -75,6 +80,14 @@ def _kinship(old: Compared, new: Compared, is_reversed: bool) -> Iterator[str]:
         yield "So they are shown the other way round than they were given."
 
 
+def _cautions(side: str, study: Study) -> Iterator[Markup]:
+    measures = study.profile.measures
+    if measures.unread_pages:
+        yield tag("p", f"{side} has scanned pages that were not read, so words that seem missing from it may be there.")
+    if study.ocr_pages or measures.scanned_pages > measures.unread_pages:
+        yield tag("p", f"Some of {side} was read by OCR, whose mistakes show here as changes.")
+
+
 def _files(old: Compared, new: Compared) -> Markup:
     ours, theirs = _facts(old), _facts(new)
     rows = ((name, ours[name] or "none", theirs[name] or "none") for name in ours if ours[name] or theirs[name])
@@ -90,7 +103,7 @@ def _facts(each: Compared) -> dict[str, str | None]:
         "Title": each.glimpse.title,
         "Version": each.place.version.statement,
         "Extent": f"{measures.format.upper()}, {measures.pages:,} p., {measures.size:,} bytes",
-        "SHA-256": each.sha256,
+        "SHA‑256": each.sha256,
     }
 
 
