@@ -84,10 +84,10 @@ def _file(contents: Sequence[str], most_kids: int) -> bytes:
         return node
 
     fill(2, contents, "")
-    return _serialised(objects)
+    return serialised(objects)
 
 
-def _serialised(objects: list[bytes]) -> bytes:
+def serialised(objects: list[bytes]) -> bytes:
     data, table = bytearray(b"%PDF-1.4\n"), [b"0000000000 65535 f \n"]
     for number, body in enumerate(objects, 1):
         table.append(b"%010d 00000 n \n" % len(data))
