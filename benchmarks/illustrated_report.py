@@ -53,7 +53,7 @@ def _term(chooser: random.Random) -> str:
 
 def _text(words: list[str]) -> str:
     lines = (" ".join(words[start : start + _WORDS_A_LINE]) for start in range(0, len(words), _WORDS_A_LINE))
-    return "BT /F1 9 Tf 10 TL 60 730 Td " + " ".join(f"({line}.) Tj T*" for line in lines) + " ET\n"
+    return "BT /F1 9 Tf 10 TL 60 730 Td " + " ".join(f"({line.capitalize()}.) Tj T*" for line in lines) + " ET\n"
 
 
 def _graphic(chooser: random.Random) -> str:

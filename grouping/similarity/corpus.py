@@ -48,11 +48,11 @@ class Corpus:
         weights = [each / (sum(sums) or 1) for each in sums]
         total = sum(weight * (score or 0) for score, weight in zip(scores, weights, strict=True))
         parts = (
-            Part(None if score is None else round(score, _PLACES), round(weight, _PLACES))
+            Part(None if score is None else _rounded(score), round(weight, _PLACES))
             for score, weight in zip(scores, weights, strict=True)
         )
         is_copy = one.measures.digest == other.measures.digest  # which tells even if nothing could be read
-        return Similarity(1.0 if is_copy else round(total, _PLACES), *parts)
+        return Similarity(1.0 if is_copy else _rounded(total), *parts)
 
     def _of_images(self, ours: Sequence[Palette], theirs: Sequence[Palette]) -> float | None:
         """Each cluster scores as its best match in the other document, and counts by its area."""
@@ -90,6 +90,11 @@ class _Rarity:
         ours, theirs = ({term: count * self.weight(term) for term, count in each.items()} for each in (one, other))
         product = math.fsum(ours[term] * theirs[term] for term in ours.keys() & theirs.keys())
         return product / (math.hypot(*ours.values()) * math.hypot(*theirs.values()))
+
+
+def _rounded(score: float) -> float:
+    """A few changed words in a long book must not round to 1."""
+    return 1.0 if math.isclose(score, 1, rel_tol=1e-12) else min(round(score, _PLACES), 1 - 10**-_PLACES)
 
 
 def _terms(profile: Profile) -> dict[str, int]:
