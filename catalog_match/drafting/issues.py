@@ -5,6 +5,7 @@ import re
 from catalog_match.drafting.fields import phrase, year_of
 from catalog_match.drafting.model import Candidate
 from catalog_match.transcription import bare
+from engine.metadata.values.title_checks import names_a_periodical
 
 _SEASON = (
     "(?:January|February|March|April|May|June|July|August|September|October|November|December|"
@@ -22,11 +23,6 @@ _DESIGNATION = re.compile(
     rf"(?<![\w/-])(?<!Act of ){_ONE}(?:(?:[,;]? | ?[–-] ?| to | through ){_ONE})*(?![\w/-])", re.IGNORECASE
 )
 _LINKED = re.compile(r"(?i)\b(?:for|of|in|ending|ended|year|from|de|del|para)$")
-_PERIODIC = re.compile(
-    r"(?i)\b(?:(?:semi-?|bi-?)?annual|biennial|quarterly|monthly|weekly) (?:\w+ ){0,2}"
-    r"(?:report|review|summary|bulletin|update|plan)\b|\b(?:newsletter|yearbook|informe anual)\b"
-    r"|\bvol(?:ume|\.)? ?\w+,? (?:no\b|number|issue)"
-)
 _PERIODIC_KINDS = ("newsletter", "statistical release")
 
 
@@ -34,7 +30,7 @@ def looks_like_an_issue(candidate: Candidate) -> bool:
     metadata = candidate.metadata
     has_its_own_issn = metadata.issn and not (metadata.series or metadata.report_numbers or metadata.doi)
     is_periodic = candidate.has_other_issues or candidate.kind in _PERIODIC_KINDS
-    return bool(is_periodic or has_its_own_issn or _PERIODIC.search(_whole_title(candidate)))
+    return bool(is_periodic or has_its_own_issn or names_a_periodical(_whole_title(candidate)))
 
 
 def designation(candidate: Candidate) -> str:

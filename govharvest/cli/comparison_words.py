@@ -11,7 +11,7 @@ from govharvest.pipeline.inputs import Input
 from govharvest.reports.comparisons import values
 from govharvest.reports.comparisons.page import percent
 from govharvest.reports.values import Json
-from grouping.integrity.steps import Step
+from grouping.integrity.model import Step
 from grouping.similarity.corpus import Similarity
 
 Results = Sequence[Compared | Failure]

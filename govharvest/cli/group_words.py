@@ -38,16 +38,16 @@ def show_grouping(line: Json, *, in_full: bool = False) -> None:
         about = f"{each['title'] or each['head']}" + (f" [{each['version']}]" if each["version"] else "")
         item("Related", f"{each['relation']}: {each['id']}, {about}")
         item("", "; ".join(each["reasons"]) if in_full else None)
-    for each in line["integrity"]:
-        _show_transition(each, in_full)
+    for number, each in enumerate(line["integrity"], start=1):
+        _show_transition(number, each, in_full)
 
 
-def _show_transition(each: Json, in_full: bool) -> None:
-    step = f"{each['url']} was overwritten" if each["overwritten"] else f"from {each['earlier']['id']}"
+def _show_transition(number: int, each: Json, in_full: bool) -> None:
+    step = f"{each['url']} was overwritten" if each["overwritten"] else f"it follows {each['earlier']['id']}"
     passed = sum(test["passed"] and test["judged"] for test in each["tests"])
     judged = sum(test["judged"] for test in each["tests"])
     result = f"not tested, since {each['problem']}" if each["problem"] else f"{passed} of {judged} tests passed"
-    item("SUSPICIOUS" if each["suspicious"] else "Integrity", f"{step} (noticed on {each['noticed']}): {result}")
+    item("SUSPICIOUS" if each["suspicious"] else "Integrity", f"Step {number}, {each['noticed']}: {step}; {result}")
     for reason in each["reasons"]:
         item("", reason)
     for test in each["tests"] if in_full else ():

@@ -1,14 +1,16 @@
 """`groups`: seeing how files were put together into publications, and correcting that."""
 
 from enum import StrEnum
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from govharvest.cli import grouping_rules
 from govharvest.cli.deciding import NoteOption
-from govharvest.cli.options import ByOption, JsonOption, OnlyAgencyOption, WorkspaceOption, who
-from govharvest.cli.printing import print_json, warn
+from govharvest.cli.options import ByOption, JsonOption, OnlyAgencyOption, WorkspaceOption, check_writable, who
+from govharvest.cli.printing import print_json, say, warn
+from govharvest.errors import WrongCall
 
 if TYPE_CHECKING:
     from govharvest.workspace.agencies import StoredAgency
@@ -74,6 +76,32 @@ def show(
         for _, owner, publication in publications_named(opened, given, agency, "shown"):
             line = {"agency": owner.real_name} | outline(publication)
             print_json(line) if as_json else show_outline(line, in_full=True)
+
+
+@app.command()
+def report(
+    given: Annotated[str, typer.Argument(metavar="ID|URL", help="A publication, or the file that has changed.")],
+    workspace: WorkspaceOption,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The page to write.")],
+    step: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="As `groups show` numbers them; by default the latest.")
+    ] = None,
+    agency: OnlyAgencyOption = None,
+) -> None:
+    """Write a page with the words and images that changed since the version before, from the stored copies."""
+    from govharvest.cli.comparison_pages import write_page
+    from govharvest.pipeline.grouping.revisiting import chosen_transition, compare_stored
+    from govharvest.pipeline.scoping.tracing import publications_named
+    from govharvest.workspace.folder import open_workspace
+
+    with open_workspace(workspace) as opened:
+        check_writable(output, opened)
+        (named, _, publication), *others = publications_named(opened, [given], agency, "written")
+        if others:
+            raise WrongCall("Several agencies have this file; say with --agency whose is meant.")
+        if obstacle := write_page(output, *compare_stored(opened, chosen_transition(publication, named, step))):
+            raise obstacle
+    say(f"The report is in {output}")
 
 
 @app.command()

@@ -11,7 +11,8 @@ from govharvest.pipeline.batch import Bench
 from govharvest.pipeline.examining import Tools
 from govharvest.pipeline.inputs import Input
 from govharvest.pipeline.profiling import Glimpse, Study, glimpse_file, study_file
-from grouping.integrity.steps import Step, check_step
+from grouping.integrity.model import Step
+from grouping.integrity.steps import check_step
 from grouping.similarity.corpus import Corpus, Similarity
 from grouping.versions.families import Place, families
 

@@ -11,7 +11,7 @@ from govharvest.workspace.lineages import Relative, Transition
 from govharvest.workspace.publications import Publication, PublicationFile
 from govharvest.workspace.regroupings import UNDO, Regrouping
 from grouping.divisions import in_heading
-from grouping.integrity.steps import Step
+from grouping.integrity.model import Step
 from grouping.model import ABSENT, Evidence, Group
 
 

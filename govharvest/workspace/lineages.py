@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from grouping.integrity.steps import Step
+from grouping.integrity.model import Step
 from grouping.versions.claims import Claims
 
 

@@ -1,20 +1,11 @@
 """The six integrity tests of McFadden, Kooper, Lee and Bajcsy (2010). The limits are ours; see docs/comparing.md."""
 
-from dataclasses import dataclass
-
 from grouping.integrity.changes import Change
+from grouping.integrity.model import Check
 
 _MOST_DATES_LOST, _MOST_SIZE_LOST, _MOST_IMAGES_LOST = 0.25, 0.25, 0.1  # shares
 _MOST_MONTHS_BACK = 3
 _DATES_NAMED = 3
-
-
-@dataclass(frozen=True, slots=True)
-class Check:
-    name: str
-    passed: bool
-    sentence: str
-    judged: bool = True  # False if the files do not allow the test, which then counts as passed
 
 
 def six_checks(change: Change) -> tuple[Check, ...]:

@@ -1,4 +1,4 @@
-"""What the integrity tests need of a version: a few kilobytes, which can be kept after the file has gone."""
+"""What the integrity tests need of a version: a few kilobytes, however large the file."""
 
 import hashlib
 import heapq
@@ -15,8 +15,6 @@ from engine.reading.document import Document
 from engine.reading.visuals.model import Placement, Visuals
 from engine.running_text import RunningText
 
-# Raise it when the same bytes would give other measures: stored ones are then no longer comparable with new ones.
-MEASURES_VERSION = 1
 MOST_DATES, MOST_IMAGES = 300, 200
 _HASHES, _WORDS_A_SHINGLE = 256, 3
 _SMALLEST_FIGURE = 20  # points; smaller images are bullets, icons and set formulas

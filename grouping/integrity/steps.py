@@ -1,23 +1,16 @@
 """From the six tests to a flag. Honest revisions fail single tests all the time, so a flag needs more than that."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from statistics import median_low
 
 from grouping.integrity.changes import Change
-from grouping.integrity.checks import Check, six_checks
+from grouping.integrity.checks import six_checks
 from grouping.integrity.measures import Measures
+from grouping.integrity.model import Step
 
 _DRASTIC = 0.5  # the share whose loss even a new version number does not explain
 _LOGOS = 2  # so many images come and go with a new cover
 _MANY_FAILURES = 3
-
-
-@dataclass(frozen=True, slots=True)
-class Step:
-    tests: tuple[Check, ...]
-    suspicious: bool
-    reasons: tuple[str, ...]  # empty unless it is suspicious
 
 
 def check_step(before: Measures, after: Measures, *, same_address: bool, announced: bool) -> Step:

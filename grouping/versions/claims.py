@@ -25,6 +25,12 @@ MARKS = {
     "revision": re.compile(rf"\brev(?:ision|isión)?{_COUNT}", re.IGNORECASE),
     "change": re.compile(rf"\b(?:change|chg|amendment|update)(?: notice| no)?(?![ .:#]*\d{{4}}){_COUNT}", re.I),
 }
+# In a title, as in "Solver Manual: 13.4".
+BARE_VERSION = re.compile(
+    r"(?<!part )(?<!chapter )(?<!section )(?<!task )(?<!volume )"
+    r"(?<![\w.-])((?:\d\d?|20\d\d)(?:\.\d\d?){1,2})(?![\w.%-])",
+    re.IGNORECASE,
+)
 _DRAFT = re.compile(
     r"\b(?:(initial|first|second|third|2nd|3rd|final|revised) (?:public |review )?)?(?:draft|borrador)\b", re.IGNORECASE
 )
@@ -82,7 +88,7 @@ def claims_of(document: Document, metadata: Metadata) -> Claims:
         metadata.report_numbers,
         metadata.language,
         cover=" ".join(folded(" ".join(first[:_COVER_LINES])[:2000]).split()[:_COVER_WORDS]),
-        marks=_marks([*named, *displayed]),
+        marks=_marks([*named, *displayed], " ".join(named)),
         stage=_stage([*named, *displayed, *document.watermarks]),
         errata=any(_ERRATA.match(line) for line in front),
         dated=max([metadata.issued or str(metadata.year or ""), *_updates(displayed)]),
@@ -98,11 +104,13 @@ def _is_prose(line: str) -> bool:
     return bool(is_citation) or sum(word.islower() for word in line.split()) > 4
 
 
-def _marks(lines: Sequence[str]) -> dict[str, tuple[int, ...]]:
+def _marks(lines: Sequence[str], title: str) -> dict[str, tuple[int, ...]]:
     marks = {}
     for kind, pattern in MARKS.items():
         if counts := [_count(match[1].lower()) for line in lines for match in pattern.finditer(line)]:
             marks[kind] = max(counts) if kind == "change" else counts[0]  # a cover lists every change so far
+    if not marks and (bare := BARE_VERSION.search(title)):
+        marks["version"] = _count(bare[1])
     return marks
 
 

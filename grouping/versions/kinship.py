@@ -12,8 +12,8 @@ from grouping.versions.versions import Version
 
 VERSIONS, ISSUES = "versions", "issues"
 
-# Shares of their runs of words. Different works on one template reach the third by their boilerplate alone.
-_A_TRACE, _SOME, _MUCH, _MOST, _NEARLY_ALL = 0.05, 0.15, 0.4, 0.6, 0.8
+# Shares of their runs of words. Different works on one template reach the fourth by their boilerplate alone.
+_A_TRACE, _SOME, _MORE, _MUCH, _MOST, _NEARLY_ALL = 0.05, 0.15, 0.25, 0.4, 0.6, 0.8
 _FEWEST_TELLING_WORDS = 4
 _TITLES = {
     Likeness.SAME: "they have one title",
@@ -37,9 +37,12 @@ class _Pair:
     akin_numbers: bool
     other_numbers: bool  # both have numbers, and those have nothing to do with each other
     cited: bool  # one says that it supersedes the other, or the reverse
+    counted_on: bool  # such a statement shows that the end of their numbers counts versions
+    revised_number: bool  # one number, with different revisions or changes
     recalled: bool  # the later names the days that the earlier names, as a revision history does
     marked: bool  # they state different versions, or one is a draft
     one_date: bool
+    other_dates: bool
     one_address: bool
 
 
@@ -56,9 +59,12 @@ def kinship(one: Version, other: Version) -> Kinship | None:
         akin_numbers=akin,
         other_numbers=bool(one.numbers and other.numbers) and not (one_number or akin),
         cited=supersedes(one, other) or supersedes(other, one),
+        counted_on=akin and (_counts_on(one, other) or _counts_on(other, one)),
+        revised_number=one_number and not _any(Number.is_just, one, other),
         recalled=_recalls(one, other) or _recalls(other, one),
         marked=_are_marked(ours, theirs),
         one_date=_have_one_date(ours, theirs),
+        other_dates=len({*ours.dated_like(theirs)}) == 2,
         one_address=one.url is not None and one.url == other.url,
     )
     if ours.language and theirs.language and ours.language != theirs.language and pair.text < _SOME:
@@ -83,9 +89,8 @@ def are_companions(one: Version, other: Version) -> bool:
 
 
 def _kind(pair: _Pair, one: Version, other: Version) -> str | None:
-    dates_differ = len({*one.claims.dated_like(other.claims)}) == 2
     issues = {one.title.issue, other.title.issue}
-    is_periodical = one.title.is_periodical and dates_differ and not pair.marked
+    is_periodical = one.title.is_periodical and pair.other_dates and not pair.marked
     is_another_issue = is_periodical or (len(issues) == 2 and all(issues))
     if is_another_issue and not (pair.cited or (pair.one_number and pair.text >= _SOME and not is_periodical)):
         return ISSUES if pair.title is Likeness.SAME else None
@@ -94,24 +99,32 @@ def _kind(pair: _Pair, one: Version, other: Version) -> str | None:
         # A few words in common, such as those on a scan's cover sheet, prove nothing.
         is_measured = is_full(one.sketch) and is_full(other.sketch)
         return VERSIONS if is_measured or not least or pair.title is Likeness.SAME else None
-    return ISSUES if pair.title is Likeness.SAME and dates_differ and pair.text >= _A_TRACE else None
+    return ISSUES if pair.title is Likeness.SAME and pair.other_dates and pair.text >= _A_TRACE else None
 
 
 def _least_text(pair: _Pair, has_telling_title: bool) -> float | None:
     """How much of their texts two files must share to be versions, given all else. None if no amount would do."""
     if pair.cited and (pair.akin_numbers or pair.title >= Likeness.CHANGED):
         return 0
+    if (pair.counted_on or pair.revised_number) and not pair.one_date:
+        return 0
     if pair.one_number:
         return _least_under_one_number(pair)
     if pair.one_date and (pair.other_numbers or pair.akin_numbers or pair.title is not Likeness.SAME):
+        if pair.title is Likeness.SAME and pair.marked:
+            return _MUCH
         return _NEARLY_ALL if pair.title >= Likeness.EXTENDED else None
     # Any two works on one template may state different versions, so that is the weakest sign.
     signs = pair.marked + pair.akin_numbers + pair.one_address + (pair.recalled and pair.marked) - pair.other_numbers
     match pair.title:
+        case Likeness.SAME if pair.other_numbers:
+            return _SOME if pair.marked or has_telling_title else _MUCH
+        case Likeness.SAME if not (signs or pair.other_dates):
+            return _MUCH  # a report's summary and its slides bear its title too
         case Likeness.SAME:
-            return _by_signs(signs + has_telling_title, _MUCH, _SOME, _A_TRACE, 0)
+            return _by_signs(signs + has_telling_title, None, _SOME, _A_TRACE, 0)
         case Likeness.EXTENDED:
-            return _by_signs(signs, _MOST, _MUCH, _SOME + 0.1, _A_TRACE)
+            return _by_signs(signs, _MOST, _MUCH, _MORE, _A_TRACE)
         case Likeness.CHANGED:
             return _by_signs(signs, None, None, _MOST if pair.marked else None, _SOME)
         case Likeness.UNKNOWN:
@@ -131,7 +144,7 @@ def _least_under_one_number(pair: _Pair) -> float | None:
     if pair.one_date and not pair.marked:
         return _MOST if pair.title >= Likeness.UNKNOWN else _NEARLY_ALL
     if pair.title is Likeness.OTHER:
-        return _SOME if pair.marked else _MUCH
+        return _SOME if pair.marked else _MORE
     return 0 if pair.marked else _A_TRACE
 
 
@@ -155,6 +168,17 @@ def _any(test: Callable[[Number, Number], bool], one: Version, other: Version) -
     return any(test(ours, theirs) for ours in one.numbers for theirs in other.numbers)
 
 
+def _counts_on(one: Version, other: Version) -> bool:
+    """ "430.1C cancels 430.1B" also makes 430.1 a version of it, whatever its title was."""
+    cited = (*one.cited(SUPERSEDES), *one.cited(SUPERSEDED_BY))
+    return any(
+        own.steps_to(named) == own.steps_to(theirs) != ()
+        for own in one.numbers
+        for named in cited
+        for theirs in other.numbers
+    )
+
+
 def _recalls(later: Version, earlier: Version) -> bool:
     day, named = earlier.claims.dated, set(later.claims.mentions)
     history = [each for each in earlier.claims.mentions if each <= day]
@@ -167,10 +191,11 @@ def _reasons(pair: _Pair, kind: str) -> tuple[str, ...]:
         "they have one report number": pair.one_number,
         "their numbers differ only at the end": pair.akin_numbers and not pair.one_number,
         "one names the other as superseded": pair.cited,
+        "one names another under their number as superseded": pair.counted_on and not pair.cited,
         "the later names the day of the earlier": pair.recalled and pair.marked and kind == VERSIONS,
         "they state different versions": pair.marked and kind == VERSIONS,
         "they come from one address": pair.one_address,
         "they name different issues or dates": kind == ISSUES,
-        f"their texts have about {pair.text:.0%} in common": pair.text >= _A_TRACE,
+        f"their first and last pages have about {pair.text:.0%} of their text in common": pair.text >= _A_TRACE,
     }
     return tuple(reason for reason, holds in found.items() if holds)

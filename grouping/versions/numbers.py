@@ -33,6 +33,10 @@ class Number:
         is_lettered_apart = self.step[1] != other.step[1] and (self.revision or other.revision)
         return self.root == other.root and self.in_series_with(other) and not is_lettered_apart
 
+    def steps_to(self, other: "Number") -> tuple[int, ...]:
+        """The places in `step` at which an akin number differs."""
+        return tuple(place for place in (0, 1) if self.is_akin_to(other) and self.step[place] != other.step[place])
+
     @property
     def rank(self) -> tuple[int, ...]:
         return *self.step, self.revision, self.change

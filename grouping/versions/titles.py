@@ -7,8 +7,9 @@ from enum import IntEnum
 from rapidfuzz import fuzz
 
 from engine.metadata.values.dates import YEAR, find_dates, without_dates
+from engine.metadata.values.title_checks import names_a_periodical
 from engine.metadata.vocabulary import words
-from grouping.versions.claims import MARKS, Claims
+from grouping.versions.claims import BARE_VERSION, MARKS, Claims
 
 _IDLE = frozenset(
     "a an and at by for from in of on or s the to u us with de del el en la las los para y "  # noqa: SIM905
@@ -23,9 +24,6 @@ _GENRES = frozenset(
 _COMPANIONS = frozenset(
     "appendix appendice annex addendum supplement supplemental summary attachment volume vol part chapter "  # noqa: SIM905
     "template checklist faq slide presentation highlight comment response companion".split()
-)
-_PERIODICAL = frozenset(
-    "daily weekly biweekly monthly quarterly semiannual annual biennial newsletter digest boletin".split()  # noqa: SIM905
 )
 _ISSUE = re.compile(
     rf"\b(?:(?:vol(?:ume)?\.? ?\w+,? )?(?:no|number|issue|n[uú]mero)\.? ?\d+|(?:fy|cy|fiscal year) ?'?\d{{2,4}}"
@@ -50,10 +48,7 @@ class Title:
     words: frozenset[str]
     issue: tuple[int, ...]  # the numbers in "May 2021" or "Vol. 4, No. 2"
     cover: str  # without spaces, which a PDF's text adds and drops freely
-
-    @property
-    def is_periodical(self) -> bool:
-        return not self.words.isdisjoint(_PERIODICAL)
+    is_periodical: bool
 
     @property
     def telling_words(self) -> frozenset[str]:
@@ -62,7 +57,8 @@ class Title:
 
 def read_title(claims: Claims) -> Title:
     text = f"{claims.title} : {claims.subtitle}"
-    for mark in MARKS.values():
+    is_periodical = names_a_periodical(text)
+    for mark in (*MARKS.values(), BARE_VERSION):
         text = mark.sub(" ", text)
     dated = [date.iso for date in find_dates(text) if not date.bare]
     text = without_dates(text)
@@ -70,7 +66,7 @@ def read_title(claims: Claims) -> Title:
     counted = re.findall(r"\d{1,9}|" + "|".join(_QUARTERS), " ".join(named))
     issue = tuple(_QUARTERS.get(each) or int(each) for each in counted)
     kept = (word for word in words(_ISSUE.sub(" ", text)) if word not in _IDLE)
-    return Title(frozenset(map(_singular, kept)), issue, claims.cover.replace(" ", ""))
+    return Title(frozenset(map(_singular, kept)), issue, claims.cover.replace(" ", ""), is_periodical)
 
 
 def likeness(one: Title, other: Title) -> Likeness:

@@ -38,6 +38,13 @@ def is_imprint(text: str) -> bool:
     return is_date or is_byline(text)
 
 
+_PERIODIC = re.compile(
+    r"(?i)\b(?:(?:semi-?|bi-?)?annual|biennial|quarterly|monthly|weekly) (?:\w+ ){0,2}"
+    r"(?:report|review|summary|bulletin|update|plan)\b|\b(?:newsletter|yearbook|informe anual)\b"
+    r"|\bvol(?:ume|\.)? ?\w+,? (?:no\b|number|issue)"
+)
+
+
 def is_banner(text: str) -> bool:
     """It says what kind of thing this is, or marks it, but not which one it is."""
     rest = [word for word in words(without_bodies(without_dates(text))) if word not in short_names()]
@@ -80,3 +87,7 @@ def plausibility(text: str) -> float:
     for found, factor in faults:
         score *= factor if found else 1
     return score
+
+
+def names_a_periodical(title: str) -> bool:
+    return _PERIODIC.search(title) is not None

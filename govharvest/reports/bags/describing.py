@@ -17,7 +17,8 @@ IDENTIFIER, AGENT = "External-Identifier", "Bag-Software-Agent"
 
 def gaps(publication: Publication, contents: Contents) -> Iterator[str]:
     """Every way in which the bag is incomplete, a sentence each. All that tells of that takes it from here."""
-    if publication.scope_decision.scope == "part" and all(each.role != "part" for each in publication.files):
+    yield from (f"{each.sentence}{f': {each.url}' if each.url else '.'}" for each in publication.grouping.missing)
+    if publication.is_fragment:
         yield "This seems to be one part of a larger publication, whose other parts were not found."
     if lacking := sum(each.use is not Use.SCRIPT for each in contents.lacking):  # no script would be run anyway
         yield f"It lacks {lacking:,} of the pictures, style sheets and other files that its pages show."

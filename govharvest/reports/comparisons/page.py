@@ -7,8 +7,7 @@ from govharvest.pipeline.comparing import Compared, step_between
 from govharvest.pipeline.profiling import Study
 from govharvest.reports.comparisons.changes import changed_images, changed_words
 from govharvest.reports.comparisons.markup import Markup, table, tag, whole_page
-from grouping.integrity.checks import Check
-from grouping.integrity.steps import Step
+from grouping.integrity.model import Check, Step
 from grouping.similarity.corpus import Similarity
 from grouping.similarity.figures import refiguring
 from grouping.similarity.passages import rewording

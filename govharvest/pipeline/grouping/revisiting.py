@@ -1,0 +1,51 @@
+"""Setting the two stored files of a step between versions side by side."""
+
+import os
+from contextlib import ExitStack
+from urllib.parse import unquote, urlsplit
+
+from engine.errors import TryAgain
+from engine.runner import Failure
+from govharvest.errors import WorkspaceUnusable, WrongCall
+from govharvest.pipeline.batch import bench_of
+from govharvest.pipeline.comparing import Compared, compare_files
+from govharvest.pipeline.examining import stored_file
+from govharvest.pipeline.inputs import Input
+from govharvest.pipeline.scoping.finding import PUBLICATION_ID, keys_for
+from govharvest.workspace import publications
+from govharvest.workspace.folder import Workspace
+from govharvest.workspace.lineages import Transition
+from govharvest.workspace.publications import Publication
+from govharvest.workspace.results import Content
+
+_A_WEEK = 7 * 86_400
+
+
+def chosen_transition(publication: Publication, given: str, number: int | None) -> Transition:
+    """That with this number; else the latest, of the file that is named if it has one, and a suspicious one first."""
+    known = publication.lineage.transitions
+    if not known:
+        raise WrongCall(f"{publication.id} has no earlier version here that it could be compared with.")
+    if number:
+        if number > len(known):
+            raise WrongCall(f"{publication.id} has no step {number}; `groups show` lists its {len(known)}.")
+        return known[number - 1]
+    keys = () if PUBLICATION_ID.fullmatch(given) else keys_for(given)
+    urls = {file.url for file in publication.files if file.key in keys}
+    return max(reversed(known), key=lambda each: (each.url in urls, each.is_suspicious))
+
+
+def compare_stored(workspace: Workspace, transition: Transition) -> tuple[list[Input], list[Compared | Failure]]:
+    sides = ("earlier", transition.earlier_url), ("later", transition.url)
+    inputs = []
+    with ExitStack() as unpacked, workspace.database.reading() as connection:
+        for place, ((side, url), sha256) in enumerate(zip(sides, transition.files, strict=True), start=1):
+            content = Content(sha256, "", publications.copy_of(connection, sha256))
+            try:
+                path = unpacked.enter_context(stored_file(workspace.archives, content))
+            except TryAgain as error:
+                raise WorkspaceUnusable(f"{url} cannot be compared, since {error}; `verify` tells more.") from error
+            os.utime(path, (place * _A_WEEK,) * 2)  # where they state no order, that of the files' times holds
+            name = unquote(urlsplit(url).path).rstrip("/").rpartition("/")[2] or "home page"
+            inputs.append(Input({"file": f"{name} ({side})"}, path, url=url))
+        return inputs, compare_files(bench_of(workspace, None), inputs, for_report=True)
