@@ -1,5 +1,6 @@
 """One work in several formats: a PDF beside its Word original, its PostScript copy, its ZIP file or its web page."""
 
+import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from urllib.parse import urlsplit
@@ -16,6 +17,7 @@ _FORMATS = ("pdf", *WORD_PROCESSING, "epub", "image", "text", "postscript", "wor
 _LEAST_UNDER_ONE_NAME = 0.15  # five pages at each end are not the same stretch of text in two formats
 _LEAST_UNDER_ONE_TITLE = 0.5
 _SAME_TITLE = 95
+_BESIDE_A_TITLE = re.compile(r"#(?: (?:[a-z]+ )?(?:chg|change|rev|revision) \d+(?: [a-z]+){0,2})?")
 _MOST_COMPARED = 12  # more files than this under one title are a serial's issues
 
 
@@ -54,11 +56,20 @@ def namesakes(page: Member, targets: Sequence[Target]) -> list[Member]:
     documents = dict.fromkeys(each for each in offered if not each.is_web_page)
     # A file that was not read may have its title from this very page, and cannot be shown to be the page's text.
     known = (each for each in documents if not (each.traits.unread and page.accepted))
-    return [each for each in known if each.title and page.title and _same_title(each.title, page.title)]
+    return [each for each in known if each.title and page.title and _is_named_by(each, page.title)]
+
+
+def _is_named_by(document: Member, heading: str) -> bool:
+    """The page about a document often puts its number before its title: "Order 12A, Chg 1: Moorings"."""
+    title, heading = folded(document.title or ""), folded(heading)
+    before, found, after = heading.partition(title)
+    for number in map(folded, document.report_numbers) if found else ():
+        if _BESIDE_A_TITLE.fullmatch(" ".join(f"{before} {after}".replace(number, "#", 1).split())):
+            return True
+    return _same_title(title, heading)
 
 
 def _same_title(one: str, other: str) -> bool:
-    one, other = folded(one), folded(other)
     numbers = [[word for word in title.split() if word.isdigit()] for title in (one, other)]
     return numbers[0] == numbers[1] and fuzz.ratio(one, other) >= _SAME_TITLE
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from grouping.sketches import is_full, resemblance
-from grouping.versions.claims import FINAL, Claims
+from grouping.versions.claims import Claims
 from grouping.versions.numbers import Number
 from grouping.versions.supersession import SUPERSEDED_BY, SUPERSEDES
 from grouping.versions.titles import Likeness, likeness
@@ -40,7 +40,7 @@ class _Pair:
     counted_on: bool  # such a statement shows that the end of their numbers counts versions
     revised_number: bool  # one number, with different revisions or changes
     recalled: bool  # the later names the days that the earlier names, as a revision history does
-    marked: bool  # they state different versions, or one is a draft
+    marked: bool  # they state different versions, or one is a draft or has errata
     one_date: bool
     other_dates: bool
     one_address: bool
@@ -114,8 +114,9 @@ def _least_text(pair: _Pair, has_telling_title: bool) -> float | None:
         if pair.title is Likeness.SAME and pair.marked:
             return _MUCH
         return _NEARLY_ALL if pair.title >= Likeness.EXTENDED else None
-    # Any two works on one template may state different versions, so that is the weakest sign.
-    signs = pair.marked + pair.akin_numbers + pair.one_address + (pair.recalled and pair.marked) - pair.other_numbers
+    # Any two works on one template may state different versions, or be numbered 12A and 12B.
+    weak, strong = pair.marked or pair.akin_numbers, pair.one_address + (pair.recalled and pair.marked)
+    signs = weak + strong - pair.other_numbers
     match pair.title:
         case Likeness.SAME if pair.other_numbers:
             return _SOME if pair.marked or has_telling_title else _MUCH
@@ -126,7 +127,7 @@ def _least_text(pair: _Pair, has_telling_title: bool) -> float | None:
         case Likeness.EXTENDED:
             return _by_signs(signs, _MOST, _MUCH, _MORE, _A_TRACE)
         case Likeness.CHANGED:
-            return _by_signs(signs, None, None, _MOST if pair.marked else None, _SOME)
+            return _by_signs(signs, None, None, _MOST if pair.other_dates else None, _SOME)
         case Likeness.UNKNOWN:
             return _by_signs(signs, None, _NEARLY_ALL, _MUCH, _SOME)
     return _MUCH if signs >= 3 else None
@@ -150,7 +151,7 @@ def _least_under_one_number(pair: _Pair) -> float | None:
 
 def _are_marked(ours: Claims, theirs: Claims) -> bool:
     """Not where the higher version is the older: those are two works, each with a count of its own."""
-    if (ours.stage < FINAL) != (theirs.stage < FINAL):
+    if (ours.stage, ours.errata) != (theirs.stage, theirs.errata):
         return True
     our_date, their_date = ours.dated_like(theirs)
     our_count, their_count = ours.marks.get("version"), theirs.marks.get("version")

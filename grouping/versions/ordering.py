@@ -54,7 +54,10 @@ def _statements(one: Version, other: Version) -> Iterator[tuple[Any, Any, str]]:
             yield ours.marks[kind], theirs.marks[kind], f"its {kind} is the later"
         elif kind in ours.marks or kind in theirs.marks:
             break
-    yield *ours.dated_like(theirs), "its date is the later"
+    dates = ours.dated_like(theirs)
+    if akin and len(dates[0]) <= len("2001"):  # a year alone may be that of any line on the cover
+        yield ours.marks.get("change", ()), theirs.marks.get("change", ()), "its change is the later"
+    yield *dates, "its date is the later"
     if one.title.issue and other.title.issue:
         yield one.title.issue, other.title.issue, "its issue is the later"
     yield from ((a.rank, b.rank, "its number is the later") for a, b in akin)

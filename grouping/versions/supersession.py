@@ -18,7 +18,7 @@ _DOCUMENT = (
     "order|notice|instruction|circular|standard|specification|bulletin|policy|pamphlet|regulation|sheet|draft|plan|AC"
 )
 _THIS = rf"\bthis (?:[\w-]+ ){{0,3}}?(?:{_DOCUMENT})\b(?: \([^)]{{1,30}}\))?"
-_LINE = r"(?:^|(?<=\n))[*(\[]?(?:\d{1,2}\.\s)?"
+_LINE = r"(?:^|(?<=\n)|(?<=\. ))[*(\[]?(?:\d{1,2}\.\s)?"
 _PATTERNS = {
     SUPERSEDED_BY: re.compile(
         rf"(?:{_LINE}(?-i:(?=[A-Z]))|(?:{_THIS}|\d\w?)\s(?:is|was|has\sbeen)\s(?:now\s)?(?:withdrawn\sand\s)?)"
@@ -71,7 +71,7 @@ def is_withdrawal_notice(page: Page) -> bool:
 def supersessions_of(document: Document) -> tuple[Supersession, ...]:
     front = [page for page in document.pages if page.number <= PAGES_AT_EACH_END]
     found: dict[tuple[str, str], Supersession] = {}
-    for each in islice((each for page in front for each in _on(page)), 4 * _MOST_STATEMENTS):
+    for each in islice((each for page in front for each in _on(page, document.format == "html")), 4 * _MOST_STATEMENTS):
         found.setdefault((each.kind, "".join(re.findall(r"\d+", "".join(each.cited_numbers) or each.text))), each)
     stated = list(found.values())[:_MOST_STATEMENTS]
     if not any(each.kind == SUPERSEDED_BY for each in stated):
@@ -81,13 +81,14 @@ def supersessions_of(document: Document) -> tuple[Supersession, ...]:
     return tuple(stated)
 
 
-def _on(page: Page) -> Iterator[Supersession]:
+def _on(page: Page, in_blocks: bool) -> Iterator[Supersession]:
     text = page.text[:_MOST_CHARACTERS]
     if not re.search("upers|uperc|eplace|ancel|escis|UPERS|EPLACE|ANCEL|ESCIS", text):
         return
     for kind, pattern in _PATTERNS.items():
         for match in pattern.finditer(text):
-            stated = Supersession(kind, _object(text[match.end() : match.end() + _LONGEST_OBJECT]), page.number)
+            rest = text[match.end() : match.end() + _LONGEST_OBJECT]
+            stated = Supersession(kind, _object(rest.partition("\n")[0] if in_blocks else rest), page.number)
             # With neither a number nor a date it cites nothing: "superseded by the document identified below".
             if stated.cited_numbers or any(find_dates(stated.text)):
                 yield stated
@@ -99,5 +100,7 @@ def _object(rest: str) -> str:
     first_line, _, next_lines = rest.partition("\n")
     is_displayed = len(first_line) < 45 and re.search(r"\d\w?\)?$", first_line) and next_lines[:1].isupper()
     cited = rest[: end.start()] if end and not is_displayed else first_line
+    if len(cited) == _LONGEST_OBJECT:
+        cited = cited.rpartition(" ")[0] + "…"
     cited = _AFTERTHOUGHT.split(" ".join(cited.split()))[0].strip(" ,;:.")
     return cited.rstrip(")]") if cited.count(")") + cited.count("]") > cited.count("(") + cited.count("[") else cited

@@ -78,7 +78,7 @@ def likeness(one: Title, other: Title) -> Likeness:
         return Likeness.SAME if shared else Likeness.UNKNOWN
     if any(word in _COMPANIONS or word.isdigit() for word in ours | theirs):
         return Likeness.OTHER
-    if shared >= 2 and not (ours - _GENRES and theirs - _GENRES):
+    if shared >= 2 and (not (ours and theirs) or ours | theirs <= _GENRES):
         return Likeness.EXTENDED
     if not (ours and theirs):
         return Likeness.UNKNOWN  # one of them was misread, or is a single word
