@@ -1,6 +1,7 @@
 """Recognising "Chapter 2", "Appendix B" or "Table of contents" in a heading, a link or a file name."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from urllib.parse import unquote, urlsplit
@@ -87,6 +88,12 @@ class Division:
     def is_accessory(self) -> bool:
         """It needs a work to belong to."""
         return self.kind in _ACCESSORIES
+
+
+def place_among(ordered: Sequence[Division | None], newcomer: Division | None) -> int:
+    """Before the first division that follows its own, or else at the end."""
+    later = (place for place, each in enumerate(ordered) if newcomer and each and each.order > newcomer.order)
+    return next(later, len(ordered))
 
 
 def in_heading(text: str) -> Division | None:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from grouping.divisions import Division, in_heading
+from grouping.divisions import Division, in_heading, place_among
 from grouping.model import ABSENT, Bundle, Evidence, Member, Proposal
 
 JOINED, KNOWN, IN_CONFLICT = "joined", "joined already", "in conflict"
@@ -83,7 +83,8 @@ class Works:
             page = work.contents_page if listing[work.contents_page] == 1 else None
             page = page if page and len(self._of[page].members) == 1 and work.may_take(self._of[page]) else None
             work.named_head = work.named_head or _titled(work)
-            if page and not page.rejected and (work.named_head is None or (page.accepted and work.head.is_web_page)):
+            may_yield = work.head.is_web_page and not work.bundle
+            if page and not page.rejected and (work.named_head is None or (page.accepted and may_yield)):
                 work.named_head = page
                 self._absorb(work, self._of[page])
             elif page:
@@ -119,7 +120,7 @@ class Works:
 
 
 def _in_order(works: Sequence[Work], proposal: Proposal) -> Divisions:
-    """A newcomer to a larger set goes in before the first division that follows its own."""
+    """The largest set keeps its order."""
     given = [
         [(member, each or proposal.divisions.get(member)) for member, each in work.members.items()] for work in works
     ]
@@ -127,8 +128,7 @@ def _in_order(works: Sequence[Work], proposal: Proposal) -> Divisions:
         return dict(each for members in given for each in members)
     ordered = given[0]
     for member, division in (each for members in given[1:] for each in members):
-        later = (place for place, (_, each) in enumerate(ordered) if division and each and each.order > division.order)
-        ordered.insert(next(later, len(ordered)), (member, division))
+        ordered.insert(place_among([each for _, each in ordered], division), (member, division))
     return dict(ordered)
 
 

@@ -10,7 +10,6 @@ from govharvest.workspace.folder import Workspace
 from govharvest.workspace.lineages import Relative, Transition
 from govharvest.workspace.publications import Publication, PublicationFile
 from govharvest.workspace.regroupings import UNDO, Regrouping
-from grouping.divisions import in_heading
 from grouping.integrity.model import Step
 from grouping.model import ABSENT, Evidence, Group
 
@@ -36,8 +35,7 @@ def grouped(publication: Publication) -> Json:
 
 
 def placed(file: PublicationFile) -> Json:
-    division = in_heading(file.label or "")
-    kind = division.kind if division else None
+    kind = file.division.kind if file.division else None
     return {"url": file.url, "sha256": file.sha256, "role": file.role, "label": file.label, "division": kind}
 
 

@@ -122,7 +122,7 @@ def _links(publication: Publication) -> Iterator[Access]:
     if contents:
         yield Access(contents, "Contents", "contents")
     for file in publication.files:
-        division = in_heading(file.label or "") or Division("whole")
+        division = file.division or Division("whole")
         is_part = file.role == "part" or (has_parts and division.kind != "whole")
         if file.role != "copy":
             yield Access(file.url, file.label, "part" if is_part else "file")

@@ -15,6 +15,7 @@ from engine.plain import from_plain, to_plain
 from govharvest.workspace.lineages import Lineage
 from govharvest.workspace.schema import payload, publication, publication_file
 from govharvest.workspace.upserts import upsert
+from grouping.divisions import Division, in_heading
 from grouping.model import Evidence, Missing
 from scope_rules.decision import Decision
 
@@ -32,6 +33,10 @@ class PublicationFile:
     def marks(self) -> tuple[str, str]:
         """Two files that share either are the same. `content` alone would not do: it changes with our reader."""
         return self.sha256, self.content
+
+    @property
+    def division(self) -> Division | None:
+        return in_heading(self.label or "")
 
 
 @dataclass(frozen=True, slots=True)

@@ -71,7 +71,8 @@ def _neighbours(families: Iterable[Family]) -> Iterator[tuple[Place, Place]]:
 
 
 def _has_replaced(before: Place, after: Place) -> bool:
-    return before.version.url == after.version.url and precedence(before.version, after.version).is_earlier
+    earlier, later = before.version, after.version
+    return earlier.url is not None and earlier.url == later.url and precedence(earlier, later).is_earlier
 
 
 def _successions(versions: Sequence[Version]) -> Iterator[tuple[Version, Version]]:

@@ -1,33 +1,9 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grouping.assembly import assemble
-from grouping.divisions import in_heading
-from grouping.model import Member, Reference
-from grouping.rules.ruleset import load_grouping_rules
+from grouping.model import Bundle, Member, Placed
 from grouping.traits import Traits
-
-SITE = "https://hsb.example/"
-
-
-def file(name, scope="in", *, opens="", heads=(), content=None, **described):
-    form = "pdf" if name.endswith(".pdf") else "html"
-    return Member(SITE + name, SITE + name, content or name, form, scope, Traits(in_heading(opens), heads), **described)
-
-
-def groups(members, links=None):
-    """`links` gives, for a page's name, the names that it links to with the links' text."""
-
-    def references(page):
-        return [
-            Reference(SITE + name, text) for name, text in (links or {}).get(page.key.removeprefix(SITE), {}).items()
-        ]
-
-    return assemble(members, references, load_grouping_rules())
-
-
-def names(members, links=None):
-    return sorted([each.member.key.removeprefix(SITE) for each in group.files] for group in groups(members, links))
+from tests.support.members import SITE, file, groups, names
 
 
 def test_reports_on_one_index_page_stay_apart():
@@ -178,6 +154,20 @@ def test_no_file_is_listed_twice_or_lost_and_their_order_makes_no_difference(mem
         assert {each.key.removeprefix(SITE) for each in members if each.accepted} <= set(listed)
 
 
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.lists(FILES, min_size=4, unique_by=lambda each: each.content), LINKS, st.integers(1, 3))
+def test_whatever_the_signs_a_persons_sets_stay_whole_and_apart(members, links, cut):
+    members = list({each.key: each for each in members if each.scope != "special"}.values())
+    sets = [each for each in (members[:cut], members[cut:4]) if each]
+    bundles = [Bundle(tuple(Placed(one, "part" if n else "head") for n, one in enumerate(each)), "") for each in sets]
+    group_of = {each.member: group for group in groups(members, links, bundles=bundles) for each in group.files}
+    found = [{group_of.get(member) for member in each} for each in sets]
+    assert all(len(each) == 1 for each in found)
+    listed = [(group, files) for (group,), files in zip(found, sets, strict=True) if group]
+    assert len({id(group) for group, _ in listed}) == len(listed)
+    assert all(group.head is files[0] for group, files in listed)
+
+
 def test_a_glossary_that_several_reports_share_does_not_make_them_one():
     members = [file("glossary.pdf", "part")]
     links = {}
@@ -206,3 +196,37 @@ def test_volumes_do_not_belong_to_the_report_that_is_listed_above_them():
 def test_parts_of_different_works_stay_apart():
     listed = {"a.pdf": "Salmon Habitat, Part 1", "b.pdf": "Bridge Corrosion - Part 2"}
     assert names([file("index", "out"), file("a.pdf"), file("b.pdf")], {"index": listed}) == [["a.pdf"], ["b.pdf"]]
+
+
+def test_a_manual_as_web_pages_and_as_pdf_files_is_one_entry():
+    pages, files = ([file(f"m/{name}{n}{end}", "part") for n in (1, 2)] for name, end in (("p", ""), ("f", ".pdf")))
+    listed = {each.key.removeprefix(SITE): f"Chapter {n % 2 + 1}" for n, each in enumerate([*pages, *files])}
+    assert names([file("m/", "out"), *pages, *files], {"m/": listed}) == [
+        ["m/", "m/f1.pdf", "m/f2.pdf", "m/p1", "m/p2"]
+    ]
+
+
+def test_the_whole_heads_its_chapters_summary_and_errata():
+    listed = {"a.pdf": "Executive Summary", "b.pdf": "Chapter 1", "c.pdf": "Errata", "d.pdf": "Full Report (PDF)"}
+    members = [file("r", "out"), file("a.pdf"), file("b.pdf", "part"), file("c.pdf", "out"), file("d.pdf")]
+    assert names(members, {"r": listed}) == [["d.pdf", "a.pdf", "b.pdf", "c.pdf"]]
+
+
+def test_previous_links_alone_bind_a_book_whose_pages_have_a_folder_each():
+    members = [file("book/"), file("book/tides/", "part"), file("book/fog/", "part")]
+    links = {"book/fog/": {"book/tides/": "Previous"}, "book/tides/": {"book/": "« Previous page"}}
+    assert names(members, links) == [["book/", "book/tides/", "book/fog/"]]
+
+
+def test_a_web_book_is_another_format_of_the_pdf_that_it_offers():
+    members = [file("b/", title="Pilot Manual"), file("b/1", "part"), file("all.pdf", title="Pilot Manual")]
+    (group,) = groups(members, {"b/": {"b/1": "Next", "all.pdf": "Download"}})
+    assert [each.role for each in group.files] == ["head", "format", "part"]
+    assert group.head.format == "pdf"
+
+
+def test_a_landing_page_may_put_the_number_before_the_title():
+    order = file("o.pdf", title="Pier Files", report_numbers=("HSB O 12.1",))
+    for heading, is_its_page in [("HSB O 12.1 Chg 2, Pier Files", True), ("Comments on HSB O 12.1, Pier Files", False)]:
+        (group,) = groups([order, file("about", "out", title=heading)], {"about": {"o.pdf": "PDF"}})
+        assert bool(group.landing_page) == is_its_page

@@ -42,12 +42,18 @@ def _predecessors(found: Sequence[Publication], earlier: Sequence[Publication]) 
     headed_by = {mark: position for position, now in enumerate(found) for mark in now.head.marks}
     for before in sorted(headless, key=lambda each: each.last_seen, reverse=True):
         if (position := at_address.get(before.head.key)) is None:
-            position = _look_up(before.files, headed_by)  # one of its other files has become a head
-        elif not is_same_edition(_edition(before), _edition(found[position])):
-            continue  # agencies overwrite files, and what was settled for the old edition must not stick to the new
-        if position is not None:
-            predecessors.setdefault(position, [before])
+            if (position := _look_up(before.files, headed_by)) is not None:  # one of its other files has become a head
+                predecessors.setdefault(position, [before])
+        # Agencies overwrite files, and what was settled for the old edition must not stick to the new.
+        elif is_same_edition(_edition(before), _edition(found[position])):
+            rivals = predecessors.setdefault(position, [])
+            if not any(_has_the_head_of(each, found[position]) for each in rivals):
+                rivals.append(before)
     return predecessors
+
+
+def _has_the_head_of(before: Publication, now: Publication) -> bool:
+    return before.head.key == now.head.key or are_among([before.head], [now.head])
 
 
 def _look_up(files: Iterable[PublicationFile], positions: dict[str, int]) -> int | None:
@@ -71,7 +77,8 @@ def _edition(publication: Publication) -> Edition:
 
 def _claim(before: Publication, now: Publication) -> tuple[object, ...]:
     """Of several that have become one, the one that sorts first keeps its id."""
-    return not before.listed, not are_among([before.head], [now.head]), before.first_seen, before.id
+    has_its_bytes = are_among([before.head], [now.head])
+    return not before.listed, not has_its_bytes, before.head.key != now.head.key, before.first_seen, before.id
 
 
 def _continued(before: Publication, now: Publication) -> Publication:

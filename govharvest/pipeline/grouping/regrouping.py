@@ -14,6 +14,7 @@ from govharvest.workspace.agencies import StoredAgency
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.publications import Publication, PublicationFile
 from govharvest.workspace.regroupings import MERGE, SPLIT, UNDO, Regrouping, SeenFile
+from grouping.divisions import place_among
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +52,17 @@ def merge(
                 raise WrongCall(f"These are all in {first.publication.id} already; name a file or publication to add.")
         elif len(files) < 2:
             raise WrongCall("Name two or more publications or files to merge.")
-        return owner, _record(connection, owner, MERGE, maker, [list(files.values())])
+        return owner, _record(connection, owner, MERGE, maker, [_in_reading_order(list(files.values()), first)])
+
+
+def _in_reading_order(files: Sequence[PublicationFile], first: _Named) -> list[PublicationFile]:
+    """The head comes first, and its publication keeps its order. Chapter 3 goes in before Chapter 4."""
+    head, *others = files
+    settled = {each.content for each in first.files}
+    ordered = [each for each in others if each.content in settled]
+    for file in (each for each in others if each.content not in settled):
+        ordered.insert(place_among([each.division for each in ordered], file.division), file)
+    return [head, *ordered]
 
 
 def split(
