@@ -8,6 +8,7 @@ import tempfile
 from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
+from statistics import fmean
 
 from invented_agency import File, files
 from reapplying import Cost, Silence, cost_of
@@ -81,21 +82,25 @@ def outline(root: Path) -> str:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--documents", type=int, default=100_000)
-    parser.add_argument("--rounds", type=int, default=3, help="The least time of so many counts.")
+    parser.add_argument("--rounds", type=int, default=2)
     options = parser.parse_args()
     sizes = options.documents // 10, options.documents
     costs: dict[int, list[Cost]] = {size: [] for size in sizes}
     with tempfile.TemporaryDirectory() as scratch:
         for size in sizes:
             fill(Path(scratch) / str(size), size)
-        for size in sizes * options.rounds:
+        # A machine's speed drifts, so both sizes are timed for equally long, and about the same moments.
+        around = [sizes[0]] * 5
+        for size in [*around, sizes[1], *around] * options.rounds:
             root = Path(scratch) / "grouped"
             shutil.copytree(Path(scratch) / str(size), root)
             costs[size].append(cost := cost_of(group, root))
             print(f"{size:8,} files {cost.seconds:6.1f} s {cost.megabytes:5.0f} MB; {outline(root)}", flush=True)
             shutil.rmtree(root)
-    small, large = (min(each.seconds for each in costs[size]) for size in sizes)
-    print(f"Ten times the files take {large / small:.1f} times as long (at most {_MOST_GROWTH}).")
+    small, large = (fmean(each.seconds for each in costs[size]) for size in sizes)
+    print(
+        f"Ten times the files take {large / small:.1f} times as long, {large:.1f} s against {small:.1f} s (at most {_MOST_GROWTH})."
+    )
     return int(large / small > _MOST_GROWTH)
 
 
