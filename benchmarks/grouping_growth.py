@@ -98,9 +98,7 @@ def main() -> int:
             print(f"{size:8,} files {cost.seconds:6.1f} s {cost.megabytes:5.0f} MB; {outline(root)}", flush=True)
             shutil.rmtree(root)
     small, large = (fmean(each.seconds for each in costs[size]) for size in sizes)
-    print(
-        f"Ten times the files take {large / small:.1f} times as long, {large:.1f} s against {small:.1f} s (at most {_MOST_GROWTH})."
-    )
+    print(f"{large:.1f} s against {small:.1f} s: {large / small:.1f} times as long (at most {_MOST_GROWTH}).")
     return int(large / small > _MOST_GROWTH)
 
 
