@@ -38,6 +38,10 @@ class Member:
         return self.traits.text_digest or self.sha256
 
     @property
+    def marks(self) -> tuple[str, str]:
+        return self.sha256, self.content
+
+    @property
     def names(self) -> set[str]:
         return {folded(name) for name in (self.title, *self.report_numbers) if name}
 
@@ -120,6 +124,7 @@ class Missing:
     label: str
     url: str | None  # None where only a gap in the numbering tells of it
     cause: str = "not found"
+    sha256: str | None = None  # of the copy that an earlier harvest got
 
     @property
     def sentence(self) -> str:

@@ -54,6 +54,7 @@ class Candidate:
     link_texts: tuple[str, ...] = ()  # of the links to it
     twin: Entry | None = None  # the record of its version on paper, film or disc
     missing: tuple[str, ...] = ()  # a clause for each part that it lacks
+    withdrawn: tuple[str, ...] = ()  # the parts that were harvested, and are no longer online
     supersessions: tuple[str, ...] = ()  # a note for each statement of what it supersedes, or what supersedes it
     editions: tuple[Edition, ...] = ()
     has_other_issues: bool = False

@@ -53,6 +53,11 @@ def cautions(candidate: Candidate, links: list[Access]) -> Iterator[Field]:
     return (field("500", "  ", ("a", note)) for note in (DRAFT_NOTE, *_cautions(candidate, links)))
 
 
+def _some_of(parts: tuple[str, ...]) -> str:
+    more = f"; and {len(parts) - _MOST_MISSING} more" if parts[_MOST_MISSING:] else ""
+    return "; ".join(parts[:_MOST_MISSING]) + more
+
+
 def _ended(note: str) -> str:
     return f'{with_period(note[:-1])}"' if note.endswith('"') else with_period(note)
 
@@ -86,9 +91,10 @@ def _cautions(candidate: Candidate, links: list[Access]) -> Iterator[str]:
         yield "Title, date or authors may have been misread."
     if candidate.fragment:
         yield "May be only a part of a larger publication."
-    if lacking := candidate.missing:
-        more = f"; and {len(lacking) - _MOST_MISSING} more" if lacking[_MOST_MISSING:] else ""
-        yield f"Harvested copy is incomplete: {'; '.join(lacking[:_MOST_MISSING])}{more}."
+    if candidate.missing:
+        yield f"Harvested copy is incomplete: {_some_of(candidate.missing)}."
+    if candidate.withdrawn:
+        yield f"No longer online, but in the harvested copy: {_some_of(candidate.withdrawn)}."
     if candidate.altered_on:
         yield f"Content may have been removed or altered at the same address (noticed {candidate.altered_on})."
     if not (candidate.record_as or candidate.twin) and looks_like_an_issue(candidate):

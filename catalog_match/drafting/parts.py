@@ -18,7 +18,7 @@ def contents_note(candidate: Candidate) -> Iterator[Field]:
     labels = [phrase(part.label) for part in parts]
     numbered = [part for part in parts if part.number is not None]
     if len(numbered) > 1 and all(labels) and len(parts) <= _MOST_PARTS and not candidate.is_continuing:
-        is_whole = is_complete(numbered) and not candidate.missing
+        is_whole = is_complete(numbered) and not (candidate.missing or candidate.withdrawn)
         yield field("505", "0 " if is_whole else "1 ", ("a", " -- ".join(labels) + "." * is_whole))
 
 

@@ -14,11 +14,12 @@ from govharvest.reports.comparisons.page import comparison_page
 from govharvest.workspace.saving import replacing
 
 _LONGEST_STEM = 50  # bytes
+_ENDINGS = (".html", ".htm")
 
 
 def page_among(names: list[str]) -> tuple[list[str], Path | None]:
     """`A B --report FILE.html` arrives as three files. A web page that exists is an input, unless it is our own."""
-    pages = [name for name in names if name.lower().endswith((".html", ".htm")) and _is_free(Path(name))]
+    pages = [name for name in names if name.lower().endswith(_ENDINGS) and _is_free(Path(name))]
     if len(names) == 3 and len(pages) == 1:
         return [name for name in names if name != pages[0]], Path(pages[0])
     return names, None
@@ -33,7 +34,13 @@ def destination(inputs: Sequence[Input], listing: Path | None, output: Path | No
         raise WrongCall(f"{page} is an input; name another file for the page with --output.")
     if not (output or _is_free(page)):
         raise WrongCall(f"{page} exists and is no earlier report; name a file for the page with --output.")
+    check_replaceable(page)
     return page
+
+
+def check_replaceable(page: Path) -> None:
+    if page.suffix.lower() not in _ENDINGS and not _is_free(page):
+        raise WrongCall(f"{page} exists and is no web page; give the report a name that ends in .html.")
 
 
 def write_page(page: Path, inputs: Sequence[Input], results: Sequence[Compared | Failure]) -> BadInput | None:

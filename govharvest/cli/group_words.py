@@ -32,6 +32,7 @@ def show_grouping(line: Json, *, in_full: bool = False) -> None:
             _show_rules(weighed[reason])
     for each in line["missing"]:
         item("Missing", each["text"] + (f": {each['url']}" if each["url"] else ""))
+        item("", each["sha256"] and "an earlier copy is kept, and `package` includes it")
     for each in line["supersessions"]:
         item("Note", each["text"])
     for each in line["related"]:
@@ -86,8 +87,11 @@ def show_regrouping(line: Json) -> None:
 def show_outcome(line: Json, workspace: Path) -> None:
     for publication in line["publications"]:
         show_outline(publication)
+        if publication["review"] in ("rejected", "catalogued"):
+            again = command("decide", publication["id"], "--as", "unreviewed", "--workspace", workspace)
+            say(f"It, or an entry that is now in it, was marked {publication['review']}. To take that back: {again}\n")
     for url in line["unlisted"]:
-        say(f"{url} is in no publication, as it is out of scope alone; `overrule --as in` lists it.")
+        say(f"{url} is in no publication, as it is gone, or out of scope alone; `why` tells which.")
     if line["undoes"]:
         say(f"Decision {line['undoes']} is undone.")
     else:

@@ -89,13 +89,14 @@ def report(
     agency: OnlyAgencyOption = None,
 ) -> None:
     """Write a page with the words and images that changed since the version before, from the stored copies."""
-    from govharvest.cli.comparison_pages import write_page
+    from govharvest.cli.comparison_pages import check_replaceable, write_page
     from govharvest.pipeline.grouping.revisiting import chosen_transition, compare_stored
     from govharvest.pipeline.scoping.tracing import publications_named
     from govharvest.workspace.folder import open_workspace
 
     with open_workspace(workspace) as opened:
         check_writable(output, opened)
+        check_replaceable(output)
         (named, _, publication), *others = publications_named(opened, [given], agency, "written")
         if others:
             raise WrongCall("Several agencies have this file; say with --agency whose is meant.")

@@ -50,6 +50,8 @@ def _check_call(bags: Sequence[Path], workspace: Path | None) -> None:
             raise WrongCall(f"There is no bag at {each}.")
         if (each / DATABASE_NAME).exists():
             raise WrongCall(f"{each} is a workspace; put --workspace before it.")
+        if not (each / "data").exists() and (inner := next(each.glob("*/bagit.txt"), None)):
+            raise WrongCall(f"{each} is no bag, but holds some; name those, such as {inner.parent}.")
 
 
 def _tell(finding: "Finding") -> None:

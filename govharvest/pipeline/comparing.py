@@ -1,7 +1,7 @@
 """`compare`: files into families, and each version against the one before it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import groupby, pairwise
 
@@ -68,7 +68,8 @@ def step_between(before: Compared, after: Compared, *, announced: bool) -> Step 
 def _placed(inputs: Sequence[Input], glimpses: Sequence[Glimpse | Failure]) -> dict[int, Compared]:
     readable = {position: each for position, each in enumerate(glimpses) if isinstance(each, Glimpse)}
     found: dict[int, Compared] = {}
-    for family in families([each.version for each in readable.values()]):
+    versions = [replace(each.version, named=n if len(inputs) == 2 else 0) for n, each in readable.items()]
+    for family in families(versions):
         members = []
         for place in family.places:
             position = int(place.version.key)

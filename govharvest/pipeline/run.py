@@ -5,10 +5,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from crawler.model import Ending
+from engine.errors import FaultyFile
 from engine.metadata.resources import load_resources
 from engine.reading import READER_VERSION
 from engine.reading.ocr import find_tesseract
-from govharvest.errors import SourceFailed, WorkspaceBusy, WrongCall
+from govharvest.errors import BadInput, SourceFailed, WorkspaceBusy, WrongCall
 from govharvest.pipeline.assessing import assessor_for
 from govharvest.pipeline.catalog_sources import Source, local_files
 from govharvest.pipeline.digests import folder_digest
@@ -118,6 +119,9 @@ def apply_decision(workspace: Workspace, concerned: Sequence[StoredAgency], prog
             progress.note(
                 f"A run is working on {agency.name}. The decision is kept, and that run or the next applies it."
             )
+        except (BadInput, FaultyFile):
+            progress.note("The decision is kept, and the next run applies it once this is mended:")
+            raise
 
 
 def fetch_singly(
@@ -178,7 +182,7 @@ def _assess(workspace: Workspace, agency: StoredAgency, equipment: Equipment, pr
     with open_matcher(workspace) as matcher:
         due = update_publications(workspace.database, agency, equipment.grouping_rules, matcher, progress)
         catalog_size = sum(each.size for each in matcher.catalogs)
-    check_transitions(workspace, due, equipment, progress)
+    check_transitions(workspace, agency.id, due, equipment, progress)
     return RunResult(agency, (), documents_read, catalog_size)
 
 

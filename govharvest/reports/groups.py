@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from govharvest.pipeline.grouping.trying import Trial
 from govharvest.reports.review_values import moment
 from govharvest.reports.values import Json
-from govharvest.workspace import publications, regroupings
+from govharvest.workspace import publications, regroupings, reviews
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.lineages import Relative, Transition
 from govharvest.workspace.publications import Publication, PublicationFile
@@ -20,7 +20,7 @@ def grouped(publication: Publication) -> Json:
     return {
         "grouping": {"reasons": list(grouping.reasons), "evidence": list(map(_evidence, grouping.evidence))},
         "missing": [
-            {"label": each.label, "url": each.url, "cause": each.cause, "text": each.sentence}
+            {"label": each.label, "url": each.url, "cause": each.cause, "sha256": each.sha256, "text": each.sentence}
             for each in grouping.missing
         ],
         "supersessions": [
@@ -149,4 +149,6 @@ def outcome_of(workspace: Workspace, agency_id: int, decision: Regrouping) -> Js
                 found[holder.id] = holder
             else:
                 unlisted.append(file.url)
-    return {"publications": list(map(outline, found.values())), "unlisted": unlisted}
+        decided = {id: reviews.in_force(reviews.history(connection, id)) for id in found}
+    outlined = [outline(each) | {"review": reviews.state_of(decided[id])} for id, each in found.items()]
+    return {"publications": outlined, "unlisted": unlisted}

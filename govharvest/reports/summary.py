@@ -9,7 +9,7 @@ from govharvest.pipeline.run import RunResult
 from govharvest.reports import cautions, values
 from govharvest.reports.crawls import could_not_look
 from govharvest.reports.entries import VERDICTS, count_candidates
-from govharvest.workspace import assessments, crawls, publications
+from govharvest.workspace import assessments, crawls, harvests, publications
 from govharvest.workspace.folder import Workspace
 
 CHANGES = ("new", "same", "revised", "moved", "vanished")
@@ -22,14 +22,15 @@ def summarise(workspace: Workspace, result: RunResult) -> values.Json:
     verdicts, changes = Counter(dict.fromkeys(VERDICTS, 0)), Counter(dict.fromkeys(CHANGES, 0))
     incomplete, suspicious = 0, []
     with workspace.database.reading() as connection:
+        harvest = harvests.latest_id(connection, agency_id)
         for each in publications.of_agency(connection, agency_id):
             verdicts[each.verdict.verdict] += each.listed
             changes[each.change] += each.listed
-            incomplete += each.listed and each.change != "vanished" and bool(each.grouping.missing)
+            incomplete += each.is_present and bool(each.grouping.missing)
             suspicious += [
                 {"id": each.id, "url": one.url, "reasons": list(one.step.reasons)}
                 for one in (each.lineage.transitions if each.listed else ())
-                if one.step and one.step.suspicious and one.noticed_in == each.last_tried_in
+                if one.step and one.step.suspicious and one.tested_in == harvest
             ]
         obstacles = [crawls.count_obstacles(connection, each.harvest) for each in result.harvested]
         summary: values.Json = {

@@ -17,6 +17,11 @@ def last_sight(connection: Connection, agency_id: int, key: str) -> tuple[dateti
     return (row.seen_at, row.tried_in) if row else None
 
 
+def charset_of(connection: Connection, sha256: str) -> str:
+    """As it was served, if an address holds it now."""
+    return connection.execute(select(file.c.charset).where(file.c.sha256 == sha256).limit(1)).scalar() or ""
+
+
 def conclusive_try(connection: Connection, agency_id: int, key: str) -> Harvest | None:
     """The harvest that last tried the address, if that is complete.
 

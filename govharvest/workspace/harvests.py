@@ -48,6 +48,10 @@ def of_sources(connection: Connection, agency_id: int, sources: Sequence[str]) -
     return {Harvest(row.id, agency_id): row.finished_at is not None for row in rows if row.sources == sorted(sources)}
 
 
+def latest_id(connection: Connection, agency_id: int) -> int:
+    return connection.execute(select(func.max(harvest.c.id)).where(harvest.c.agency_id == agency_id)).scalar() or 0
+
+
 def latest_is_finished(connection: Connection, agency_id: int) -> bool:
     query = select(harvest.c.finished_at).where(harvest.c.agency_id == agency_id, ~harvest.c.added)
     return all(connection.execute(query.order_by(harvest.c.id.desc()).limit(1)).scalars())

@@ -1,6 +1,7 @@
 """A publication's place among others and its own past. All is stored, so a new field needs a default."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
 
 from grouping.integrity.model import Step
 from grouping.versions.claims import Claims
@@ -30,9 +31,9 @@ class Transition:
     sha256: str
     overwritten: bool
     announced: bool
-    noticed_in: int  # the harvest
-    noticed_on: str
+    noticed_on: str = field(default_factory=lambda: datetime.now(UTC).date().isoformat())
     step: Step | None = None  # None until both files have been measured
+    tested_in: int | None = None  # the agency's latest harvest at that time
     problem: str | None = None  # why they never can be
 
     @property

@@ -48,6 +48,7 @@ class Grouping:
     evidence: tuple[Evidence, ...] = ()
     missing: tuple[Missing, ...] = ()
     in_other_languages: tuple[str, ...] = ()  # the keys of the files that are offered as its translations
+    withdrawn: tuple[PublicationFile, ...] = ()  # the parts that it had, and that are gone from the site
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +73,10 @@ class Publication:
     @property
     def head(self) -> PublicationFile:
         return self.files[0]
+
+    @property
+    def is_present(self) -> bool:
+        return self.listed and self.change != "vanished"
 
     @property
     def has_parts(self) -> bool:

@@ -1,10 +1,10 @@
-"""People's merges and splits. They cannot be rebuilt, so rows are only ever added."""
+"""People's merges and splits. They cannot be rebuilt, so rows are only ever added, and only `followed` changes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, insert, select, update
 
 from engine.plain import from_plain, to_plain
 from govharvest.workspace.publications import PublicationFile
@@ -22,13 +22,17 @@ class SeenFile:
     statements: tuple[str, ...]
 
 
+Sets = tuple[tuple[SeenFile, ...], ...]
+
+
 @dataclass(frozen=True, slots=True)
 class Regrouping:
     action: str
-    sets: tuple[tuple[SeenFile, ...], ...]  # each is to be one publication, apart from the others
+    sets: Sets  # each is to be one publication, apart from the others
     made_by: str
     note: str | None = None
     undoes: int | None = None
+    followed: Sets = ()  # `sets` as the files were last seen, after any moves and corrections
     id: int = 0
     made_at: datetime = field(default_factory=lambda: datetime.now(UTC))
 
@@ -38,19 +42,31 @@ _PLAIN = ("action", "made_by", "note", "undoes", "made_at")
 
 def add(connection: Connection, agency_id: int, given: Regrouping) -> Regrouping:
     """Returns it with its id."""
-    row = {name: getattr(given, name) for name in _PLAIN} | {"agency_id": agency_id, "sets": to_plain(given.sets)}
-    return replace(given, id=connection.execute(insert(regrouping).returning(regrouping.c.id), row).scalar_one())
+    row = {name: getattr(given, name) for name in _PLAIN} | {"agency_id": agency_id}
+    row |= dict.fromkeys(("sets", "followed"), to_plain(given.sets))
+    added = connection.execute(insert(regrouping).returning(regrouping.c.id), row).scalar_one()
+    return replace(given, id=added, followed=given.sets)
+
+
+def note_followed(connection: Connection, decisions: Sequence[Regrouping]) -> None:
+    for each in decisions:
+        connection.execute(
+            update(regrouping).where(regrouping.c.id == each.id).values(followed=to_plain(each.followed))
+        )
 
 
 def of_agency(connection: Connection, agency_id: int) -> list[Regrouping]:
     rows = connection.execute(select(regrouping).where(regrouping.c.agency_id == agency_id).order_by(regrouping.c.id))
     return [
         Regrouping(
-            sets=tuple(tuple(from_plain(SeenFile, each) for each in files) for files in row.sets),
-            **{name: getattr(row, name) for name in ("id", *_PLAIN)},
+            sets=_sets(row.sets), followed=_sets(row.followed), **{name: getattr(row, name) for name in ("id", *_PLAIN)}
         )
         for row in rows
     ]
+
+
+def _sets(stored: list[list[object]]) -> Sets:
+    return tuple(tuple(from_plain(SeenFile, each) for each in files) for files in stored)
 
 
 def in_force(history: Sequence[Regrouping]) -> list[Regrouping]:

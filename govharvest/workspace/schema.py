@@ -341,6 +341,7 @@ regrouping = Table(
     Column("note", Text),
     Column("undoes", ForeignKey("regrouping.id")),
     Column("sets", JSON, nullable=False),  # the files of each publication that it makes, as they were then
+    Column("followed", JSON, nullable=False),  # the same, as they were last seen
 )
 
 batch = Table(

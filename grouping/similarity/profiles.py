@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engine.reading.document import Document
-from engine.reading.visuals import read_visuals
 from engine.reading.visuals.model import Visuals
-from engine.running_text import RunningText, running_text
+from engine.running_text import RunningText
 from grouping.integrity.measures import Measures, measures_of
 from grouping.similarity.palettes import Palette, colours_of, palettes_of
 from grouping.similarity.shapes import shapes_of
@@ -51,13 +50,8 @@ class Profile:
     omissions: tuple[str, ...] = ()  # what was beyond a limit, or damaged
 
 
-def profile_of(path: Path, document: Document) -> Profile:
-    """`document` is the file at `path`, read whole. The bytes are untrusted, so call this in a capped worker."""
-    return profile_from(path, document, running_text(document), read_visuals(path, document))
-
-
 def profile_from(path: Path, document: Document, text: RunningText, visuals: Visuals) -> Profile:
-    """For a caller that needs the text and the images too."""
+    """`document` is the file at `path`, read whole."""
     words, integers, decimals = _terms(text)
     shapes: Counter[str] = Counter()
     for strokes in visuals.strokes:

@@ -75,5 +75,6 @@ def _circumstances(one: Version, other: Version) -> Iterator[tuple[Any, Any, str
     if one.modified and other.modified and abs(one.modified - other.modified).days >= 1:
         yield one.modified, other.modified, "its file is the later"
     yield ours.mentions[-1:], theirs.mentions[-1:], "it names a later day"
+    yield one.named, other.named, "it was named second, and nothing else tells"
     if one.modified and other.modified:
         yield one.modified, other.modified, "its file is the later"

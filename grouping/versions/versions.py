@@ -20,6 +20,7 @@ class Version:
     sketch: str
     url: str | None = None
     modified: datetime | None = None  # by the file system, or when a crawl first saw it
+    named: int = 0  # its place, where a person has named just two files
 
     @property
     def statement(self) -> str | None:

@@ -17,14 +17,15 @@ def found(files, harvest, year=2024, form="pdf", sketch="0000000a"):
 
 
 def after(earlier, *now):
-    return carry_over(now, earlier, "HSB", {each.id for each in earlier}.__contains__)
+    described = {file.key: each for each in now for file in each.files}
+    return carry_over(now, earlier, "HSB", {each.id for each in earlier}.__contains__, described.get)
 
 
 def test_an_id_depends_on_agency_address_and_content_alone():
     (first,) = after([], found({"a": "1"}, 1))
     assert re.fullmatch("gh-[0-9a-f]{20}", first.id)
     assert after([], found({"a": "1"}, 2))[0].id == first.id
-    assert carry_over([found({"a": "1"}, 1)], [], "Another agency", lambda _: False)[0].id != first.id
+    assert carry_over([found({"a": "1"}, 1)], [], "Another agency", lambda _: False, {}.get)[0].id != first.id
 
 
 def test_changes_keep_the_id():

@@ -9,7 +9,9 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from engine.reading import read
-from grouping.similarity.profiles import profile_of
+from engine.reading.visuals import read_visuals
+from engine.running_text import running_text
+from grouping.similarity.profiles import profile_from
 
 _SYLLABLES = [consonant + vowel for consonant in "bdlmnprst" for vowel in "aeio"]
 
@@ -77,4 +79,5 @@ def _hyphenated(lines):
 def profiled(folder, content):
     path = folder / f"file-{len(list(folder.iterdir()))}"
     path.write_bytes(content.encode() if isinstance(content, str) else content)
-    return profile_of(path, read(path, None, whole=True))
+    document = read(path, None, whole=True)
+    return profile_from(path, document, running_text(document), read_visuals(path, document))

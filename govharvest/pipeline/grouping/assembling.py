@@ -12,10 +12,12 @@ from engine.reading import READER_VERSION
 from govharvest.pipeline.grouping.describing import publication_of
 from govharvest.pipeline.grouping.gathering import Gathering
 from govharvest.pipeline.grouping.identity import carry_over
-from govharvest.pipeline.grouping.relating import with_overwrites, with_relatives
+from govharvest.pipeline.grouping.overwrites import with_overwrites
+from govharvest.pipeline.grouping.relating import with_relatives
+from govharvest.pipeline.grouping.withdrawals import with_withdrawn
 from govharvest.pipeline.progress import Progress
 from govharvest.pipeline.verdicts import Matcher
-from govharvest.workspace import departures, differences, files, publications
+from govharvest.workspace import departures, differences, files, publications, regroupings
 from govharvest.workspace.agencies import StoredAgency
 from govharvest.workspace.database import Database
 from govharvest.workspace.publications import Publication
@@ -41,11 +43,15 @@ def update_publications(
     with progress.stage("Grouping and matching") as update:
         with database.reading() as connection:
             earlier = {each.id: each for each in publications.of_agency(connection, agency.id)}
-            current = _current(connection, agency, rules, earlier)
+            gathering = Gathering(connection, agency.id)
+            current = _current(connection, agency, gathering, rules, earlier)
         if only_since:
             current = _apart_from([each for each in earlier.values() if each.first_seen < only_since], current)
         else:
-            current = with_relatives(list(with_overwrites(current, earlier.values())))
+            with database.writing() as connection:
+                regroupings.note_followed(connection, gathering.decisions)
+            current = with_relatives(with_overwrites(current, list(earlier.values()), gathering.members))
+            current.sort(key=lambda each: not _has_gained_a_step(each, earlier.get(each.id)))
         update(0, len(current))
         for start in range(0, len(current), _SAVED_AT_A_TIME):
             batch = current[start : start + _SAVED_AT_A_TIME]
@@ -55,6 +61,11 @@ def update_publications(
                 publications.save(connection, agency.id, changed)
             update(start + len(batch), len(current))
     return [each for each in current if each.listed and any(one.is_due for one in each.lineage.transitions)]
+
+
+def _has_gained_a_step(now: Publication, before: Publication | None) -> bool:
+    """It is saved first, while the publication that tells of the step is still as it was."""
+    return any(each not in (before.lineage.transitions if before else ()) for each in now.lineage.transitions)
 
 
 def _apart_from(known: Sequence[Publication], current: Sequence[Publication]) -> list[Publication]:
@@ -68,7 +79,9 @@ def rebase_publications(database: Database, agency: StoredAgency, rules: Groupin
     """Restate each publication from new readings of the same copies, so that a new reader is not taken for a change."""
     with database.reading() as connection:
         earlier = {each.id: each for each in publications.of_agency(connection, agency.id)}
-        current = {each.id: each for each in _current(connection, agency, rules, earlier)}
+        current = {
+            each.id: each for each in _current(connection, agency, Gathering(connection, agency.id), rules, earlier)
+        }
     rebased = [_rebased(before, current.get(before.id, before)) for before in earlier.values()]
     for start in range(0, len(rebased), _SAVED_AT_A_TIME):
         with database.writing() as connection:
@@ -83,21 +96,32 @@ def _rebased(before: Publication, now: Publication) -> Publication:
 
 
 def _current(
-    connection: Connection, agency: StoredAgency, rules: GroupingRules, earlier: Mapping[str, Publication]
+    connection: Connection,
+    agency: StoredAgency,
+    gathering: Gathering,
+    rules: GroupingRules,
+    earlier: Mapping[str, Publication],
 ) -> list[Publication]:
-    gathering = Gathering(connection, agency.id)
     found = [publication_of(connection, agency.id, group, gathering.links) for group in gathering.groups(rules)]
-    current = carry_over(found, list(earlier.values()), agency.name, partial(publications.is_taken, connection))
+    is_taken = partial(publications.is_taken, connection)
+    there = {name for each in gathering.members.values() for name in (each.key, *each.marks)} | gathering.released
+    current = [
+        with_withdrawn(each, earlier[each.id], there) if each.listed and each.id in earlier else each
+        for each in carry_over(found, list(earlier.values()), agency.name, is_taken, gathering.assessment)
+    ]
     continued = {each.id for each in current}
-    left = (each for each in earlier.values() if each.listed and each.id not in continued)
-    return current + [_not_found_again(connection, agency.id, each, gathering.members) for each in left]
+    for before in (each for each in earlier.values() if each.id not in continued):
+        if before.listed or (before.merged_into and not gathering.released.isdisjoint(before.head.marks)):
+            alone = replace(before, listed=True, merged_into=None)
+            current.append(_not_found_again(connection, agency.id, alone, gathering.members))
+    return current
 
 
 def _not_found_again(
     connection: Connection, agency_id: int, before: Publication, members: Mapping[str, Member]
 ) -> Publication:
     now = members.get(before.head.key)
-    if now is not None and {now.sha256, now.content} & {*before.head.marks}:
+    if now is not None and {*now.marks} & {*before.head.marks}:
         return replace(before, listed=False)  # it is still there, and is no longer held to be a publication
     if now is None and (sight := files.last_sight(connection, agency_id, before.head.key)):
         # Something is there that could not be read, which proves nothing.

@@ -5,80 +5,109 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 
-from engine.metadata.model import Metadata
+from govharvest.pipeline.grouping.editions import Described, is_same_edition, statements_of
 from govharvest.workspace.publications import Publication, PublicationFile
-from grouping.sketches import resemblance
-from grouping.traits import folded
 
-Edition = tuple[tuple[str, ...], str]  # its statements, and the sketch of its text
-_LEAST_RESEMBLANCE = 0.5
+Describe = Callable[[str], Described]  # the file at an address, taken alone
 
 
 def carry_over(
-    found: Sequence[Publication], earlier: Sequence[Publication], agency: str, is_taken: Callable[[str], bool]
+    found: Sequence[Publication],
+    earlier: Sequence[Publication],
+    agency: str,
+    is_taken: Callable[[str], bool],
+    describe: Describe,
 ) -> list[Publication]:
     """`found` with ids and changes, followed by the earlier publications that have been merged into them."""
-    predecessors = _predecessors(found, earlier)
+    predecessors = _predecessors(found, earlier, describe)
     current, merged = [], []
     for position, now in enumerate(found):
         if before := sorted(predecessors.get(position, []), key=lambda each: _claim(each, now)):
             current.append(_continued(before[0], now))
-            merged += [replace(each, listed=False, merged_into=before[0].id) for each in before[1:]]
+            merged += [_as_alias(each, current[-1], describe) for each in before[1:]]
         else:
             current.append(replace(now, id=next(each for each in _ids(agency, now) if not is_taken(each))))
     return current + merged
 
 
-def _predecessors(found: Sequence[Publication], earlier: Sequence[Publication]) -> dict[int, list[Publication]]:
+def _predecessors(
+    found: Sequence[Publication], earlier: Sequence[Publication], describe: Describe
+) -> dict[int, list[Publication]]:
     holding = {mark: position for position, now in enumerate(found) for file in now.files for mark in file.marks}
+    headed_by = {mark: position for position, now in enumerate(found) for mark in now.head.marks}
     predecessors: dict[int, list[Publication]] = {}
     headless = []
     for before in earlier:
         if (position := _look_up([before.head], holding)) is not None:
             predecessors.setdefault(position, []).append(before)
-        elif not before.merged_into:
+        else:
             headless.append(before)
-    at_address = {now.head.key: position for position, now in enumerate(found)}
-    headed_by = {mark: position for position, now in enumerate(found) for mark in now.head.marks}
+    at_address = {file.key: (position, file) for position, now in enumerate(found) for file in now.files}
     for before in sorted(headless, key=lambda each: each.last_seen, reverse=True):
-        if (position := at_address.get(before.head.key)) is None:
-            if (position := _look_up(before.files, headed_by)) is not None:  # one of its other files has become a head
-                predecessors.setdefault(position, [before])
+        position, there = at_address.get(before.head.key, (None, None))
+        is_head = position is not None and there is found[position].head
         # Agencies overwrite files, and what was settled for the old edition must not stick to the new.
-        elif is_same_edition(_edition(before), _edition(found[position])):
+        if (
+            position is not None
+            and there
+            and _is_corrected(before, found[position] if is_head else describe(there.key))
+        ):
             rivals = predecessors.setdefault(position, [])
-            if not any(_has_the_head_of(each, found[position]) for each in rivals):
+            if before.merged_into or not any(_stands_for(each, there) for each in rivals if not each.merged_into):
                 rivals.append(before)
+        elif not (is_head or before.merged_into) and (position := _look_up(before.files, headed_by)) is not None:
+            predecessors.setdefault(position, [before])  # one of its other files has become a head
+    _give_back(found, predecessors, headed_by)
     return predecessors
 
 
-def _has_the_head_of(before: Publication, now: Publication) -> bool:
-    return before.head.key == now.head.key or are_among([before.head], [now.head])
+def _give_back(
+    found: Sequence[Publication], predecessors: dict[int, list[Publication]], headed_by: dict[str, int]
+) -> None:
+    """If a publication was given the head of one that it had swallowed, and they part, each takes its own id."""
+    for position, rivals in list(predecessors.items()):
+        lenders = {each.merged_into for each in rivals if _stands_for(each, found[position].head)}
+        for borrower in [each for each in rivals if each.id in lenders]:
+            parted = (_look_up([file], headed_by) for file in borrower.files)
+            if (
+                own := next((each for each in parted if each is not None and each not in predecessors), None)
+            ) is not None:
+                rivals.remove(borrower)
+                predecessors[own] = [borrower]
+
+
+def _is_corrected(before: Publication, now: Described) -> bool:
+    return is_same_edition(statements_of(before), before.sketch, now)
+
+
+def _stands_for(before: Publication, file: PublicationFile) -> bool:
+    return before.head.key == file.key or are_among([before.head], [file])
 
 
 def _look_up(files: Iterable[PublicationFile], positions: dict[str, int]) -> int | None:
     return next((positions[mark] for file in files for mark in file.marks if mark in positions), None)
 
 
-def is_same_edition(before: Edition, now: Edition) -> bool:
-    return before[0] == now[0] and resemblance(before[1], now[1]) >= _LEAST_RESEMBLANCE
-
-
-def statements_of(said: Metadata, format: str) -> tuple[str, ...]:
-    """What a file says of itself. A web page's date is often just that of its last edit."""
-    dates = () if format == "html" else (str(said.year), said.date)
-    statements = said.title, said.subtitle, said.edition, *dates, *sorted(said.report_numbers)
-    return tuple(folded(each or "") for each in statements)
-
-
-def _edition(publication: Publication) -> Edition:
-    return statements_of(publication.metadata, publication.format), publication.sketch
+def _as_alias(before: Publication, whole: Publication, describe: Describe) -> Publication:
+    """It keeps track of its head, so as to be known again if that is ever set free."""
+    alias = replace(before, listed=False, merged_into=whole.id)
+    head = max(whole.files, key=lambda file: (are_among([before.head], [file]), file.key == before.head.key))
+    if (head.key, head.sha256) == (before.head.key, before.head.sha256):
+        return alias
+    now = describe(head.key)
+    return replace(
+        alias, files=(replace(head, role="head"), *before.files[1:]), metadata=now.metadata, sketch=now.sketch
+    )
 
 
 def _claim(before: Publication, now: Publication) -> tuple[object, ...]:
     """Of several that have become one, the one that sorts first keeps its id."""
-    has_its_bytes = are_among([before.head], [now.head])
-    return not before.listed, not has_its_bytes, before.head.key != now.head.key, before.first_seen, before.id
+    has_the_head = (
+        are_among([before.head], [now.head]),
+        before.head.key == now.head.key,
+        are_among([now.head], before.files),
+    )
+    return not before.listed, [not each for each in has_the_head], before.first_seen, before.id
 
 
 def _continued(before: Publication, now: Publication) -> Publication:

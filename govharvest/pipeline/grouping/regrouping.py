@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from sqlalchemy import Connection
 
 from govharvest.errors import WrongCall
-from govharvest.pipeline.grouping.identity import statements_of
+from govharvest.pipeline.grouping.editions import statements_of
+from govharvest.pipeline.grouping.identity import are_among
 from govharvest.pipeline.scoping.finding import PUBLICATION_ID, Finder
 from govharvest.workspace import assessments, publications, regroupings
 from govharvest.workspace.addresses import Address
@@ -60,8 +61,13 @@ def _in_reading_order(files: Sequence[PublicationFile], first: _Named) -> list[P
     head, *others = files
     settled = {each.content for each in first.files}
     ordered = [each for each in others if each.content in settled]
-    for file in (each for each in others if each.content not in settled):
-        ordered.insert(place_among([each.division for each in ordered], file.division), file)
+    new = [each for each in others if each.content not in settled]
+    if {each.label for each in new if each.label} & {each.label for each in ordered}:
+        return [head, *ordered, *new]  # another volume, with chapters of its own
+    divisions = [each.division for each in ordered]
+    for file in new:
+        ordered.insert(place := place_among(divisions, file.division), file)
+        divisions.insert(place, file.division)
     return [head, *ordered]
 
 
@@ -85,8 +91,17 @@ def split(
             raise WrongCall("That would take out every file together; name only those that do not belong.")
         heads = [replace(file, role="head") for file in taken]
         parts = [replace(file, role="part") if file.role == "head" else file for file in taken[1:]]
+        if not _has_chosen_head(connection, owner.id, rest):
+            rest = [replace(file, role="part") if file.role == "head" else file for file in rest]
         sets = [[heads[0], *parts]] if together else [[head] for head in heads]
         return owner, _record(connection, owner, SPLIT, maker, [*sets, *filter(None, [rest])])
+
+
+def _has_chosen_head(connection: Connection, agency_id: int, files: Sequence[PublicationFile]) -> bool:
+    """If no one chose it, the rules may yet find a better."""
+    decisions = regroupings.in_force(regroupings.of_agency(connection, agency_id))
+    chosen = (seen.file for each in decisions for one in each.followed for seen in one if seen.file.role == "head")
+    return are_among([file for file in files if file.role == "head"], chosen)
 
 
 def undo(workspace: Workspace, number: int, maker: Maker) -> tuple[StoredAgency, Regrouping]:
@@ -95,7 +110,7 @@ def undo(workspace: Workspace, number: int, maker: Maker) -> tuple[StoredAgency,
         for owner in agencies:
             for decision in regroupings.in_force(regroupings.of_agency(connection, owner.id)):
                 if decision.id == number:
-                    undoing = Regrouping(UNDO, decision.sets, maker.name, maker.note, undoes=number)
+                    undoing = Regrouping(UNDO, decision.followed, maker.name, maker.note, undoes=number)
                     return owner, regroupings.add(connection, owner.id, undoing)
     raise WrongCall(f"No merge or split with the number {number} is in force; `groups decisions` lists them.")
 
@@ -152,7 +167,7 @@ def _record(
             found = assessments.assessment_of(connection, agency.id, file.key)
         except LookupError:  # a crawl that is running has replaced it
             return SeenFile(file, "", ())
-        return SeenFile(file, found.sketch, statements_of(found.metadata, found.format))
+        return SeenFile(file, found.sketch, statements_of(found))
 
     decision = Regrouping(action, tuple(tuple(map(seen, files)) for files in sets), maker.name, maker.note)
     return regroupings.add(connection, agency.id, decision)

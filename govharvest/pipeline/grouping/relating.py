@@ -1,39 +1,22 @@
-"""Linking an agency's publications to their versions, issues and translations, and noting what overwrote what."""
+"""Linking an agency's publications to their versions, issues and translations."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from engine.reading.document import Document
 from govharvest.workspace.lineages import Lineage, Relative, Transition
-from govharvest.workspace.publications import Publication, PublicationFile
+from govharvest.workspace.publications import Publication
 from grouping.versions.claims import claims_of
 from grouping.versions.ordering import precedence
 from grouping.versions.relations import EARLIER_VERSION, Link, relations_among
 from grouping.versions.versions import Version
-
-_MOST_TRANSITIONS_KEPT = 20  # of each kind: suspicious, and not
-
-
-def with_overwrites(current: Iterable[Publication], earlier: Iterable[Publication]) -> Iterator[Publication]:
-    """Each with a Transition for every file that stands where another stood, be that its own or an old edition's."""
-    latest_last = sorted((each for each in earlier if each.listed), key=lambda each: (each.last_seen, each.first_seen))
-    stood = {file.key: (before, file) for before in latest_last for file in before.files}
-    for now in current:
-        kept = {each.files: each for each in now.lineage.transitions}
-        for file in now.files if now.listed and now.change != "vanished" else ():
-            before, old = stood.get(file.key, (now, file))
-            if not set(old.marks) & set(file.marks) and before.last_seen <= now.last_seen:
-                kept.setdefault((old.sha256, file.sha256), _transition(before, old, now, file, overwritten=True))
-        yield _with(now, transitions=_latest(list(kept.values())))
 
 
 def with_relatives(current: Sequence[Publication]) -> list[Publication]:
     """`current` is all of an agency's publications, since those that have vanished are the earlier editions."""
     of_id = {each.id: each for each in current}
     versions = {each.id: _version(each) for each in current if each.listed and not each.is_fragment}
-    at_address = {
-        file.key: versions[id] for id in versions for file in of_id[id].files if of_id[id].change != "vanished"
-    }
+    at_address = {file.key: versions[id] for id in versions for file in of_id[id].files if of_id[id].is_present}
     offered = (
         (version, at_address[key])
         for id, version in versions.items()
@@ -61,36 +44,20 @@ def with_relatives(current: Sequence[Publication]) -> list[Publication]:
 def _transitions(now: Publication, predecessors: Sequence[Publication]) -> tuple[Transition, ...]:
     """The cover of a manual in parts is not to be held against a whole, so only single files are compared."""
     known = {each.files: each for each in now.lineage.transitions}
-    kept = {files: each for files, each in known.items() if each.overwritten}
-    for before in predecessors:
-        if not (before.has_parts or now.has_parts):
-            new = _transition(before, before.head, now, now.head, overwritten=False)
+    kept = [each for each in now.lineage.transitions if each.overwritten]
+    for before in (each for each in predecessors if not (each.has_parts or now.has_parts)):
+        files = before.head.url, before.head.sha256, now.head.url, now.head.sha256
+        new = Transition(before.id, *files, overwritten=False, announced=announces(before, now))
+        if not any(each.files == new.files for each in kept):
             old = known.get(new.files, new)
-            kept.setdefault(new.files, old if old.announced == new.announced else new)
-    return tuple(kept.values())
+            kept.append(old if old.announced == new.announced else new)
+    return tuple(kept)
 
 
-def _transition(
-    before: Publication, old: PublicationFile, now: Publication, file: PublicationFile, *, overwritten: bool
-) -> Transition:
-    order = precedence(_version(before), _version(now))
-    noticed = now.last_tried_in, now.last_seen.date().isoformat()
-    announced = order.stated and order.is_earlier
-    return Transition(before.id, old.url, old.sha256, file.url, file.sha256, overwritten, announced, *noticed)
-
-
-def _latest(transitions: Sequence[Transition]) -> tuple[Transition, ...]:
-    """A page that changes at every crawl must neither grow without end nor push a flag out."""
-    settled = [each for each in transitions if not each.is_due]
-    by_kind = ([each for each in settled if each.is_suspicious == wanted] for wanted in (True, False))
-    dropped = {each.files for kind in by_kind for each in kind[:-_MOST_TRANSITIONS_KEPT]}
-    return tuple(each for each in transitions if each.files not in dropped)
-
-
-def _with(publication: Publication, transitions: tuple[Transition, ...]) -> Publication:
-    if transitions == publication.lineage.transitions:
-        return publication
-    return replace(publication, lineage=replace(publication.lineage, transitions=transitions))
+def announces(before: Publication, now: Publication) -> bool:
+    """Whether it states a later version or date. A cover is not held against one that was never read for that."""
+    order = precedence(_version(before), _version(now if before.lineage.claims else replace(now, lineage=Lineage())))
+    return order.stated and order.is_earlier
 
 
 def _version(publication: Publication) -> Version:

@@ -10,13 +10,13 @@ from govharvest.errors import WorkspaceUnusable, WrongCall
 from govharvest.pipeline.batch import bench_of
 from govharvest.pipeline.comparing import Compared, compare_files
 from govharvest.pipeline.examining import stored_file
+from govharvest.pipeline.grouping.checking import contents_of
 from govharvest.pipeline.inputs import Input
 from govharvest.pipeline.scoping.finding import PUBLICATION_ID, keys_for
-from govharvest.workspace import publications
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.lineages import Transition
 from govharvest.workspace.publications import Publication
-from govharvest.workspace.results import Content
+from grouping.versions.relations import EARLIER_VERSION
 
 _A_WEEK = 7 * 86_400
 
@@ -24,6 +24,8 @@ _A_WEEK = 7 * 86_400
 def chosen_transition(publication: Publication, given: str, number: int | None) -> Transition:
     """That with this number; else the latest, of the file that is named if it has one, and a suspicious one first."""
     known = publication.lineage.transitions
+    if not known and any(each.kind == EARLIER_VERSION for each in publication.lineage.relatives):
+        raise WrongCall(f"{publication.id} or its earlier version is in several files; `compare` takes any two files.")
     if not known:
         raise WrongCall(f"{publication.id} has no earlier version here that it could be compared with.")
     if number:
@@ -39,8 +41,7 @@ def compare_stored(workspace: Workspace, transition: Transition) -> tuple[list[I
     sides = ("earlier", transition.earlier_url), ("later", transition.url)
     inputs = []
     with ExitStack() as unpacked, workspace.database.reading() as connection:
-        for place, ((side, url), sha256) in enumerate(zip(sides, transition.files, strict=True), start=1):
-            content = Content(sha256, "", publications.copy_of(connection, sha256))
+        for place, ((side, url), content) in enumerate(zip(sides, contents_of(connection, transition), strict=True), 1):
             try:
                 path = unpacked.enter_context(stored_file(workspace.archives, content))
             except TryAgain as error:

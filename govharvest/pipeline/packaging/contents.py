@@ -6,7 +6,7 @@ from crawler.offline.linking import Reference, Use
 from govharvest.pipeline.packaging.jobs import PAGE, SHEET, Job, Kind
 from govharvest.workspace.fetched import Fetched
 
-REQUISITE = "requisite"
+REQUISITE, WITHDRAWN = "requisite", "withdrawn"
 ORIGINALS, BROWSE = "originals", "browse"
 # A browser shows these, or offers to save them, and neither runs nor loads anything for them.
 _SHOWN_IN_A_FRAME = {"pdf", "png", "gif", "jpg", "webp", "txt", "mp3", "mp4", "webm", "ogg", "wav"}

@@ -10,7 +10,7 @@ from crawler.spelling import Spelling
 from crawler.urls import canonical
 from engine.runner import Failure, Workers
 from govharvest.pipeline.packaging import jobs
-from govharvest.pipeline.packaging.contents import REQUISITE, Contents, Lack, Member
+from govharvest.pipeline.packaging.contents import REQUISITE, WITHDRAWN, Contents, Lack, Member
 from govharvest.workspace.fetched import History, Way
 from govharvest.workspace.publications import Publication
 
@@ -46,6 +46,8 @@ class _Gatherer:
         self._lacking: dict[str, Lack] = {}
         for file in publication.files:
             self._add(Member(history.of_file(file.key, file.url, file.sha256), file.role, file.label))
+        for file in publication.grouping.withdrawn:
+            self._add(Member(history.of_file(file.key, file.url, file.sha256), WITHDRAWN, file.label))
         for file in sorted(publication.files, key=lambda each: each.role == "copy"):
             member = self._members[file.key]
             if file.role == "copy":

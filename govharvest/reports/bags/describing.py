@@ -17,7 +17,8 @@ IDENTIFIER, AGENT = "External-Identifier", "Bag-Software-Agent"
 
 def gaps(publication: Publication, contents: Contents) -> Iterator[str]:
     """Every way in which the bag is incomplete, a sentence each. All that tells of that takes it from here."""
-    yield from (f"{each.sentence}{f': {each.url}' if each.url else '.'}" for each in publication.grouping.missing)
+    lacked = (each for each in publication.grouping.missing if not each.sha256)
+    yield from (f"{each.sentence}{f': {each.url}' if each.url else '.'}" for each in lacked)
     if publication.is_fragment:
         yield "This seems to be one part of a larger publication, whose other parts were not found."
     if lacking := sum(each.use is not Use.SCRIPT for each in contents.lacking):  # no script would be run anyway

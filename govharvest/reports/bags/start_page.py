@@ -4,13 +4,19 @@ from collections.abc import Iterator
 from html import escape
 
 from crawler.offline.banner import GUARD, outside_link
-from govharvest.pipeline.packaging.contents import REQUISITE, Member
+from govharvest.pipeline.packaging.contents import REQUISITE, WITHDRAWN, Member
 from govharvest.pipeline.packaging.jobs import START_PAGE
 from govharvest.reports.bags.bagit import PAYLOAD
 from govharvest.reports.values import Json
 
 SOURCES, MARC, MARCXML = "metadata/sources.json", "metadata/record.mrc", "metadata/record.xml"
-_ROLES = {"head": "Main file", "part": "Part", "format": "Another format", "copy": "Copy"}
+_ROLES = {
+    "head": "Main file",
+    "part": "Part",
+    "format": "Another format",
+    "copy": "Copy",
+    WITHDRAWN: "Part, no longer online",
+}
 _STYLE = (
     "body{font:16px/1.5 sans-serif;max-width:70em;margin:2em auto;padding:0 1em;color:#1b1b1b}"
     "table{border-collapse:collapse;width:100%}td,th{text-align:left;vertical-align:top;padding:.3em .6em;"

@@ -19,6 +19,7 @@ def upgrade() -> None:
         sa.Column("note", sa.Text()),
         sa.Column("undoes", sa.Integer()),
         sa.Column("sets", sa.JSON(), nullable=False),
+        sa.Column("followed", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(["agency_id"], ["agency.id"], name=op.f("fk_regrouping_agency_id")),
         sa.ForeignKeyConstraint(["undoes"], ["regrouping.id"], name=op.f("fk_regrouping_undoes")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_regrouping")),
