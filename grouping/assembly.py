@@ -11,6 +11,7 @@ from grouping.gaps import missing_from
 from grouping.model import Bundle, Evidence, Group, Member, Placed, Proposal, References
 from grouping.renditions import namesakes, web_renditions
 from grouping.rules.ruleset import GroupingRules
+from grouping.running_titles import running_title
 from grouping.shapes import Shapes
 from grouping.works import Work, Works
 
@@ -105,8 +106,9 @@ def _group(work: Work, shapes: Shapes, pages: _Pages) -> Group:
         reasons.append("the same content is at more than one address")
     wholes = (each.member for each in own if each.role != "part")
     translations = dict.fromkeys(other.key for each in wholes for other in pages.translations.get(each, ()))
+    files, missing = (*placed, *others), missing_from(work)
     return Group(
-        (*placed, *others), work.landing_page, (*reasons,), (*work.evidence,), missing_from(work), (*translations,)
+        files, work.landing_page, (*reasons,), (*work.evidence,), missing, (*translations,), running_title(files)
     )
 
 

@@ -22,6 +22,7 @@ _KINDS = (
     "back",
     "errata",
 )
+OPENERS = ("whole", "cover", "contents")
 _ACCESSORIES = ("front", "summary", "appendix", "attachment", "back", "errata")
 _NUMBERED = {
     "volume": "volume|volumen|vol|tomo",
@@ -43,7 +44,7 @@ _NAMED = {
     "errata": "(?:errata|erratum|corrections|fe de erratas)(?: [a-z ]+)?",
 }
 _NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-_SPELLED_OUT = {"toc": "Contents", "refs": "References", "titlepage": "Title page"}
+_SPELLED_OUT = {"toc": "Contents", "refs": "References", "figs": "Figures", "titlepage": "Title page"}
 _ROMAN = {"i": 1, "v": 5, "x": 10}
 _NUMBER = rf"\d{{1,2}}(?!\d)|(?:{'|'.join(_NUMBER_WORDS)}|[ivx]{{1,5}}|[a-z])(?![a-z])"
 
@@ -52,12 +53,18 @@ def _alternatives(kinds: dict[str, str]) -> str:
     return "|".join(f"(?P<{kind}>{words})" for kind, words in kinds.items())
 
 
-_NUMBERED_TEXT = re.compile(rf"\b(?:{_alternatives(_NUMBERED)})\.? (?P<number>{_NUMBER})(?P<sub>[.-]\d+\b)?")
+_NUMBERED_TEXT = re.compile(
+    rf"\b(?:{_alternatives(_NUMBERED)})\.? (?P<number>{_NUMBER})(?P<sub>[.-]\d{{1,3}}\b|(?<=\d)[a-h]\b)?"
+)
 _NAMED_TEXT = re.compile(rf"(?:download |view )?(?:the )?(?:{_alternatives(_NAMED)})(?:$|\s*[(\[,:–—-]| and | pdf)")
 # In a name, a letter is run on only to "app" or "appendix": "chg" and "parts" name no division.
 _GAP = r"(?: |(?=\d)|(?<=app)(?=[a-k])|(?<=x))"
-_NUMBERED_NAME = re.compile(rf"(?<![a-z])(?:{_alternatives(_NUMBERED)}){_GAP}(?P<number>{_NUMBER})(?P<sub> \d+\b)?")
+_NUMBERED_NAME = re.compile(
+    rf"(?<![a-z])(?:{_alternatives(_NUMBERED)}){_GAP}(?P<number>{_NUMBER})(?P<sub> \d{{1,3}}\b|(?<=\d)[a-h]\b)?"
+)
 _NAMED_NAME = re.compile(rf"(?<![a-z])(?:{_alternatives(_NAMED)})$")
+_ILLUSTRATIONS = re.compile(r"(?:figures|figs|tables|plates|maps|exhibits|continued)(?=\s*(?:$|[()\[]))")
+_VARIANT = re.compile(r" ((?:19|20)\d\d|en|eng|english|es|esp|sp|spa|span|spanish|espanol)$")
 _ISSUE = re.compile(r"\b(?:no|number|issue|n[uú]mero)\.? ?\d")
 # What content management systems put after a document's own name.
 _DELIVERY = re.compile(r"(?:/(?:@@\w+|at_download|download|file|view|open|content|original)(?:\.\w{2,4})?)+/?$")
@@ -75,7 +82,7 @@ class Division:
 
     @property
     def opens_the_work(self) -> bool:
-        return self.kind in ("whole", "cover", "contents")
+        return self.kind in OPENERS
 
     @property
     def place(self) -> str | None:
@@ -83,6 +90,10 @@ class Division:
         if self.number is not None:
             return self.label
         return self.kind if self.opens_the_work or self.kind == "summary" else None
+
+    def narrowed(self, inner: str) -> "Division":
+        """As in "Volume 2, Chapter 1", which is still of the kind `volume`."""
+        return Division(self.kind, self.number, f"{self.label}, {inner}")
 
     @property
     def is_accessory(self) -> bool:
@@ -92,8 +103,12 @@ class Division:
 
 def place_among(ordered: Sequence[Division | None], newcomer: Division | None) -> int:
     """Before the first division that follows its own, or else at the end."""
-    later = (place for place, each in enumerate(ordered) if newcomer and each and each.order > newcomer.order)
-    return next(later, len(ordered))
+    if newcomer is None:
+        return len(ordered)
+    # A page may list the errata first, so the search starts at its nearest forerunner.
+    before = [(each.order, place) for place, each in enumerate(ordered) if each and each.order <= newcomer.order]
+    places = range(max(before)[1] if before else 0, len(ordered))
+    return next((place for place in places if (each := ordered[place]) and each.order > newcomer.order), len(ordered))
 
 
 def in_heading(text: str) -> Division | None:
@@ -101,7 +116,7 @@ def in_heading(text: str) -> Division | None:
     text = text[:200].lower()
     if match := _NAMED_TEXT.match(text):
         return _division(match)
-    return None if _ISSUE.search(text) else _division(_NUMBERED_TEXT.match(text))
+    return None if _ISSUE.search(text) else _narrowest(_NUMBERED_TEXT.match(text))
 
 
 @lru_cache(maxsize=10_000)
@@ -111,7 +126,7 @@ def in_link(text: str) -> tuple[str, Division | None]:
     if not _ISSUE.search(text.lower()):
         for piece in re.finditer(r"(?:(?! - )[^,:;(–—])+", text):
             if division := in_heading(piece[0].strip(" -")):
-                return text[: piece.start()], division
+                return text[: piece.start()], in_heading(text[piece.start() :].strip(" -")) or division
     return "", None
 
 
@@ -120,6 +135,7 @@ class Address:
     folder: str
     stem: str  # the file's name, up to the division if it names one
     division: Division | None
+    variant: str = ""  # the year or language that follows the division
 
     @property
     def parent(self) -> str:
@@ -130,21 +146,37 @@ def in_address(key: str) -> Address:
     parts = urlsplit(key)
     folder, _, name = _DELIVERY.sub("", unquote(parts.path).lower()).rpartition("/")
     words = " ".join(re.findall(r"[^\W_]+", re.sub(r"\.(?:[a-z]{3,4}|ps|wp\d?)(?:\.gz)?$", "", name)))
-    match = None if _ISSUE.search(words) else _NUMBERED_NAME.search(words) or _NAMED_NAME.search(words)
-    stem = words[: match.start()].strip() if match else words
-    return Address(parts.netloc + folder, stem, _division(match))
+    variant = _VARIANT.search(words)
+    rest = words[: variant.start()] if variant else words
+    match = None if _ISSUE.search(words) else _NUMBERED_NAME.search(rest) or _NAMED_NAME.search(rest)
+    if match is None:
+        return Address(parts.netloc + folder, words, None)
+    return Address(
+        parts.netloc + folder, words[: match.start()].strip(), _narrowest(match), variant[1] if variant else ""
+    )
 
 
-def _division(match: re.Match[str] | None) -> Division | None:
+def _narrowest(match: re.Match[str] | None) -> Division | None:
+    """With what follows it, in "Volume 1, Chapter 2", "Chapter 2 (part 1 of 2)" or "Chapter 3 Figures"."""
     if match is None:
         return None
+    if (outer := _division(match)).number is None:
+        return outer
+    rest = match.string[match.end() :].lstrip(" ,:;.(-–—")
+    if (inner := match.re.match(rest)) and (division := _division(inner)).kind != outer.kind:
+        return outer.narrowed(division.label)
+    shown = _ILLUSTRATIONS.match(rest) if outer.kind == "chapter" else None
+    return outer.narrowed(_SPELLED_OUT.get(shown[0], shown[0].capitalize())) if shown else outer
+
+
+def _division(match: re.Match[str]) -> Division:
     found = {name: text for name, text in match.groupdict().items() if text}
     kind = next(kind for kind in _KINDS if kind in found)
     if (number := found.get("number")) is None:
         return Division(kind, label=_SPELLED_OUT.get(found[kind], found[kind].capitalize()))
     lettered = kind in ("appendix", "attachment")
     shown = number.capitalize() if number in _NUMBER_WORDS else number.upper().lstrip("0") or "0"
-    sub = found.get("sub", "").replace(" ", "-").removesuffix(".0")
+    sub = found.get("sub", "").replace(" ", "-").removesuffix(".0").upper()
     return Division(kind, _value(number, lettered), f"{kind.capitalize()} {shown}{sub}")
 
 

@@ -46,7 +46,7 @@ def _gaps(work: Work) -> Iterator[Division]:
 
 def _between(divisions: list[Division], from_the_first: bool) -> Iterator[Division]:
     by_number = {each.number or 0: each for each in divisions}
-    signs = [each.label.split()[-1] for each in divisions]
+    signs = [each.label.split()[1] for each in divisions]
     is_lettered = divisions[0].kind == "appendix" and not any(sign[0].isdigit() for sign in signs)
     if len(by_number) < 2 or (is_lettered and any(sign[0] in "IVX" for sign in signs)):
         return  # "Appendix I" is the first or the ninth

@@ -27,6 +27,7 @@ class Member:
     rejected: bool = False  # by a person or a veto, so no group may rescue it
     authors: tuple[str, ...] = ()
     issued: str | None = None
+    language: str | None = None
     address: Address = field(init=False)
 
     def __post_init__(self) -> None:
@@ -63,6 +64,15 @@ class Member:
         return self.format == "html"
 
 
+Divisions = dict[Member, Division | None]
+
+
+def repeated_labels(divisions: Divisions) -> int:
+    """How many come a second time in one format, of those that a work has only one of."""
+    places = [(member.format, each.place) for member, each in divisions.items() if each and each.place]
+    return len(places) - len(set(places))
+
+
 @dataclass(frozen=True, slots=True)
 class Reference:
     """A link on a web page."""
@@ -90,7 +100,7 @@ class Proposal:
     """A finder's proposal that these files are one publication."""
 
     found_by: str
-    divisions: dict[Member, Division | None]  # in reading order, as far as the finder knows it; absent files too
+    divisions: Divisions  # in reading order, as far as the finder knows it; absent files too
     reason: str
     head: Member | None = None
     contents_page: Member | None = None  # the head, should none of the files be fit for it
@@ -154,6 +164,7 @@ class Group:
     evidence: tuple[Evidence, ...] = ()
     missing: tuple[Missing, ...] = ()
     in_other_languages: tuple[str, ...] = ()  # the keys of the files that are offered beside it as translations
+    running_title: str | None = None  # where the head is only the first chapter
 
     @property
     def head(self) -> Member:

@@ -26,6 +26,7 @@ class Traits:
     zipped: bool = False
     first_page: int | None = None  # by the numbers that are printed on its pages
     last_page: int | None = None
+    printed_heads: tuple[str, ...] = ()  # `running_heads` as they are printed
 
 
 def traits_of(document: Document) -> Traits:
@@ -38,7 +39,8 @@ def traits_of(document: Document) -> Traits:
     margins = {page.number: _outermost(page) for page in document.pages}
     first, last = printed_range(margins, document.page_count)
     division = _own_division(opening) or division_by_folios(margins)
-    return Traits(division, _running_heads(margins), None, not document.pages, zipped, first, last)
+    heads = _running_heads(margins)
+    return Traits(division, (*heads,), None, not document.pages, zipped, first, last, (*heads.values(),))
 
 
 def folded(text: str) -> str:
@@ -51,10 +53,12 @@ def _own_division(lines: list[Line]) -> Division | None:
     return next((each for each in found if each and each.kind in ("chapter", "appendix", "attachment")), None)
 
 
-def _running_heads(margins: Margins) -> tuple[str, ...]:
-    counts = Counter(text for lines in margins.values() for text in dict.fromkeys(_heads_among(lines)))
+def _running_heads(margins: Margins) -> dict[str, str]:
+    pages = [_heads_among(lines) for lines in margins.values()]
+    counts = Counter(text for page in pages for text in page)
+    printed = {text: shown for page in pages for text, shown in page.items()}
     least = 1 if len(margins) <= 2 else 2
-    return tuple(text for text, count in counts.most_common(_MOST_RUNNING_HEADS) if count >= least)
+    return {text: printed[text] for text, count in counts.most_common(_MOST_RUNNING_HEADS) if count >= least}
 
 
 def _outermost(page: Page) -> list[Line]:
@@ -64,10 +68,13 @@ def _outermost(page: Page) -> list[Line]:
     return [line for line in page.lines if line.box and not _MARGIN < line.box[1] / (page.height or 1) < 1 - _MARGIN]
 
 
-def _heads_among(margin: list[Line]) -> list[str]:
-    lines = (folded(_PAGE_NUMBER.sub("", line.text)) for line in margin if len(line.text) < 100)
-    return [
-        text
-        for text in lines
-        if len(text) >= 8 and sum(map(str.isalpha, text)) >= 3 and not _ANYWHERE.search(text) and not in_heading(text)
-    ]
+def _heads_among(margin: list[Line]) -> dict[str, str]:
+    """Each folded, and as it is printed."""
+    lines = (_PAGE_NUMBER.sub("", line.text).strip(" |-–—") for line in margin if len(line.text) < 100)
+    return {
+        text: printed
+        for printed in lines
+        if len(text := folded(printed)) >= 8
+        and sum(map(str.isalpha, text)) >= 3
+        and not (_ANYWHERE.search(text) or in_heading(text))
+    }

@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from grouping.divisions import Division, in_heading, place_among
-from grouping.model import ABSENT, Bundle, Evidence, Member, Proposal
+from grouping.divisions import in_heading, place_among
+from grouping.model import ABSENT, Bundle, Divisions, Evidence, Member, Proposal
 
 JOINED, KNOWN, IN_CONFLICT = "joined", "joined already", "in conflict"
-Divisions = dict[Member, Division | None]
 _FEWEST_CHAPTERS_THAT_VOUCH = 3
 
 
@@ -57,6 +56,8 @@ class Works:
         # What is joined already comes first, so that the order of a contents page outlasts later proposals.
         proposed = dict.fromkeys(self._of[each] for each in proposal.divisions if not each.rejected)
         works = sorted(proposed, key=lambda work: -len(work.members))
+        if len(works) == 1 and not works[0].bundle and not any(each.rejected for each in proposal.divisions):
+            return KNOWN
         decided = next((work for work in works if work.bundle), None)
         works = [work for work in works if not decided or decided.may_take(work)]
         members = _in_order(works, proposal)
@@ -72,6 +73,8 @@ class Works:
             work.contents_page = work.contents_page or proposal.contents_page
             work.reasons.append(proposal.reason)
             work.evidence.append(evidence)
+        if work.bundle:  # the rules join nothing there, but the page still lists it
+            work.contents_page = work.contents_page or proposal.contents_page
         work.left_out |= left_out
         return JOINED if others else KNOWN if len(proposed) == 1 else IN_CONFLICT
 
@@ -127,8 +130,10 @@ def _in_order(works: Sequence[Work], proposal: Proposal) -> Divisions:
     if not given or len(given[0]) == 1:
         return dict(each for members in given for each in members)
     ordered = given[0]
+    divisions = [each for _, each in ordered]
     for member, division in (each for members in given[1:] for each in members):
-        ordered.insert(place_among([each for _, each in ordered], division), (member, division))
+        ordered.insert(place := place_among(divisions, division), (member, division))
+        divisions.insert(place, division)
     return dict(ordered)
 
 
@@ -145,7 +150,7 @@ def _has_twins(members: Divisions, works: Sequence[Work], proposal: Proposal) ->
 
 
 def _titled(work: Work) -> Member | None:
-    """The whole in one file, else the cover, else front matter or a first file that reads as a publication."""
+    """The whole in one file, else the cover, else the first volume or file that bears its title."""
     ranked = sorted(((each.order, n, member) for n, (member, each) in enumerate(work.members.items()) if each))
     opening = next(iter(work.members))
     first = ranked[0][2] if ranked else opening
@@ -154,4 +159,11 @@ def _titled(work: Work) -> Member | None:
         return first
     if opening.scope == "in" and work.members[opening] is None:
         return opening
-    return first if first.scope == "in" or work.contents_page is None else None
+    volumes = (member for _, _, member in ranked if (each := work.members[member]) and each.kind == "volume")
+    if (titled := next(volumes, first)).scope == "in":
+        return titled
+    page = work.contents_page
+    if first.scope == "in" or page is None:
+        return first
+    names = {*page.names, *(head for each in work.members if each is not first for head in each.traits.running_heads)}
+    return first if division and division.kind == "contents" and first.names & names else None

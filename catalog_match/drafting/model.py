@@ -1,6 +1,6 @@
 """What a record is drafted from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from catalog_match.entry import Entry
@@ -72,7 +72,9 @@ class Candidate:
     def volumes(self) -> list[Part]:
         """Those of a set. Chapters, and a book that is cut in parts for downloading, make none unless asked to."""
         for kind in {None: ("volume",), "multipart": ("volume", "part", "chapter")}.get(self.record_as, ()):
-            if len(found := [part for part in self.parts if part.kind == kind]) > 1:
+            # "Volume 2, Chapter 1" and "Volume 2, Chapter 2" are one volume.
+            named = (replace(part, label=part.label.partition(",")[0]) for part in self.parts if part.kind == kind)
+            if len(found := list(dict.fromkeys(named))) > 1:
                 return found
         return []
 

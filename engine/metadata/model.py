@@ -11,8 +11,8 @@ class Evidence:
 
     `source` is "title page", "cover", "caption" (the head of the first page of text), "text" (anywhere else in the
     document), "form" (a report documentation page), "file properties",
-    "web page" (an HTML document itself), "link" (the page that links to it), or "agency" (nothing
-    was printed, and the site's owner is assumed).
+    "web page" (an HTML document itself), "link" (the page that links to it), "running title" (of a work's chapters), or
+    "agency" (nothing was printed, and the site's owner is assumed).
     """
 
     source: str

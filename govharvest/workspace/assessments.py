@@ -112,6 +112,7 @@ def _members(connection: Connection, wanted: ColumnElement[bool]) -> Iterator[Me
             rejected=row.outcome == "out" and (row.label_id is not None or _is_vetoed(stored["decision"])),
             authors=tuple(described["authors"]),
             issued=described.get("issued"),
+            language=described.get("language"),
         )
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from grouping.divisions import in_heading
+from grouping.finding.tracks import tracks
 from grouping.model import Member, Proposal
 from grouping.traits import folded
 
@@ -24,6 +25,18 @@ def proposals(folder: Sequence[Member]) -> Iterator[Proposal]:
         wholes = [member for member in folder if member.scope in ("in", "special") and not _is_piece(member)]
         yield from _by_stem(pieces, wholes)
         yield from _by_mark(pieces, wholes)
+    yield from _volumes(folder)
+
+
+def _volumes(folder: Sequence[Member]) -> Iterator[Proposal]:
+    """Each may have a title page, and so read as a publication."""
+    by_stem = defaultdict(list)
+    for member in folder:
+        if member.address.division:
+            by_stem[member.address.stem].append(member)
+    for stem, found in by_stem.items():
+        if sum(each.address.division.kind == "volume" for each in found if each.address.division) >= 2:
+            yield from _proposals("volume names", found, (), "their file names differ only in the volume", stem)
 
 
 def _is_piece(member: Member) -> bool:
@@ -45,7 +58,18 @@ def _by_stem(pieces: list[Member], wholes: list[Member]) -> Iterator[Proposal]:
     heads = {member.address.stem: member for member in wholes}
     reason = "their file names differ only in the division that they name"
     for stem, found in by_stem.items():
-        yield from _proposal("file names", found, heads.get(stem), reason, stem)
+        for alike in _by_variant(found):
+            names = dict.fromkeys([*(f"{stem} {each.address.variant}" for each in alike), stem])
+            yield from _proposals("file names", alike, [heads[name] for name in names if name in heads], reason, stem)
+
+
+def _by_variant(found: list[Member]) -> Iterable[list[Member]]:
+    """A manual's chapters are revised in different years, but one year's summary is not another year's report's."""
+    is_a_manual = any(each.division and each.division.kind in ("chapter", "section") for each in found)
+    parted = defaultdict(list)
+    for member in found:
+        parted["" if is_a_manual else member.address.variant].append(member)
+    return parted.values()
 
 
 def _extended_stem(name: str, stems: set[str]) -> str | None:
@@ -69,7 +93,7 @@ def _by_mark(pieces: list[Member], wholes: list[Member]) -> Iterator[Proposal]:
         others = bearers.get(text, [])
         if not others or (len(others) == 1 and text in others[0].names):
             reason = f'they lie in one folder and all bear "{text}"'
-            yield from _proposal(found_by, found, next(iter(others), None), reason)
+            yield from _proposals(found_by, found, others, reason)
 
 
 def _marks(member: Member) -> Iterable[tuple[str, str]]:
@@ -77,13 +101,18 @@ def _marks(member: Member) -> Iterable[tuple[str, str]]:
     marks += [("report number", folded(number)) for number in member.report_numbers]
     if member.title and not in_heading(member.title):
         marks.append(("title", folded(member.title)))
+        if member.division and member.division.opens_the_work:
+            marks.append(("running head", folded(member.title)))
     return dict.fromkeys(marks)
 
 
-def _proposal(
-    found_by: str, found: list[Member], head: Member | None, reason: str, stem: str = ""
+def _proposals(
+    found_by: str, found: list[Member], heads: Sequence[Member], reason: str, stem: str = ""
 ) -> Iterator[Proposal]:
-    if len(found) + bool(head) >= 2:
-        ordered = sorted(found, key=lambda member: member.division.order if member.division else (99, 0))
-        divisions = {member: member.division for member in ordered}
-        yield Proposal(found_by, {head: None, **divisions} if head else divisions, reason, head, stem=stem)
+    ordered = sorted(found, key=lambda member: (*each.order, len(each.label)) if (each := member.division) else (99,))
+    parted = tracks({member: member.division for member in ordered})
+    for divisions in parted:
+        own_name = f"{stem} {next(iter(divisions)).address.variant}".strip()
+        head = next((each for each in heads if len(parted) == 1 or each.address.stem == own_name), None)
+        if len(divisions) + bool(head) >= 2:
+            yield Proposal(found_by, {head: None, **divisions} if head else divisions, reason, head, stem=stem)

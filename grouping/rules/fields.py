@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from grouping.divisions import Division, in_heading
 from grouping.finding.sequences import continues
-from grouping.model import ABSENT, Member, Proposal
+from grouping.model import ABSENT, Member, Proposal, repeated_labels
 from grouping.traits import folded
 
 _NEARLY_ALL = 0.75
@@ -60,11 +60,6 @@ class Fields:
         steps = [continues(*pair) for pair in pairwise(paged)]
         return sum(steps) / len(steps) if steps and 2 * len(paged) >= len(self.files) else None
 
-    def repeated_labels(self) -> int:
-        divisions = self.proposal.divisions.items()
-        places = [(member.format, each.place) for member, each in divisions if each and each.place]
-        return len(places) - len(set(places))
-
     def volume_years(self) -> list[int]:
         return [each.year for each in self.of_kind(*_LARGE) if each.year and each.scope == "in"]
 
@@ -101,12 +96,13 @@ NUMBERS: dict[str, Callable[[Fields], float | None]] = {
     "openers": lambda it: sum(each.opens_the_work for each in it.divisions),
     "numbered": lambda it: sum(each.number is not None for each in it.divisions),
     "chapters": lambda it: len(it.of_kind("chapter")),
-    "repeated_labels": Fields.repeated_labels,
+    "repeated_labels": lambda it: repeated_labels(it.proposal.divisions),
     "first_volume": lambda it: min((each.number or 0 for each in it.of_kind(*_LARGE).values()), default=None),
     "volume_years": lambda it: len(set(it.volume_years())),
     "volume_year_span": lambda it: _span(it.volume_years()),
     "year_span": lambda it: _span([each.year for each in it.files if each.year]),
     "dates": lambda it: len({each.issued for each in it.files if each.issued and "-" in each.issued}),
+    "languages": lambda it: len({each.language for each in it.files if each.language and each.scope == "in"}),
     "bylines": lambda it: len({each.authors for each in it.files if each.authors}),
     "report_numbers": lambda it: len({each.report_numbers[0] for each in it.files if each.report_numbers}),
     "accepted": lambda it: sum(each.accepted for each in it.files),

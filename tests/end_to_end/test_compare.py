@@ -127,3 +127,15 @@ def test_the_page_may_be_named_after_the_flag_but_never_replaces_an_input(govhar
 def test_no_report_is_written_of_an_unreadable_file(govharvest, folder):
     error = govharvest.error("compare", "first.pdf", "broken.pdf", "--report", status=3)
     assert "broken.pdf cannot be read" in error and not list(folder.glob("*.html"))
+
+
+def test_two_files_that_nothing_else_orders_are_taken_as_named(govharvest, folder):
+    os.utime(folder / "cut.pdf", (10**9 - 2, 10**9 - 2))
+    _, cut = govharvest.lines("compare", "first.pdf", "cut.pdf", "--json")
+    assert cut["order"] == 2 and cut["integrity"]["suspicious"]
+
+
+def test_a_report_never_replaces_a_file_that_is_no_web_page(govharvest, folder):
+    before = (folder / "other.pdf").read_bytes()
+    assert "no web page" in govharvest.error("compare", "first.pdf", "cut.pdf", "--report", "-o", "other.pdf", status=2)
+    assert (folder / "other.pdf").read_bytes() == before

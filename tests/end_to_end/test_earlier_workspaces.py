@@ -69,3 +69,19 @@ def test_its_reviews_and_batches_are_still_there(govharvest, version):
     for form in ("mrk", "csv"):
         again = govharvest("batches", "get", "First", "--format", form, *place).stdout
         assert all(line["id"] in again for line in sent)
+
+
+@pytest.mark.parametrize("version", range(5, FORMAT_VERSION + 1))
+def test_its_merges_flags_and_withdrawn_parts_are_still_there(govharvest, version):
+    shutil.unpack_archive(Path(__file__).parent / "workspaces" / f"format-{version}.zip", govharvest.workspace)
+    govharvest.run("--no-fetch")
+    decisions = govharvest.lines("groups", "decisions", "--json", "--workspace", govharvest.workspace)
+    assert [(each["action"], each["undone"]) for each in decisions] == [
+        ("merge", False),
+        ("split", True),
+        ("undo", False),
+    ]
+    listed = govharvest.export()
+    assert len(listed["gauges.pdf"]["files"]) == 2
+    assert [each["suspicious"] for each in listed["cover.pdf"]["integrity"]] == [True]
+    assert [(each["label"], bool(each["sha256"])) for each in listed["cover.pdf"]["missing"]] == [("Chapter 3", True)]

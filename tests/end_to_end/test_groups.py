@@ -1,53 +1,26 @@
-"""Publications in parts: what they lack, the rules that join them, and a person's merges and splits."""
+"""Publications in parts: what they lack, and the rules that join them."""
 
-import re
+import json
 from pathlib import Path
 
 import pymarc
 import pytest
 
+from tests.support import grouped
 from tests.support.commands import write_files
-from tests.support.manuals import MANUAL, chapter, manual_site, report
-from tests.support.pdfs import make_pdf
-from tests.support.sites import Reply, page, serving
+from tests.support.grouped import WHOLE, files_of, shape
+from tests.support.manuals import MANUAL, chapter, manual_site
+from tests.support.sites import Reply, page
 
 pytestmark = pytest.mark.in_process
+site, groups = grouped.site, grouped.groups
 
-WHOLE = ["front.pdf", "tides.pdf", "buoys.pdf", "fog.pdf", "ice.pdf"]
 BY_THE_CHAPTER = """
 [rules.local-by-the-chapter]
 means = "We catalogue this manual by the chapter"
 veto = true
 when = { field = "urls", pattern = '/manual/' }
 """
-
-
-@pytest.fixture
-def site():
-    with serving(manual_site()) as served:
-        yield served
-
-
-@pytest.fixture
-def groups(govharvest, site):
-    """Gives a command of `groups`, in which a path stands for its address on the site."""
-
-    def give(*arguments, status=0, words=False):
-        given = [site.url + each if str(each).startswith(("/manual", "/reports")) else each for each in arguments]
-        command = "groups", *given, "--workspace", govharvest.workspace
-        if status:
-            return govharvest.error(*command, status=status)
-        return govharvest(*command).stdout if words else govharvest.lines(*command, "--json")
-
-    return give
-
-
-def files_of(line):
-    return [file["url"].rpartition("/")[2] for file in line["files"]]
-
-
-def shape(govharvest):
-    return sorted(files_of(line) for line in govharvest.export().values() if line["change"] != "vanished")
 
 
 def test_a_manual_is_one_entry_with_its_evidence(govharvest, site, groups):
@@ -77,7 +50,7 @@ def test_a_missing_chapter_is_named_until_it_is_there(govharvest, site, groups, 
     assert govharvest.run(site.url)["incomplete"] == 1
     (before,) = groups("list", "--only", "incomplete")
     url, text = f"{site.url}/manual/fog.pdf", f"Chapter 3 is {cause}"
-    assert before["missing"] == [{"label": "Chapter 3", "url": url, "cause": cause, "text": text}]
+    assert before["missing"] == [{"label": "Chapter 3", "url": url, "cause": cause, "sha256": None, "text": text}]
     place = "--workspace", govharvest.workspace
     assert text in govharvest("export", "--format", "csv", *place).stdout
     assert text in govharvest("why", before["id"], *place).stdout
@@ -92,99 +65,6 @@ def test_a_missing_chapter_is_named_until_it_is_there(govharvest, site, groups, 
     assert govharvest.run(site.url)["incomplete"] == 0
     (after,) = groups("list")
     assert (after["id"], files_of(after), after["change"]) == (before["id"], WHOLE, "revised")
-
-
-def test_a_merge_outlasts_a_crawl_a_move_and_a_correction_and_can_be_undone(govharvest, site, groups):
-    govharvest.run(site.url)
-    ids = {name: line["id"] for name, line in govharvest.export().items()}
-    (merged,) = groups("merge", ids["silt.pdf"], "/reports/gulls.pdf", "--by", "Ana", "--note", "One study")
-    (now,) = merged["publications"]
-    assert (now["id"], [file["role"] for file in now["files"]]) == (ids["silt.pdf"], ["head", "part"])
-    assert re.fullmatch(r"Ana merged these files on \S+ \(decision 1\): One study", now["grouping"]["reasons"][0])
-
-    site.pages["/reports/birds.pdf"] = site.pages.pop("/reports/gulls.pdf")
-    site.pages["/reports/silt.pdf"] = report("Silt in the Lower Channel", 20, count=41)
-    site.pages["/"] = site.pages["/"].replace("gulls.pdf", "birds.pdf")
-    govharvest.run(site.url)
-    line = govharvest.export()["silt.pdf"]
-    assert (line["id"], line["former_ids"]) == (ids["silt.pdf"], [ids["gulls.pdf"]])
-    assert files_of(line) == ["silt.pdf", "birds.pdf"]
-
-    groups("undo", 1, "--by", "Ben")
-    after = {name: line["id"] for name, line in govharvest.export().items()}
-    assert after == {"front.pdf": ids["front.pdf"], "silt.pdf": ids["silt.pdf"], "birds.pdf": ids["gulls.pdf"]}
-    history = [(each["action"], each["by"], each["undone"], each["undoes"]) for each in groups("decisions")]
-    assert history == [("merge", "Ana", True, None), ("undo", "Ben", False, 1)]
-    assert "merge (undone), by Ana" in groups("decisions", words=True)
-    assert "is in force" in groups("undo", 1, status=2)
-
-
-def test_a_new_edition_at_a_merged_address_is_grouped_by_the_rules(govharvest, site, groups):
-    govharvest.run(site.url)
-    groups("merge", "/reports/silt.pdf", "/reports/gulls.pdf")
-    site.pages["/reports/gulls.pdf"] = report("Terns of the Inner Harbor", 30, date="May 2024")
-    govharvest.run(site.url)
-    assert shape(govharvest) == [WHOLE, ["gulls.pdf"], ["silt.pdf"]]
-
-
-def test_a_split_outranks_the_rules_which_still_add_a_new_chapter(govharvest, site, groups):
-    govharvest.run(site.url)
-    manual = govharvest.export()["front.pdf"]["id"]
-    assert "groups undo 1" in groups("split", "/manual/ice.pdf", words=True)
-    site.pages.update(manual_site(chapters=range(1, 6)))
-    govharvest.run(site.url)
-    listed = govharvest.export()
-    assert (listed["front.pdf"]["id"], files_of(listed["front.pdf"])) == (manual, [*WHOLE[:4], "tugs.pdf"])
-    assert (files_of(listed["ice.pdf"]), listed["front.pdf"]["missing"]) == (["ice.pdf"], [])
-
-
-def test_splitting_files_together_or_all_and_the_latest_decision_wins(govharvest, site, groups):
-    govharvest.run(site.url)
-    manual = govharvest.export()["front.pdf"]["id"]
-    groups("split", "/manual/ice.pdf", "/manual/fog.pdf", "--together")
-    assert shape(govharvest)[:3] == [WHOLE[:3], ["gulls.pdf"], ["ice.pdf", "fog.pdf"]]
-    groups("split", manual)
-    assert shape(govharvest)[:2] == [["buoys.pdf"], ["front.pdf"]]
-    groups("merge", manual, "/manual/tides.pdf", "/manual/ice.pdf")
-    listed = govharvest.export()
-    assert (listed["front.pdf"]["id"], sorted(listed)) == (manual, ["buoys.pdf", "front.pdf", "gulls.pdf", "silt.pdf"])
-    assert files_of(listed["front.pdf"]) == ["front.pdf", "tides.pdf", "fog.pdf", "ice.pdf"]
-
-
-def test_choosing_another_head_keeps_the_id(govharvest, site, groups):
-    govharvest.run(site.url)
-    manual = govharvest.export()["front.pdf"]["id"]
-    (merged,) = groups("merge", "/manual/tides.pdf")
-    (now,) = merged["publications"]
-    assert (now["id"], files_of(now)[0], sorted(files_of(now))) == (manual, "tides.pdf", sorted(WHOLE))
-
-
-def test_a_file_that_is_out_of_scope_can_be_merged_in_a_folder(govharvest):
-    files = {"silt.pdf": report("Silt in the Lower Channel", 20), "note.pdf": make_pdf(["Station 4: 12 feet"])}
-    folder = write_files(govharvest.folder / "scans", files)
-    govharvest.run(folder)
-    assert shape(govharvest) == [["silt.pdf"]]
-    place = "--workspace", govharvest.workspace, "--json"
-    govharvest("groups", "merge", "scans/silt.pdf", "scans/note.pdf", "--as", "format", *place)
-    assert [file["role"] for file in govharvest.export()["silt.pdf"]["files"]] == ["head", "format"]
-    (split,) = govharvest.lines("groups", "split", "scans/note.pdf", *place)
-    assert split["unlisted"] == [(folder / "note.pdf").as_uri()]
-
-
-def test_a_wrong_merge_or_split_is_refused_and_records_nothing(govharvest, site, groups):
-    govharvest.run(site.url)
-    govharvest("overrule", f"{site.url}/reports/gulls.pdf", "--as", "out", "--workspace", govharvest.workspace)
-    for arguments, cause in [
-        (("merge", "/reports/silt.pdf", "/reports/none.pdf"), "none.pdf is no publication or assessed file"),
-        (("merge", "/manual/front.pdf", "/manual/fog.pdf"), "already"),
-        (("merge", "/reports/silt.pdf", "/reports/gulls.pdf"), "has been rejected"),
-        (("split", "/reports/silt.pdf"), "is a single file"),
-        (("split", "/manual/fog.pdf", "/reports/silt.pdf"), "different publications"),
-        (("split", *(f"/manual/{name}" for name in WHOLE), "--together"), "every file together"),
-        (("undo", 7), "number 7"),
-    ]:
-        assert cause in groups(*arguments, status=2)
-    assert groups("decisions") == []
 
 
 def test_a_rule_file_is_tried_out_and_then_used(govharvest, site, groups):
@@ -222,3 +102,39 @@ def test_only_the_word_pdf_is_the_link(govharvest, site):
     site.pages["/manual/"] = page("Downloads", f"<ul>{''.join(items)}</ul>")
     govharvest.run(site.url)
     assert WHOLE in shape(govharvest)
+
+
+def test_a_withdrawn_chapter_is_named_and_stays_in_the_bag(govharvest, site, groups):
+    govharvest.run(site.url)
+    held = govharvest.export()["front.pdf"]["files"][-1]
+    site.pages.update(manual_site(chapters=(1, 2, 3)))
+    withdrawn = site.pages.pop("/manual/ice.pdf")
+    assert [govharvest.run(site.url)["incomplete"] for _ in range(2)] == [1, 1]
+    (line,) = groups("list")
+    assert [(each["text"], each["sha256"]) for each in line["missing"]] == [
+        ("Chapter 4 is gone from its address", held["sha256"])
+    ]
+    place = "--workspace", govharvest.workspace
+    records = govharvest("export", "--format", "mrk", *place).stdout
+    assert "No longer online, but in the harvested copy: Chapter 4." in records and "is incomplete" not in records
+    govharvest("package", line["id"], "--output", "bags", *place)
+    (bag,) = (govharvest.folder / "bags").iterdir()
+    sources = json.loads(next(bag.rglob("sources.json")).read_text("utf-8"))
+    assert (sources["files"][-1]["role"], sources["incomplete"]) == ("withdrawn", [])
+    assert (bag / sources["files"][-1]["path"]).read_bytes() == withdrawn
+
+
+@pytest.mark.parametrize(("head", "is_the_title"), [(MANUAL, True), ("Harbor Survey Bureau", False)])
+def test_with_no_cover_the_title_is_the_running_head(govharvest, head, is_the_title):
+    files = {f"pilots-ch{n}.pdf": chapter(n, head=head) for n in (1, 2, 3)}
+    govharvest.run(write_files(govharvest.folder / "scans", files))
+    (line,) = govharvest.export().values()
+    assert (line["title"] == head) == (line["evidence"]["title"]["source"] == "running title") == is_the_title
+
+
+def test_volumes_with_chapters_are_counted_once_in_the_record(govharvest, site):
+    labels = ["Volume 1", "Chapter 1", "Volume 2", "Chapter 1", "Chapter 2"]
+    site.pages["/manual/"] = page("Downloads", links=dict(zip(WHOLE, labels, strict=True)))
+    govharvest.run(site.url)
+    records = govharvest("export", "--format", "mrk", "--workspace", govharvest.workspace).stdout
+    assert "(2 volumes)" in records and "$aVolume 1 -- Volume 2." in records

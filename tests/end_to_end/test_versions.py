@@ -5,22 +5,17 @@ import pymarc
 import pytest
 
 from tests.support.illustrated import sentences
-from tests.support.manuals import report
+from tests.support.manuals import MOORINGS, long_report, report, site_of
 from tests.support.pdfs import make_pdf, make_report
 from tests.support.sites import page, serving
 
 pytestmark = pytest.mark.in_process
 
-TITLE = "Mooring Loads in the Lower Channel"
 SPANISH = [
     "Las cuadrillas midieron la profundidad del canal en cada una de las cuarenta estaciones.",
     "Sus lecturas muestran que los tramos bajos se han llenado de limo con mucha rapidez.",
     "Este estudio describe los métodos que se usaron y lo que significan para el puerto.",
 ] * 8
-
-
-def site_of(files):
-    return {"/": page("Publications", links=dict.fromkeys(files, "PDF")), **files}
 
 
 def relations(line, listed):
@@ -40,8 +35,8 @@ def notes(record):
 def test_editions_are_separate_entries_in_order_with_a_note(govharvest):
     body = ["This report supersedes HSB-TR-2019-4, dated May 2019.", *(each[:95] for each in sentences(4, 38))]
     files = {
-        "/b.pdf": report(TITLE, 4, number="HSB-TR-2019-4", date="May 2019"),
-        "/a.pdf": make_report(TITLE, number="HSB-TR-2019-4 Rev. 1", date="June 2022", body=body),
+        "/b.pdf": report(MOORINGS, 4, number="HSB-TR-2019-4", date="May 2019"),
+        "/a.pdf": make_report(MOORINGS, number="HSB-TR-2019-4 Rev. 1", date="June 2022", body=body),
         "/c.pdf": report("Nesting Gulls of the Outer Breakwater", 5),
     }
     with serving(site_of(files)) as site:
@@ -72,7 +67,7 @@ def test_editions_are_separate_entries_in_order_with_a_note(govharvest):
 def test_a_translation_and_a_serials_issues_are_linked_and_no_family(govharvest):
     cover = [("Cargas de amarre en el canal bajo", 22, "bold"), "", ("Marzo de 2021", 13), "HSB-TR-2021-9"]
     files = {
-        "/loads.pdf": report(TITLE, 4),
+        "/loads.pdf": report(MOORINGS, 4),
         "/cargas.pdf": make_pdf([*cover, "Harbor Survey Bureau"], SPANISH, SPANISH),
         **{f"/{n}.pdf": report(f"Annual Report on Dredging {n}", n, date=f"May {n + 1}") for n in (2018, 2019, 2020)},
     }
@@ -86,12 +81,6 @@ def test_a_translation_and_a_serials_issues_are_linked_and_no_family(govharvest)
     assert {line["family"] for line in listed.values()} == {None}
     links = sorted(each["i"] for record in records(govharvest) for each in record.get_fields("775"))
     assert links == ["Also issued in English:", "Also issued in Spanish:"]
-
-
-def long_report(text, date="March 2021"):
-    cover = ["HSB-TR-2021-4", (TITLE, 22, "bold"), (date, 13), *[""] * 20, "Harbor Survey Bureau"]
-    contents = ["Table of Contents", "Abstract .......... 1", "Introduction .......... 2", "References .......... 9"]
-    return make_pdf(cover, contents, *([each[:95] for each in text[n : n + 30]] for n in range(0, len(text), 30)))
 
 
 def test_a_silent_deletion_under_an_unchanged_address_is_flagged_once_and_reported(govharvest):
@@ -131,7 +120,7 @@ def test_a_new_edition_at_an_old_address_follows_the_one_that_has_vanished(govha
     text = sentences(4, 120)
     with serving(site_of({"/loads.pdf": long_report(text)})) as site:
         govharvest.run(site.url)
-        site.pages["/loads.pdf"] = long_report([*text, "Dredging has resumed."], "June 2023")
+        site.pages["/loads.pdf"] = long_report([*text, "Dredging has resumed."], date="June 2023")
         assert govharvest.run(site.url)["suspicious"] == []
     old, new = govharvest.lines("groups", "list", "--json", "--workspace", govharvest.workspace)
     assert [(each["change"], each["order"]) for each in (old, new)] == [("vanished", 1), ("new", 2)]
@@ -140,8 +129,8 @@ def test_a_new_edition_at_an_old_address_follows_the_one_that_has_vanished(govha
 
 
 def test_a_landing_pages_word_that_it_is_superseded_becomes_a_note(govharvest):
-    about = page(TITLE, "<p>Superseded by HSB-TR-2024-2.</p>", {"/loads.pdf": "Download"})
-    pages = {"/": page("Home", links={"/about": "Loads"}), "/about": about, "/loads.pdf": report(TITLE, 4)}
+    about = page(MOORINGS, "<p>Superseded by HSB-TR-2024-2.</p>", {"/loads.pdf": "Download"})
+    pages = {"/": page("Home", links={"/about": "Loads"}), "/about": about, "/loads.pdf": report(MOORINGS, 4)}
     with serving(pages) as site:
         govharvest.run(site.url)
     (said,) = govharvest.export()["loads.pdf"]["supersessions"]

@@ -230,3 +230,11 @@ def test_a_landing_page_may_put_the_number_before_the_title():
     for heading, is_its_page in [("HSB O 12.1 Chg 2, Pier Files", True), ("Comments on HSB O 12.1, Pier Files", False)]:
         (group,) = groups([order, file("about", "out", title=heading)], {"about": {"o.pdf": "PDF"}})
         assert bool(group.landing_page) == is_its_page
+
+
+def test_an_index_of_two_manuals_heads_neither_after_one_is_split():
+    listed = {f"{work}{n}.pdf": f"Chapter {n}" for work in "ab" for n in (1, 2, 3)}
+    members = [file(name, "part") for name in listed]
+    sides = [members[:2], members[2:3]]
+    bundles = [Bundle(tuple(Placed(each, "part") for each in side), "") for side in sides]
+    assert ["b1.pdf", "b2.pdf", "b3.pdf"] in names([file("index", "out"), *members], {"index": listed}, bundles=bundles)

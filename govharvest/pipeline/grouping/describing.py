@@ -6,6 +6,7 @@ from sqlalchemy import Connection
 
 from catalog_match.verdict import Verdict
 from crawler.obstacles import GONE
+from engine.metadata.model import Evidence, Metadata
 from engine.reading import READER_VERSION
 from govharvest.workspace import addresses, assessments, files
 from govharvest.workspace.lineages import Lineage
@@ -25,6 +26,8 @@ def publication_of(connection: Connection, agency_id: int, group: Group, links: 
     sight = sights[group.head.key]
     assert sight is not None
     seen_at, tried_in = sight[0], max(each[1] for each in sights.values() if each)  # a paused crawl has tried only some
+    metadata = _of_the_whole(head.metadata, group)
+    claims = head.claims and replace(head.claims, title=metadata.title or "", subtitle=metadata.subtitle or "")
     grouping = Grouping(
         group.reasons,
         group.landing_page.url if group.landing_page else None,
@@ -43,7 +46,7 @@ def publication_of(connection: Connection, agency_id: int, group: Group, links: 
             for each in group.files
         ),
         format=head.format,
-        metadata=head.metadata if _head_is_all(group) else replace(head.metadata, page_count=None),
+        metadata=metadata,
         sketch=head.sketch,
         scope_decision=head.decision,
         grouping=grouping,
@@ -53,8 +56,16 @@ def publication_of(connection: Connection, agency_id: int, group: Group, links: 
         first_seen=seen_at,
         last_seen=seen_at,
         last_tried_in=tried_in,
-        lineage=Lineage(head.claims and _with_landing_page(connection, agency_id, group, head.claims)),
+        lineage=Lineage(claims and _with_landing_page(connection, agency_id, group, claims)),
     )
+
+
+def _of_the_whole(said: Metadata, group: Group) -> Metadata:
+    if title := group.running_title:
+        evidence = {name: each for name, each in said.evidence.items() if name != "subtitle"}
+        evidence["title"] = Evidence("running title", title, method="running head")
+        said = replace(said, title=title, subtitle=None, trusted=False, evidence=evidence)
+    return said if _head_is_all(group) else replace(said, page_count=None)
 
 
 def _head_is_all(group: Group) -> bool:

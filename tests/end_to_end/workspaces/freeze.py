@@ -8,6 +8,7 @@ from pathlib import Path
 from govharvest.demo import catalog, site
 from govharvest.workspace.database import FORMAT_VERSION
 from tests.support.commands import Govharvest
+from tests.support.manuals import chapter
 from tests.support.sites import Reply, serving
 
 
@@ -22,7 +23,13 @@ def freeze(govharvest):
         govharvest("decide", f"{served.url}/reports/silt.pdf", "--as", "rejected", "--by", "Ana", *place)
         batch = "--format", "marc", "--batch", "First", "--verdict", "unreported"
         govharvest("export", *batch, "--output", govharvest.workspace / "first.mrc", *place)
-        del pages["/reports/depths.pdf"]
+        merged = (f"{served.url}/reports/{name}.pdf" for name in ("gauges", "breakwaters"))
+        govharvest("groups", "merge", *merged, "--by", "Ana", *place)
+        govharvest("groups", "split", f"{served.url}/manual/chapter1.pdf", "--by", "Ana", *place)
+        govharvest("groups", "undo", 2, "--by", "Ana", *place)
+        del pages["/reports/depths.pdf"], pages["/manual/chapter3.pdf"]
+        pages["/manual/chapter2.pdf"] = chapter(2)
+        govharvest.run(served.url)
         govharvest.run(served.url)
         (govharvest.folder / "memo.txt").write_text("MEMORANDUM\nTO: Staff\nFROM: The Director\n")
         (govharvest.folder / "labels.csv").write_text("file,scope\nmemo.txt,out\n")
