@@ -210,6 +210,7 @@ def test_a_bag_is_verified_as_a_folder_or_a_zip_file(harvest, govharvest, verify
         "start.html": "it is not listed in manifest-sha512.txt",
     }
     assert "cannot be read as a bag" in verify(bag / "bagit.txt")[0]["problem"]
+    assert "is no bag, but holds some" in govharvest.error("verify", govharvest.folder, status=2)
 
 
 def test_tails_and_stray_files_are_no_damage_and_nothing_is_changed(workspace, verify):

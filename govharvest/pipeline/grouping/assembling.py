@@ -79,9 +79,8 @@ def rebase_publications(database: Database, agency: StoredAgency, rules: Groupin
     """Restate each publication from new readings of the same copies, so that a new reader is not taken for a change."""
     with database.reading() as connection:
         earlier = {each.id: each for each in publications.of_agency(connection, agency.id)}
-        current = {
-            each.id: each for each in _current(connection, agency, Gathering(connection, agency.id), rules, earlier)
-        }
+        gathering = Gathering(connection, agency.id)
+        current = {each.id: each for each in _current(connection, agency, gathering, rules, earlier)}
     rebased = [_rebased(before, current.get(before.id, before)) for before in earlier.values()]
     for start in range(0, len(rebased), _SAVED_AT_A_TIME):
         with database.writing() as connection:
@@ -104,14 +103,16 @@ def _current(
 ) -> list[Publication]:
     found = [publication_of(connection, agency.id, group, gathering.links) for group in gathering.groups(rules)]
     is_taken = partial(publications.is_taken, connection)
-    there = {name for each in gathering.members.values() for name in (each.key, *each.marks)} | gathering.released
+    there = {name for each in gathering.members.values() for name in (each.key, *each.marks)}
+    freed = {each.id: each for each in earlier.values() if each.merged_into and gathering.released & {*each.head.marks}}
+    there |= {mark for each in freed.values() for file in each.files for mark in file.marks}
     current = [
         with_withdrawn(each, earlier[each.id], there) if each.listed and each.id in earlier else each
         for each in carry_over(found, list(earlier.values()), agency.name, is_taken, gathering.assessment)
     ]
     continued = {each.id for each in current}
     for before in (each for each in earlier.values() if each.id not in continued):
-        if before.listed or (before.merged_into and not gathering.released.isdisjoint(before.head.marks)):
+        if before.listed or before.id in freed:
             alone = replace(before, listed=True, merged_into=None)
             current.append(_not_found_again(connection, agency.id, alone, gathering.members))
     return current

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from govharvest.pipeline.grouping.editions import is_same_edition, statements_of
 from govharvest.workspace import assessments, regroupings
 from govharvest.workspace.links import Links
-from govharvest.workspace.regroupings import MERGE, UNDO, Regrouping, SeenFile
+from govharvest.workspace.regroupings import MERGE, Regrouping, SeenFile
 from govharvest.workspace.results import Assessment
 from grouping.assembly import Observer, assemble
 from grouping.model import Bundle, Group, Member, Placed
@@ -25,8 +25,9 @@ class Gathering:
         standing = regroupings.in_force(history)
         holding = {mark: each for each in self.members.values() for mark in each.marks} if standing else {}
         self.decisions = [self._followed(each, holding) for each in standing]
-        # The files of decisions that were undone, on which no other stands.
-        self.released = _marks_in(each for each in history if each.action == UNDO) - _marks_in(self.decisions)
+        undone = {each.undoes for each in history}
+        merged_once = _marks_in(each for each in history if each.action == MERGE and each.id in undone)
+        self.released = merged_once - _marks_in(self.decisions)  # the files of merges that were taken back
 
     def groups(self, rules: GroupingRules, observe: Observer | None = None) -> list[Group]:
         references = partial(self.links.references, self._connection)

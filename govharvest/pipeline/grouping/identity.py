@@ -44,18 +44,17 @@ def _predecessors(
             headless.append(before)
     at_address = {file.key: (position, file) for position, now in enumerate(found) for file in now.files}
     for before in sorted(headless, key=lambda each: each.last_seen, reverse=True):
-        position, there = at_address.get(before.head.key, (None, None))
-        is_head = position is not None and there is found[position].head
-        # Agencies overwrite files, and what was settled for the old edition must not stick to the new.
-        if (
-            position is not None
-            and there
-            and _is_corrected(before, found[position] if is_head else describe(there.key))
-        ):
-            rivals = predecessors.setdefault(position, [])
-            if before.merged_into or not any(_stands_for(each, there) for each in rivals if not each.merged_into):
-                rivals.append(before)
-        elif not (is_head or before.merged_into) and (position := _look_up(before.files, headed_by)) is not None:
+        if before.head.key in at_address:
+            position, there = at_address[before.head.key]
+            is_head = there is found[position].head
+            if _is_corrected(before, found[position] if is_head else describe(there.key)):
+                rivals = predecessors.setdefault(position, [])
+                if before.merged_into or not any(_stands_for(each, there) for each in rivals if not each.merged_into):
+                    rivals.append(before)
+                continue
+            if is_head:
+                continue  # what was settled for the old edition must not stick to the new
+        if not before.merged_into and (position := _look_up(before.files, headed_by)) is not None:
             predecessors.setdefault(position, [before])  # one of its other files has become a head
     _give_back(found, predecessors, headed_by)
     return predecessors
@@ -68,12 +67,10 @@ def _give_back(
     for position, rivals in list(predecessors.items()):
         lenders = {each.merged_into for each in rivals if _stands_for(each, found[position].head)}
         for borrower in [each for each in rivals if each.id in lenders]:
-            parted = (_look_up([file], headed_by) for file in borrower.files)
-            if (
-                own := next((each for each in parted if each is not None and each not in predecessors), None)
-            ) is not None:
+            parted = (headed_by[mark] for file in borrower.files for mark in file.marks if mark in headed_by)
+            if unclaimed := [each for each in parted if each not in predecessors]:
                 rivals.remove(borrower)
-                predecessors[own] = [borrower]
+                predecessors[unclaimed[0]] = [borrower]
 
 
 def _is_corrected(before: Publication, now: Described) -> bool:
