@@ -106,10 +106,9 @@ def _group(work: Work, shapes: Shapes, pages: _Pages) -> Group:
         reasons.append("the same content is at more than one address")
     wholes = (each.member for each in own if each.role != "part")
     translations = dict.fromkeys(other.key for each in wholes for other in pages.translations.get(each, ()))
-    files, missing = (*placed, *others), missing_from(work)
-    return Group(
-        files, work.landing_page, (*reasons,), (*work.evidence,), missing, (*translations,), running_title(files)
-    )
+    files = *placed, *others
+    found = missing_from(work), (*translations,), running_title(files), work.bundle is not None
+    return Group(files, work.landing_page, (*reasons,), (*work.evidence,), *found)
 
 
 def _placed(work: Work) -> Iterator[Placed]:

@@ -165,6 +165,7 @@ class Group:
     missing: tuple[Missing, ...] = ()
     in_other_languages: tuple[str, ...] = ()  # the keys of the files that are offered beside it as translations
     running_title: str | None = None  # where the head is only the first chapter
+    by_hand: bool = False  # a person's merge or split has shaped it
 
     @property
     def head(self) -> Member:

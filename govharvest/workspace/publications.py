@@ -49,6 +49,7 @@ class Grouping:
     missing: tuple[Missing, ...] = ()
     in_other_languages: tuple[str, ...] = ()  # the keys of the files that are offered as its translations
     withdrawn: tuple[PublicationFile, ...] = ()  # the parts that it had, and that are gone from the site
+    anchor: PublicationFile | None = None  # while a person has shaped it: the file that its id was given for
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +74,11 @@ class Publication:
     @property
     def head(self) -> PublicationFile:
         return self.files[0]
+
+    @property
+    def anchor(self) -> PublicationFile:
+        """The file that its id goes with."""
+        return self.grouping.anchor or self.head
 
     @property
     def is_present(self) -> bool:

@@ -149,6 +149,8 @@ def test_a_merged_file_and_its_id_are_followed_from_crawl_to_crawl(govharvest, s
             ("split", "/reports/silt.pdf"),
         ],
         [("merge", "/manual/tides.pdf", "/reports/silt.pdf"), ("undo", 1)],
+        [("merge", "/reports/silt.pdf", "/manual/fog.pdf"), ("merge", "/manual/ice.pdf"), ("undo", 1), ("undo", 2)],
+        [("split", "/manual/fog.pdf"), ("merge", "/manual/fog.pdf", "/manual/ice.pdf"), ("undo", 1), ("undo", 2)],
     ],
 )
 def test_ids_are_not_swapped_by_a_change_of_head(govharvest, site, groups, commands):

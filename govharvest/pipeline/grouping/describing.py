@@ -28,6 +28,10 @@ def publication_of(connection: Connection, agency_id: int, group: Group, links: 
     seen_at, tried_in = sight[0], max(each[1] for each in sights.values() if each)  # a paused crawl has tried only some
     metadata = _of_the_whole(head.metadata, group)
     claims = head.claims and replace(head.claims, title=metadata.title or "", subtitle=metadata.subtitle or "")
+    own = tuple(
+        PublicationFile(each.member.key, each.member.url, *each.member.marks, each.role, each.label)
+        for each in group.files
+    )
     grouping = Grouping(
         group.reasons,
         group.landing_page.url if group.landing_page else None,
@@ -36,15 +40,11 @@ def publication_of(connection: Connection, agency_id: int, group: Group, links: 
         group.evidence,
         tuple(_with_cause(connection, agency_id, each) for each in group.missing),
         group.in_other_languages,
+        anchor=own[0] if group.by_hand else None,
     )
     return Publication(
         id="",
-        files=tuple(
-            PublicationFile(
-                each.member.key, each.member.url, each.member.sha256, each.member.content, each.role, each.label
-            )
-            for each in group.files
-        ),
+        files=own,
         format=head.format,
         metadata=metadata,
         sketch=head.sketch,

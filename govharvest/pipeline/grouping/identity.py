@@ -22,7 +22,7 @@ def carry_over(
     predecessors = _predecessors(found, earlier, describe)
     current, merged = [], []
     for position, now in enumerate(found):
-        if before := sorted(predecessors.get(position, []), key=lambda each: _claim(each, now)):
+        if before := _by_claim(predecessors.get(position, []), now):
             current.append(_continued(before[0], now))
             merged += [_as_alias(each, current[-1], describe) for each in before[1:]]
         else:
@@ -38,7 +38,7 @@ def _predecessors(
     predecessors: dict[int, list[Publication]] = {}
     headless = []
     for before in earlier:
-        if (position := _look_up([before.head], holding)) is not None:
+        if (position := _look_up([before.anchor, before.head], holding)) is not None:
             predecessors.setdefault(position, []).append(before)
         else:
             headless.append(before)
@@ -49,36 +49,31 @@ def _predecessors(
             is_head = there is found[position].head
             if _is_corrected(before, found[position] if is_head else describe(there.key)):
                 rivals = predecessors.setdefault(position, [])
-                if before.merged_into or not any(_stands_for(each, there) for each in rivals if not each.merged_into):
+                if before.merged_into or not any(_is_at(each, there) for each in rivals if not each.merged_into):
                     rivals.append(before)
                 continue
             if is_head:
                 continue  # what was settled for the old edition must not stick to the new
         if not before.merged_into and (position := _look_up(before.files, headed_by)) is not None:
             predecessors.setdefault(position, [before])  # one of its other files has become a head
-    _give_back(found, predecessors, headed_by)
     return predecessors
-
-
-def _give_back(
-    found: Sequence[Publication], predecessors: dict[int, list[Publication]], headed_by: dict[str, int]
-) -> None:
-    """If a publication was given the head of one that it had swallowed, and they part, each takes its own id."""
-    for position, rivals in list(predecessors.items()):
-        lenders = {each.merged_into for each in rivals if _stands_for(each, found[position].head)}
-        for borrower in [each for each in rivals if each.id in lenders]:
-            parted = (headed_by[mark] for file in borrower.files for mark in file.marks if mark in headed_by)
-            if unclaimed := [each for each in parted if each not in predecessors]:
-                rivals.remove(borrower)
-                predecessors[unclaimed[0]] = [borrower]
 
 
 def _is_corrected(before: Publication, now: Described) -> bool:
     return is_same_edition(statements_of(before), before.sketch, now)
 
 
-def _stands_for(before: Publication, file: PublicationFile) -> bool:
-    return before.head.key == file.key or are_among([before.head], [file])
+def _is_at(before: Publication, file: PublicationFile) -> bool:
+    return any(_likeness(before.head, file))
+
+
+def _likeness(earlier: PublicationFile, file: PublicationFile) -> tuple[bool, bool]:
+    return are_among([earlier], [file]), earlier.key == file.key
+
+
+def _anchor_in(now: Publication, before: Publication) -> PublicationFile:
+    """Failing its anchor, its head; failing that too, the new head."""
+    return max(now.files, key=lambda file: (*_likeness(before.anchor, file), *_likeness(before.head, file)))
 
 
 def _look_up(files: Iterable[PublicationFile], positions: dict[str, int]) -> int | None:
@@ -86,31 +81,38 @@ def _look_up(files: Iterable[PublicationFile], positions: dict[str, int]) -> int
 
 
 def _as_alias(before: Publication, whole: Publication, describe: Describe) -> Publication:
-    """It keeps track of its head, so as to be known again if that is ever set free."""
-    alias = replace(before, listed=False, merged_into=whole.id)
-    head = max(whole.files, key=lambda file: (are_among([before.head], [file]), file.key == before.head.key))
+    """It keeps track of its file, so as to be known again if that is ever set free."""
+    head = replace(_anchor_in(whole, before), role="head")
+    grouping = replace(before.grouping, anchor=head if before.grouping.anchor or whole.grouping.anchor else None)
+    alias = replace(before, listed=False, merged_into=whole.id, grouping=grouping)
     if (head.key, head.sha256) == (before.head.key, before.head.sha256):
         return alias
     now = describe(head.key)
-    return replace(
-        alias, files=(replace(head, role="head"), *before.files[1:]), metadata=now.metadata, sketch=now.sketch
-    )
+    others = (each for each in before.files[1:] if each.key != head.key)
+    return replace(alias, files=(head, *others), metadata=now.metadata, sketch=now.sketch)
 
 
-def _claim(before: Publication, now: Publication) -> tuple[object, ...]:
-    """Of several that have become one, the one that sorts first keeps its id."""
-    has_the_head = (
-        are_among([before.head], [now.head]),
-        before.head.key == now.head.key,
-        are_among([now.head], before.files),
-    )
-    return not before.listed, [not each for each in has_the_head], before.first_seen, before.id
+def _by_claim(rivals: Sequence[Publication], now: Publication) -> list[Publication]:
+    """Of several that have become one, the first keeps its id. Once no decision shapes it, that of its head returns."""
+    is_restored = not now.grouping.anchor and any(each.grouping.anchor for each in rivals)
+
+    def weakness(before: Publication) -> tuple[object, ...]:
+        strengths = (
+            is_restored and are_among([before.anchor], [now.head]),
+            before.listed,
+            *_likeness(before.head, now.head),
+            are_among([now.head], before.files),
+        )
+        return [not each for each in strengths], before.first_seen, before.id
+
+    return sorted(rivals, key=weakness)
 
 
 def _continued(before: Publication, now: Publication) -> Publication:
     lineage = replace(before.lineage, claims=now.lineage.claims)
-    cached = replace(now, verdict=before.verdict, matched_under=before.matched_under, lineage=lineage)
-    return replace(cached, id=before.id, first_seen=before.first_seen, change=_change(before, now))
+    grouping = replace(now.grouping, anchor=now.grouping.anchor and _anchor_in(now, before))
+    kept = replace(now, verdict=before.verdict, matched_under=before.matched_under, lineage=lineage, grouping=grouping)
+    return replace(kept, id=before.id, first_seen=before.first_seen, change=_change(before, now))
 
 
 def _change(before: Publication, now: Publication) -> str:
