@@ -1,9 +1,10 @@
 """Recognising "Chapter 2", "Appendix B" or "Table of contents" in a heading, a link or a file name."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import TypeVar
 from urllib.parse import unquote, urlsplit
 
 # In reading order.
@@ -101,6 +102,10 @@ class Division:
         return self.kind in _ACCESSORIES
 
 
+Item = TypeVar("Item")
+Labelled = tuple[Item, Division | None]
+
+
 def place_among(ordered: Sequence[Division | None], newcomer: Division | None) -> int:
     """Before the first division that follows its own, or else at the end."""
     if newcomer is None:
@@ -109,6 +114,16 @@ def place_among(ordered: Sequence[Division | None], newcomer: Division | None) -
     before = [(each.order, place) for place, each in enumerate(ordered) if each and each.order <= newcomer.order]
     places = range(max(before)[1] if before else 0, len(ordered))
     return next((place for place in places if (each := ordered[place]) and each.order > newcomer.order), len(ordered))
+
+
+def slotted_in(settled: Iterable[Labelled[Item]], new: Iterable[Labelled[Item]]) -> list[Labelled[Item]]:
+    """The settled ones keep their order."""
+    ordered = list(settled)
+    divisions = [division for _, division in ordered]
+    for item, division in new:
+        ordered.insert(place := place_among(divisions, division), (item, division))
+        divisions.insert(place, division)
+    return ordered
 
 
 def in_heading(text: str) -> Division | None:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from grouping.divisions import in_heading, place_among
+from grouping.divisions import in_heading, slotted_in
 from grouping.model import ABSENT, Bundle, Divisions, Evidence, Member, Proposal
 
 JOINED, KNOWN, IN_CONFLICT = "joined", "joined already", "in conflict"
@@ -129,12 +129,7 @@ def _in_order(works: Sequence[Work], proposal: Proposal) -> Divisions:
     ]
     if not given or len(given[0]) == 1:
         return dict(each for members in given for each in members)
-    ordered = given[0]
-    divisions = [each for _, each in ordered]
-    for member, division in (each for members in given[1:] for each in members):
-        ordered.insert(place := place_among(divisions, division), (member, division))
-        divisions.insert(place, division)
-    return dict(ordered)
+    return dict(slotted_in(given[0], (each for members in given[1:] for each in members)))
 
 
 def _has_twins(members: Divisions, works: Sequence[Work], proposal: Proposal) -> bool:

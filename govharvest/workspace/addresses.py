@@ -10,7 +10,7 @@ from govharvest.workspace.examples import Specimen
 from govharvest.workspace.labels import RULES_SAY, TEXT_DIGEST
 from govharvest.workspace.schema import capture, file, frontier, harvest, link, payload
 
-_MOST_REDIRECTS = 30
+MOST_REDIRECTS = 30
 _MOST_PAGES = 5
 
 
@@ -53,7 +53,7 @@ def find_first(connection: Connection, agency_id: int, keys: Iterable[str]) -> A
 def followed(connection: Connection, first: Address) -> list[Address]:
     """It and each address that it redirects to, as far as they are known."""
     steps = {first.key: (last := first)}
-    while last.sha256 is None and last.redirect_key and last.redirect_key not in steps and len(steps) < _MOST_REDIRECTS:
+    while last.sha256 is None and last.redirect_key and last.redirect_key not in steps and len(steps) < MOST_REDIRECTS:
         if (target := find(connection, first.agency_id, last.redirect_key)) is None:
             break
         steps[target.key] = last = target

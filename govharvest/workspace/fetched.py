@@ -6,10 +6,10 @@ from datetime import datetime
 from sqlalchemy import Connection, bindparam, select
 
 from crawler.model import Payload
+from govharvest.workspace.addresses import MOST_REDIRECTS
 from govharvest.workspace.revisits import payload_of
 from govharvest.workspace.schema import capture, file, harvest, payload, publication
 
-_MOST_REDIRECTS = 30
 _OF_AGENCY = select(harvest.c.id).where(harvest.c.agency_id == bindparam("agency_id"))
 _CAPTURES = select(capture).where(capture.c.harvest_id.in_(_OF_AGENCY), capture.c.key == bindparam("key"))
 _PAYLOAD = select(payload).where(payload.c.sha256 == bindparam("sha256"))
@@ -50,7 +50,7 @@ class History:
     def way(self, key: str, near: datetime) -> Way:
         """By the answers nearest in time, so that a page that has vanished keeps the pictures that it had."""
         keys: tuple[str, ...] = ()
-        while key not in keys and len(keys) < _MOST_REDIRECTS:
+        while key not in keys and len(keys) < MOST_REDIRECTS:
             keys = (*keys, key)
             rows = self._connection.execute(_CAPTURES, self._agency | {"key": key}).all()
             if not rows:

@@ -16,7 +16,7 @@ from govharvest.workspace.lineages import Lineage
 from govharvest.workspace.schema import payload, publication, publication_file
 from govharvest.workspace.upserts import upsert
 from grouping.divisions import Division, in_heading
-from grouping.model import Evidence, Missing
+from grouping.model import Evidence, Member, Missing
 from scope_rules.decision import Decision
 
 
@@ -33,6 +33,9 @@ class PublicationFile:
     def marks(self) -> tuple[str, str]:
         """Two files that share either are the same. `content` alone would not do: it changes with our reader."""
         return self.sha256, self.content
+
+    def is_same_as(self, member: Member) -> bool:
+        return not {*self.marks}.isdisjoint(member.marks)
 
     @property
     def division(self) -> Division | None:

@@ -122,7 +122,7 @@ def _not_found_again(
     connection: Connection, agency_id: int, before: Publication, members: Mapping[str, Member]
 ) -> Publication:
     now = members.get(before.head.key)
-    if now is not None and {*now.marks} & {*before.head.marks}:
+    if now is not None and before.head.is_same_as(now):
         return replace(before, listed=False)  # it is still there, and is no longer held to be a publication
     if now is None and (sight := files.last_sight(connection, agency_id, before.head.key)):
         # Something is there that could not be read, which proves nothing.

@@ -63,7 +63,7 @@ class Gathering:
 
     def _unchanged(self, seen: SeenFile) -> Member | None:
         member = self.members.get(seen.file.key)
-        return member if member and {*member.marks} & {*seen.file.marks} else None
+        return member if member and seen.file.is_same_as(member) else None
 
 
 def _marks_in(decisions: Iterable[Regrouping]) -> set[str]:

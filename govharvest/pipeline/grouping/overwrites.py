@@ -56,7 +56,7 @@ def _new(
     still_there = {mark for member in members.values() for mark in member.marks}
     for key, (before, old) in stood.items():
         member = members.get(key)
-        if member is None or {*member.marks} & {*old.marks} or member.scope == "special":
+        if member is None or old.is_same_as(member) or member.scope == "special":
             continue
         if now := standing.get((key, member.sha256)):
             if before.last_seen <= now.last_seen:

@@ -15,7 +15,7 @@ from govharvest.workspace.agencies import StoredAgency
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.publications import Publication, PublicationFile
 from govharvest.workspace.regroupings import MERGE, SPLIT, UNDO, Regrouping, SeenFile
-from grouping.divisions import place_among
+from grouping.divisions import slotted_in
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,11 +64,8 @@ def _in_reading_order(files: Sequence[PublicationFile], first: _Named) -> list[P
     new = [each for each in others if each.content not in settled]
     if {each.label for each in new if each.label} & {each.label for each in ordered}:
         return [head, *ordered, *new]  # another volume, with chapters of its own
-    divisions = [each.division for each in ordered]
-    for file in new:
-        ordered.insert(place := place_among(divisions, file.division), file)
-        divisions.insert(place, file.division)
-    return [head, *ordered]
+    slotted = slotted_in(((each, each.division) for each in ordered), ((each, each.division) for each in new))
+    return [head, *(file for file, _ in slotted)]
 
 
 def split(

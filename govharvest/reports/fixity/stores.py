@@ -1,6 +1,5 @@
 """All that a workspace keeps outside its WARC files: the database, labelled copies, batches and catalogs."""
 
-import hashlib
 import re
 from collections.abc import Iterator
 from contextlib import closing
@@ -11,6 +10,7 @@ from zipfile import ZipFile
 
 from catalog_match import store
 from catalog_match.errors import CatalogError
+from govharvest.pipeline.digests import file_digest
 from govharvest.reports import cautions
 from govharvest.reports.bags.reading import UNREADABLE
 from govharvest.reports.fixity.findings import Finding, Tally
@@ -40,8 +40,7 @@ def check_labelled(workspace: Workspace, tally: Tally) -> Iterator[Finding]:
 
 def _fault_of_copy(path: Path) -> str | None:
     try:
-        with path.open("rb") as file:
-            is_sound = hashlib.file_digest(file, "sha256").hexdigest() == path.name
+        is_sound = file_digest(path) == path.name
     except OSError as error:
         return "it is missing" if isinstance(error, FileNotFoundError) else f"it cannot be read ({error.strerror})"
     return None if is_sound else "it does not match the SHA-256 that is its name"
