@@ -11,7 +11,7 @@ from govharvest.workspace import publications
 from tests.support.illustrated import sentences
 from tests.support.manuals import chapter, long_report, manual_site, report, site_of
 from tests.support.pdfs import make_pdf
-from tests.support.sites import Reply, serving
+from tests.support.sites import Reply, page, serving
 
 pytestmark = pytest.mark.in_process
 
@@ -82,3 +82,17 @@ def test_a_kill_between_two_saves_loses_no_step(govharvest, monkeypatch):
             govharvest.run(site.url)
         govharvest.run(site.url)
     assert {name: len(line["integrity"]) for name, line in govharvest.export().items()} == {"1.pdf": 0, "2.pdf": 1}
+
+
+def test_a_page_is_measured_in_the_charset_that_it_was_served_in(govharvest):
+    def served(count):
+        markup = page("Harbor Pilot Manual", f"<p>{'Él mide el canal. ' * count}</p>")
+        return Reply(markup.encode("mac_roman"), headers={"Content-Type": "text/html; charset=macintosh"})
+
+    place = "--workspace", govharvest.workspace
+    with serving({}) as site:
+        for site.pages["/"] in (served(200), served(201)):
+            govharvest.run(site.url)
+            govharvest("overrule", site.url, "--as", "in", *place)
+    shown = govharvest("groups", "show", site.url, *place).stdout
+    assert "from 200 to 201 sentences" in shown

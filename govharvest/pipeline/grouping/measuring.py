@@ -11,5 +11,5 @@ from grouping.integrity.measures import Measures, measures_of
 def measure_content(equipment: Equipment, content: Content) -> Measures:
     """No page is given to Tesseract: two whole scans would take longer than the rest of a run."""
     with stored_file(equipment.archives, content) as path:
-        document = read(path, None, whole=True)
+        document = read(path, None, charset=content.charset or None, whole=True)
         return measures_of(path, document, running_text(document), read_visuals(path, document))
