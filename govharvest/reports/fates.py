@@ -15,6 +15,7 @@ from govharvest.workspace.folder import Workspace
 from govharvest.workspace.publications import Publication
 from govharvest.workspace.reviews import CLOSED, Review, Seen, state_of
 from govharvest.workspace.settings import GPO_CATALOG
+from govharvest.workspace.twins import Twins
 
 
 def fates(workspace: Workspace, batch: Batch) -> Iterator[Json]:
@@ -24,6 +25,7 @@ def fates(workspace: Workspace, batch: Batch) -> Iterator[Json]:
     names = {each.id: each.real_name for each in workspace.agencies()}
     with open_matcher(workspace, against) as matcher, workspace.database.reading() as connection:
         decided = {key: each for agency_id in names for key, each in reviews.of_agency(connection, agency_id).items()}
+        twins = {agency_id: Twins(connection, agency_id) for agency_id in names}
         for sent, stored, agency_id in batches.then_and_now(connection, batch.id):
             now, review = matcher.current(stored, names[agency_id]), decided.get(stored.id)
             yield {
@@ -38,7 +40,7 @@ def fates(workspace: Workspace, batch: Batch) -> Iterator[Json]:
                 "since": [
                     *_in_the_catalog(sent, now),
                     *_by_a_person(review, batch),
-                    *_on_the_site(sent, now, connection, agency_id),
+                    *_on_the_site(sent, now, twins[agency_id], connection, agency_id),
                 ],
             }
 
@@ -62,13 +64,13 @@ def _by_a_person(review: Review | None, batch: Batch) -> Iterator[Json]:
         yield _event(review.state, text, by=review.made_by)
 
 
-def _on_the_site(sent: Seen, now: Publication, connection: Connection, agency_id: int) -> Iterator[Json]:
+def _on_the_site(sent: Seen, now: Publication, twins: Twins, connection: Connection, agency_id: int) -> Iterator[Json]:
     if now.id != sent.id:
         yield _event("merged", f"merged into {now.id}", id=now.id)
     if not now.listed:
         yield _event("out of scope", "now out of scope")
     elif now.change != "vanished":
-        if sent.files[0].key not in {file.key for file in now.files}:
+        if twins.file_as_spelled_now(sent.files[0]).key not in {file.key for file in now.files}:
             yield _event("moved", f"moved to {now.head.url}", url=now.head.url)
         if now.id == sent.id and not (are_among(sent.files, now.files) and are_among(now.files, sent.files)):
             yield _event("revised", "revised: its files have changed")

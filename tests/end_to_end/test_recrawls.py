@@ -1,7 +1,9 @@
 """Crawling again: what is asked for, and what is said to have changed."""
 
 import hashlib
+import threading
 from email.utils import formatdate
+from urllib.parse import urljoin
 
 import pytest
 from warcio.archiveiterator import ArchiveIterator
@@ -110,6 +112,41 @@ def test_two_spellings_of_one_file_are_no_change(govharvest):
         govharvest.run(site.url)
         assert govharvest.run(site.url)["changes"]["same"] == 1
     assert changes(govharvest, site) == {}
+
+
+def spelled(first, second, text=PROSE[0]):
+    """The second spelling answers only once the crawl has taken in the first and followed its link."""
+    body, is_taken_in = guide('<a href="index">Index</a>', text), threading.Event()
+    return {
+        "/": home(first, second),
+        first: body,
+        urljoin(first, "index"): lambda _: is_taken_in.set() or NOT_FOUND,
+        second: lambda _: is_taken_in.wait(60) and body,
+    }
+
+
+def test_it_is_no_move_when_the_other_spelling_answers_first(govharvest):
+    upper, lower = "/Pubs/Guide", "/pubs/guide"
+    with serving(spelled(upper, lower)) as site:
+        govharvest.run(site.url)
+        [first] = govharvest.export("--batch", "january").values()
+
+        site.pages |= spelled(lower, upper)
+        govharvest.run(site.url)
+        [second] = govharvest.export().values()
+        assert (second["id"], second["head"], second["change"]) == (first["id"], site.url + lower, "same")
+        [fate] = govharvest.lines("batches", "show", "january", "--workspace", govharvest.workspace, "--json")
+        assert fate["since"] == []
+
+        site.pages |= spelled(upper, lower, "Do not anchor in the channel.")
+        govharvest.run(site.url)
+        [third] = govharvest.export().values()
+        assert (third["id"], third["head"], third["change"]) == (first["id"], site.url + upper, "revised")
+
+        site.pages |= {"/": home(lower), upper: moved(lower, 301)}
+        govharvest.run(site.url)
+        [fourth] = govharvest.export().values()
+        assert (fourth["id"], fourth["change"]) == (first["id"], "moved")
 
 
 def test_new_words_in_a_page_are_a_revision(govharvest, site):

@@ -21,6 +21,7 @@ from govharvest.workspace import departures, differences, files, publications, r
 from govharvest.workspace.agencies import StoredAgency
 from govharvest.workspace.database import Database
 from govharvest.workspace.publications import Publication
+from govharvest.workspace.twins import Twins
 from grouping.model import Member
 from grouping.rules.ruleset import GroupingRules
 
@@ -42,7 +43,9 @@ def update_publications(
     """
     with progress.stage("Grouping and matching") as update:
         with database.reading() as connection:
-            earlier = {each.id: each for each in publications.of_agency(connection, agency.id)}
+            stored = {each.id: each for each in publications.of_agency(connection, agency.id)}
+            twins = Twins(connection, agency.id)
+            earlier = {each.id: twins.as_spelled_now(each) for each in stored.values()}
             gathering = Gathering(connection, agency.id)
             current = _current(connection, agency, gathering, rules, earlier)
         if only_since:
@@ -56,7 +59,7 @@ def update_publications(
         for start in range(0, len(current), _SAVED_AT_A_TIME):
             batch = current[start : start + _SAVED_AT_A_TIME]
             matched = (matcher.current(each, agency.real_name) if each.listed else each for each in batch)
-            changed = [each for each in matched if each != earlier.get(each.id)]
+            changed = [each for each in matched if each != stored.get(each.id)]
             with database.writing() as connection:
                 publications.save(connection, agency.id, changed)
             update(start + len(batch), len(current))

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from sqlalchemy import Connection
 
 from crawler.model import Ending
-from crawler.spelling import likeness
 from engine.reading.document import Document
 from govharvest.pipeline.examining import unpacked
 from govharvest.workspace import crawls, departures, differences
 from govharvest.workspace.crawls import StoredCrawl
 from govharvest.workspace.differences import Got, Pair
 from govharvest.workspace.harvests import Harvest
+from govharvest.workspace.twins import is_twin
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,10 +148,10 @@ class Comparison:
         return before
 
     def _as_file(self, within: Harvest, got: Got | None) -> Got | None:
-        """Of two spellings with the same bytes, it is chance which one is stored as a redirect to the other."""
-        is_twin = got and got.status == 200 and got.redirect_key and likeness(got.redirect_key) == likeness(got.key)
-        twin = departures.destination(self._connection, within, got) if got and is_twin else None
-        return replace(got, sha256=twin.sha256) if got and twin else got
+        if got is None or not is_twin(got.key, got.status, got.redirect_key):
+            return got
+        twin = departures.destination(self._connection, within, got)
+        return replace(got, sha256=twin.sha256) if twin else got
 
 
 def _had_a_file(got: Got | None) -> bool:
