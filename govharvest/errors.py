@@ -9,6 +9,10 @@ class WrongCall(GovharvestError):
     status = 2
 
 
+class NotFound(WrongCall):
+    """The workspace holds nothing of that name."""
+
+
 class BadInput(GovharvestError):
     """A list, a catalog file, a rule file or the settings cannot be used."""
 
@@ -51,3 +55,9 @@ class DamageFound(GovharvestError):
     """`verify` or `package` found stored bytes that are not what they were."""
 
     status = 10
+
+
+class Conflict(GovharvestError):
+    """Another person, or a run, has changed it since it was read, so nothing was recorded."""
+
+    status = 11

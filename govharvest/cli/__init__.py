@@ -24,6 +24,7 @@ from govharvest.cli import (
     results,
     reviewing,
     rules,
+    serving,
     templates,
     training,
     verifying,
@@ -42,6 +43,7 @@ app = typer.Typer(
 app.command()(harvest.demo)
 app.command()(harvest.init)
 app.command()(harvest.run)
+app.command()(serving.serve)
 app.command()(exporting.export)
 app.command()(web_archives.wacz)
 app.command()(packaging.package)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 import typer
 
 from govharvest.cli.printing import printable
-from govharvest.errors import BadInput, GovharvestError, WorkspaceUnusable, WrongCall
+from govharvest.errors import GovharvestError, WrongCall
 
 INTERRUPTED = 130
 
@@ -37,25 +37,8 @@ def run_to_status(command: Callable[[], int | None]) -> int:
 
 
 def _translated(error: Exception) -> GovharvestError:
-    from sqlalchemy.exc import DatabaseError, IntegrityError
+    from govharvest.pipeline.faults import translated
 
-    from catalog_match.errors import CatalogError
-    from crawler.model import HarvestError
-    from engine.errors import FaultyFile
-    from engine.runner import WorkersFailed
-
-    if isinstance(error, GovharvestError):
-        return error
     if isinstance(error, typer.TyperException):
         return WrongCall(f"{error.format_message().rstrip('.')} (see --help).")
-    if isinstance(error, CatalogError | FaultyFile):
-        return BadInput(str(error))
-    if isinstance(error, HarvestError | WorkersFailed):
-        return GovharvestError(str(error))
-    if isinstance(error, DatabaseError) and not isinstance(error, IntegrityError):
-        return WorkspaceUnusable(f"The workspace's database cannot be used: {error.orig}.")
-    if isinstance(error, OSError):
-        return GovharvestError(f"{error.filename or 'A file'} cannot be used: {error.strerror or error}.")
-    return GovharvestError(
-        f"Unexpected {type(error).__name__} ({error}); set GOVHARVEST_DEBUG=1 to see where, and please report it."
-    )
+    return translated(error)

@@ -19,7 +19,9 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._engine = create_engine(
-            URL.create("sqlite", database=str(path)), connect_args={"timeout": _SECONDS_TO_WAIT_FOR_A_WRITER}
+            URL.create("sqlite", database=str(path)),
+            connect_args={"timeout": _SECONDS_TO_WAIT_FOR_A_WRITER},
+            max_overflow=-1,  # a request holds several at once, so with a limit requests would wait for one another
         )
         event.listen(self._engine, "connect", _prepare)
         event.listen(self._engine, "begin", _begin)

@@ -77,6 +77,11 @@ class Records:
 
 
 @dataclass(frozen=True)
+class Review:
+    name: str = ""
+
+
+@dataclass(frozen=True)
 class AgencySettings:
     name: str = ""
     aliases: tuple[str, ...] = ()
@@ -105,6 +110,7 @@ class Settings:
     grouping: RuleFiles = RuleFiles()
     catalog: Catalog = Catalog()
     records: Records = Records()
+    review: Review = Review()
     agencies: tuple[AgencySettings, ...] = ()
     catalogs: dict[str, str] = field(default_factory=dict)  # the paths of named catalogs that are kept elsewhere
 
@@ -129,6 +135,7 @@ _SECTIONS: dict[str, type[Any]] = {
     "grouping": RuleFiles,
     "catalog": Catalog,
     "records": Records,
+    "review": Review,
 }
 
 

@@ -1,0 +1,75 @@
+"""Work that may outlast a request, such as regrouping an agency. It is done in turn, on one thread."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from queue import SimpleQueue
+from threading import Event, Thread
+from typing import Any, Generic, TypeVar
+
+from govharvest.errors import WorkspaceBusy
+from govharvest.pipeline.progress import Progress, Update
+from govharvest.review.recent import Recent
+
+Result = TypeVar("Result")
+_MOST_WAITING = 20
+
+
+class Job(Generic[Result]):
+    """It is also the `Progress` of its work."""
+
+    def __init__(self, title: str, work: Callable[[Progress], Result]) -> None:
+        self.title, self.key, self._work = title, "", work
+        self.doing, self.done = "Waiting for earlier work", 0
+        self.total: int | None = None
+        self.notes: list[str] = []
+        self.finished = Event()
+        self._result: Result
+        self._error: Exception | None = None
+
+    @contextmanager
+    def stage(self, name: str) -> Iterator[Update]:
+        def update(done: int, total: int | None) -> None:
+            self.done, self.total = done, total
+
+        self.doing, self.done, self.total = name, 0, None
+        yield update
+
+    def note(self, message: str) -> None:
+        self.notes.append(message)
+
+    def run(self) -> None:
+        self.doing = "Starting"
+        try:
+            self._result = self._work(self)
+        except Exception as error:
+            self._error = error
+        self.finished.set()
+
+    def result(self) -> Result:
+        """Once it is finished. Raises what its work raised."""
+        if self._error:
+            raise self._error
+        return self._result
+
+
+class Jobs:
+    def __init__(self) -> None:
+        self._known = Recent[Job[Any]](5 * _MOST_WAITING)
+        self._waiting: SimpleQueue[Job[Any]] = SimpleQueue()
+        # The server may stop in the midst of a job, as a run may be killed.
+        Thread(target=self._work, name="jobs", daemon=True).start()
+
+    def start(self, title: str, work: Callable[[Progress], Result]) -> Job[Result]:
+        if self._waiting.qsize() >= _MOST_WAITING:
+            raise WorkspaceBusy(f"{_MOST_WAITING} jobs are waiting, which is the limit; try again when they are done.")
+        job = Job(title, work)
+        job.key = self._known.put(job)
+        self._waiting.put(job)
+        return job
+
+    def find(self, key: str) -> Job[Any] | None:
+        return self._known.get(key)
+
+    def _work(self) -> None:
+        while True:
+            self._waiting.get().run()
