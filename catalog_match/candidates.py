@@ -8,7 +8,7 @@ from pymarc import Field, Record
 from catalog_match.drafting import twins
 from catalog_match.drafting.codes import cataloging_source, control_fields, identifiers, leader
 from catalog_match.drafting.description import description, extent, physical_description, series_statement
-from catalog_match.drafting.fields import field, phrase
+from catalog_match.drafting.fields import field, is_typed, phrase
 from catalog_match.drafting.genres import genres
 from catalog_match.drafting.headings import headings, issuer
 from catalog_match.drafting.locations import locations, other_versions, web_links
@@ -28,6 +28,19 @@ __all__ = ["Access", "Candidate", "Edition", "Part", "draft_record"]
 
 # Of our own fields, those that stay beside a twin's description, unless it has the like.
 _BESIDE_A_TWIN = ("020", "022", "024", "086", "088", "264", "336", "337", "338", "505", "506", "520", "653")
+# Where a person's correction of each field goes, in place of what a twin has there.
+_TAGS = {
+    **dict.fromkeys(("title", "subtitle", "responsibility"), ("245",)),
+    **dict.fromkeys(("year", "publisher", "place"), ("264",)),
+    "authors": ("100", "245", "700"),
+    "report_numbers": ("088",),
+    "edition": ("250",),
+    "series": ("490",),
+    "issn": ("022",),
+    "abstract": ("520",),
+    "keywords": ("653",),
+}
+_CODED = {"year": (6, 15), "language": (35, 38)}  # positions of the 008
 
 
 def draft_record(
@@ -58,7 +71,11 @@ def draft_record(
     record = Record(fields=fields, leader=leader(candidate, title), force_utf8=True)
     if candidate.twin:
         fixed = record["008"]
-        fixed.data = twins.copied_codes(fixed.data or "", candidate.twin, material_of(candidate).type_of_record)
+        own = fixed.data or ""
+        codes = twins.copied_codes(own, candidate.twin, material_of(candidate).type_of_record)
+        for name, (start, end) in _CODED.items():
+            codes = codes[:start] + own[start:end] + codes[end:] if is_typed(candidate.metadata, name) else codes
+        fixed.data = codes
     return record
 
 
@@ -85,13 +102,21 @@ def _described(candidate: Candidate, title: Title, suggested: list[Field], prove
 
 
 def _described_from(twin: Entry, candidate: Candidate, provenance: Provenance) -> list[Field]:
-    copied = twins.copied_fields(twin)
+    typed = {tag for name, tags in _TAGS.items() if is_typed(candidate.metadata, name) for tag in tags}
+    names = personal_names(candidate.metadata.authors) if "100" in typed else []
+    replaced = typed | ({"110", "111"} if names else set())
+    copied = [each for each in twins.copied_fields(twin) if each.tag not in replaced]
     tags = {each.tag for each in copied}
+    stated = [*_stated(candidate, names), *series_statement(candidate, any(tag.startswith("8") for tag in tags))]
+    own = [each for each in stated if each.tag in (*_BESIDE_A_TWIN, *typed) and each.tag not in tags]
+    has_main_entry = bool(names) or any(tag.startswith("1") for tag in tags)
+    if "245" in typed:
+        own.append(title := title_field(candidate, title_of(candidate), personal_names(candidate.metadata.authors)))
+        title.indicator1 = f"{has_main_entry:d}"
+    else:
+        copied.append(twins.copied_title(twin, has_main_entry))
     pages, illustrations = twins.copied_extent(twin)
-    physical = physical_description(pages or extent(candidate), illustrations, "490" in tags)
-    title = twins.copied_title(twin, any(tag.startswith("1") for tag in tags))
-    basis = f"copied, with 008 and 245, from the {twin.carrier.lower()} version record"
-    return [
-        *(each for each in _stated(candidate, []) if each.tag in _BESIDE_A_TWIN and each.tag not in tags),
-        *provenance.marked([*copied, title, physical], basis),
-    ]
+    has_series = any(each.tag == "490" for each in (*own, *copied))
+    copied.append(physical_description(pages or extent(candidate), illustrations, has_series))
+    basis = f"copied, with 008{'' if '245' in typed else ' and 245'}, from the {twin.carrier.lower()} version record"
+    return [*own, *provenance.marked(copied, basis)]

@@ -107,8 +107,9 @@ def _group(work: Work, shapes: Shapes, pages: _Pages) -> Group:
     wholes = (each.member for each in own if each.role != "part")
     translations = dict.fromkeys(other.key for each in wholes for other in pages.translations.get(each, ()))
     files = *placed, *others
-    found = missing_from(work), (*translations,), running_title(files), work.bundle is not None
-    return Group(files, work.landing_page, (*reasons,), (*work.evidence,), *found)
+    found = missing_from(work), (*translations,), running_title(files)
+    by_hand = work.bundle is not None, work.bundle is not None and work.bundle.is_ordered
+    return Group(files, work.landing_page, (*reasons,), (*work.evidence,), *found, *by_hand)
 
 
 def _placed(work: Work) -> Iterator[Placed]:

@@ -154,6 +154,7 @@ class Bundle:
 
     files: tuple[Placed, ...]
     reason: str
+    is_ordered: bool = False  # their order is the person's too
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,6 +167,7 @@ class Group:
     in_other_languages: tuple[str, ...] = ()  # the keys of the files that are offered beside it as translations
     running_title: str | None = None  # where the head is only the first chapter
     by_hand: bool = False  # a person's merge or split has shaped it
+    is_ordered_by_hand: bool = False
 
     @property
     def head(self) -> Member:

@@ -6,7 +6,7 @@ from pymarc import Field, Indicators, Subfield
 
 from catalog_match.fitting import clean, shortened
 from catalog_match.transcription import bare
-from engine.metadata.model import Metadata
+from engine.metadata.model import BY_HAND, Metadata
 
 OUTSIDE_THE_PUBLICATION = ("file properties", "link", "agency")
 LABEL_BYTES = 500
@@ -33,6 +33,11 @@ def bare_name(body: str) -> str:
 
 def source_of(metadata: Metadata, name: str) -> str | None:
     return evidence.source if (evidence := metadata.evidence.get(name)) else None
+
+
+def is_typed(metadata: Metadata, name: str) -> bool:
+    """A person has corrected it."""
+    return (evidence := metadata.evidence.get(name)) is not None and evidence.method == BY_HAND
 
 
 def year_of(metadata: Metadata) -> int | None:

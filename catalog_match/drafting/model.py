@@ -59,6 +59,7 @@ class Candidate:
     editions: tuple[Edition, ...] = ()
     has_other_issues: bool = False
     altered_on: str | None = None  # when a suspicious change at its address was noticed
+    is_reviewed: bool = False  # a person has accepted it
 
     @property
     def is_continuing(self) -> bool:

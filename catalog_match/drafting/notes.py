@@ -22,7 +22,7 @@ from catalog_match.drafting.titles import Title
 from catalog_match.entry import DRAFT_NOTE
 from catalog_match.fitting import clean, shortened
 from catalog_match.transcription import bare, in_a_list, with_period
-from engine.metadata.model import Metadata
+from engine.metadata.model import BY_HAND, Metadata
 from engine.metadata.values.distribution import restricts
 from engine.metadata.vocabulary import squeezed
 
@@ -50,7 +50,8 @@ def notes(candidate: Candidate) -> Iterator[Field]:
 
 
 def cautions(candidate: Candidate, links: list[Access]) -> Iterator[Field]:
-    return (field("500", "  ", ("a", note)) for note in (DRAFT_NOTE, *_cautions(candidate, links)))
+    doubts = () if candidate.is_reviewed else (DRAFT_NOTE, *_doubts(candidate))
+    return (field("500", "  ", ("a", note)) for note in (*doubts, *_cautions(candidate, links)))
 
 
 def _some_of(parts: tuple[str, ...]) -> str:
@@ -81,7 +82,8 @@ def _labelled_date(metadata: Metadata) -> str:
     return label[0] + date if found and (label := _REVISED.search(before)) else date
 
 
-def _cautions(candidate: Candidate, links: list[Access]) -> Iterator[str]:
+def _doubts(candidate: Candidate) -> Iterator[str]:
+    """Those that a person's look settles."""
     verdict = candidate.verdict
     if verdict.verdict == "possible":
         alike = list(verdict.likely or verdict.near)
@@ -91,13 +93,16 @@ def _cautions(candidate: Candidate, links: list[Access]) -> Iterator[str]:
         yield "Title, date or authors may have been misread."
     if candidate.fragment:
         yield "May be only a part of a larger publication."
+
+
+def _cautions(candidate: Candidate, links: list[Access]) -> Iterator[str]:
     if candidate.missing:
         yield f"Harvested copy is incomplete: {_some_of(candidate.missing)}."
     if candidate.withdrawn:
         yield f"No longer online, but in the harvested copy: {_some_of(candidate.withdrawn)}."
     if candidate.altered_on:
         yield f"Content may have been removed or altered at the same address (noticed {candidate.altered_on})."
-    if not (candidate.record_as or candidate.twin) and looks_like_an_issue(candidate):
+    if not (candidate.record_as or candidate.twin or candidate.is_reviewed) and looks_like_an_issue(candidate):
         yield "May be an issue of a serial."
     if candidate.catalog_only:
         yield "May be for cataloging only, and not for distribution to depository libraries."
@@ -160,7 +165,7 @@ def _viewed(candidate: Candidate, links: list[Access]) -> str:
 def _source_of_title(candidate: Candidate, title: Title) -> str:
     if not title.proper:
         return "; title devised"
-    if not (source := source_of(candidate.metadata, "title")):
+    if not (source := source_of(candidate.metadata, "title")) or source == BY_HAND:
         return ""
     if source == "link":
         return "; title from linking web page"

@@ -8,7 +8,7 @@ from pymarc import Field
 from rapidfuzz import fuzz
 
 from catalog_match.drafting.casing import sentence_case
-from catalog_match.drafting.fields import as_found, field, phrase, source_of
+from catalog_match.drafting.fields import as_found, field, is_typed, phrase, source_of
 from catalog_match.drafting.issues import without_issue
 from catalog_match.drafting.model import Candidate
 from catalog_match.keys.languages import marc_language
@@ -75,8 +75,10 @@ def title_of(candidate: Candidate) -> Title:
     title = _parted(proper, subtitle)
     if candidate.volumes:  # the record is of the set, whichever volume the title was read from
         title = Title(title.proper, title.subtitle * title.part_is_last)
-    cased = (sentence_case(each, candidate.text) for each in (title.proper, title.name))
-    return Title(next(cased), _subtitle(title.subtitle, candidate.text), title.number, next(cased), title.part_is_last)
+    # With no text to go by, the capitals stay, as those that a person has typed must.
+    text, under = ("" if is_typed(candidate.metadata, name) else candidate.text for name in ("title", "subtitle"))
+    cased = (sentence_case(each, text) for each in (title.proper, title.name))
+    return Title(next(cased), _subtitle(title.subtitle, under), title.number, next(cased), title.part_is_last)
 
 
 def _parted(proper: str, subtitle: str) -> Title:

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from engine.reading.document import Box
 
+BY_HAND = "cataloguer"  # as a source or a method: a person has typed the value
+
 
 @dataclass(frozen=True, slots=True)
 class Evidence:

@@ -15,6 +15,7 @@ from govharvest.cli import (
     comparing,
     crawls,
     deciding,
+    decisions,
     documents,
     exporting,
     groups,
@@ -61,6 +62,7 @@ app.command()(documents.match)
 app.command()(comparing.compare)
 app.command()(training.train)
 app.add_typer(crawls.app, name="crawls")
+app.add_typer(decisions.app, name="decisions")
 app.add_typer(groups.app, name="groups")
 app.add_typer(batches.app, name="batches")
 app.add_typer(catalog.app, name="catalog")

@@ -108,5 +108,8 @@ def _show_publication(publication: Json) -> None:
 
 def decision_in_words(decision: Json) -> str:
     kind = f", to be recorded as {decision['record_as']}" if decision["record_as"] else ""
+    kind += f" ({decision['reason']})" if decision["reason"] else ""
+    kind += f" by the serial {decision['covered_by']}" if decision["covered_by"] else ""
+    kind += f", with its {', '.join(decision['corrections'])} corrected" if decision["corrections"] else ""
     note = f": {decision['note']}" if decision["note"] else ""
     return f"{decision['state']}{kind}, by {decision['by']} on {decision['at'][:10]}{note}"

@@ -32,6 +32,14 @@ class State(StrEnum):
     unreviewed = "unreviewed"
 
 
+class AnyState(StrEnum):
+    accepted = "accepted"
+    rejected = "rejected"
+    catalogued = "catalogued"
+    covered = "covered"
+    unreviewed = "unreviewed"
+
+
 class Status(StrEnum):
     candidates = "candidates"
     all = "all"
@@ -73,7 +81,7 @@ VerdictOption = Annotated[
     list[Verdict] | None, typer.Option(case_sensitive=False, help="Only this verdict. May be repeated.")
 ]
 ReviewOption = Annotated[
-    list[State] | None, typer.Option(case_sensitive=False, help="Only this review state. May be repeated.")
+    list[AnyState] | None, typer.Option(case_sensitive=False, help="Only this review state. May be repeated.")
 ]
 SinceOption = Annotated[
     date | None, typer.Option(parser=_day, metavar="YYYY-MM-DD", help="First seen on this day or later.")

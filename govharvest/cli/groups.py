@@ -146,6 +146,23 @@ def split(
 
 
 @app.command()
+def order(
+    given: Annotated[list[str], typer.Argument(metavar="URL...", help="Files of one publication, the head first.")],
+    workspace: WorkspaceOption,
+    note: NoteOption = None,
+    by: ByOption = None,
+    agency: OnlyAgencyOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Put a publication's files in this order. Those that are not named follow."""
+    from govharvest.pipeline.grouping import regrouping
+    from govharvest.workspace.folder import open_workspace
+
+    with open_workspace(workspace) as opened:
+        _apply(opened, *regrouping.order(opened, given, agency, regrouping.Maker(who(by), note)), as_json)
+
+
+@app.command()
 def undo(
     number: Annotated[int, typer.Argument(metavar="NUMBER", help="Of the merge or split.")],
     workspace: WorkspaceOption,

@@ -1,7 +1,8 @@
 """`why` and `decide`: asking what became of a publication, and saying what is to become of it."""
 
+from collections.abc import Mapping
 from enum import StrEnum
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,6 +12,10 @@ from govharvest.cli.options import ByOption, JsonOption, OnlyAgencyOption, Works
 from govharvest.cli.printing import print_json, say, warn
 from govharvest.errors import WrongCall
 
+if TYPE_CHECKING:
+    from govharvest.pipeline.reviewing.recording import Act
+    from govharvest.workspace.folder import Workspace
+
 
 class RecordKind(StrEnum):
     monograph = "monograph"
@@ -19,6 +24,15 @@ class RecordKind(StrEnum):
     integrating = "integrating"
     map = "map"
     video = "video"
+
+
+class Reason(StrEnum):
+    not_a_publication = "not-a-publication"
+    not_federal = "not-federal"
+    duplicate = "duplicate"
+    superseded = "superseded"
+    restricted = "restricted"
+    not_wanted = "not-wanted"
 
 
 def why(
@@ -42,6 +56,15 @@ def decide(
     state: Annotated[
         State | None, typer.Option("--as", case_sensitive=False, help="'unreviewed' takes a decision back.")
     ] = None,
+    reason: Annotated[
+        Reason | None, typer.Option(case_sensitive=False, help="For a rejection. The first two teach the scope rules.")
+    ] = None,
+    corrections: Annotated[
+        list[str] | None, typer.Option("--set", metavar="FIELD=VALUE", help="Correct a field. May be repeated.")
+    ] = None,
+    serial: Annotated[
+        bool, typer.Option("--serial", help="Make the first a serial record that covers the others and later issues.")
+    ] = False,
     record_as: Annotated[
         RecordKind | None, typer.Option(case_sensitive=False, help="The kind of record to draft.")
     ] = None,
@@ -50,27 +73,48 @@ def decide(
     agency: OnlyAgencyOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Accept or reject publications, or mark them as catalogued. Exports follow that."""
-    from govharvest.cli.explaining import decision_in_words
-    from govharvest.pipeline import reviewing
-    from govharvest.reports.entries import CANDIDATE_VERDICTS
-    from govharvest.reports.review_values import reviewed
+    """Accept, reject or correct publications, or mark them as catalogued. Exports follow that."""
+    from govharvest.pipeline.reviewing import recording, serials, typed
+    from govharvest.pipeline.reviewing.choices import Choice, Decider
+    from govharvest.pipeline.scoping.tracing import publications_named
     from govharvest.workspace.folder import open_workspace
 
-    if not (state or record_as):
-        raise WrongCall(f"Give your decision with --as ({', '.join(State)}), or the kind of record with --record-as.")
-    choice = reviewing.Choice(state and state.value, record_as and record_as.value, note, who(by), "decide")
+    if not (state or record_as or corrections or serial):
+        raise WrongCall(f"Give your decision with --as ({', '.join(State)}), or else --set, --serial or --record-as.")
+    if serial and record_as not in (None, RecordKind.serial):
+        raise WrongCall(f"--serial makes a serial record, so leave out --record-as {record_as}.")
+    fields = typed.values_of(dict(map(_correction, corrections or ())))
+    choice = Choice(state and state.value, reason and reason.value, record_as and record_as.value, note, fields)
     with open_workspace(workspace) as opened:
-        decided = reviewing.decide(opened, given, agency, choice)
-    for each in decided:
-        publication, seen = each.publication, each.review.seen
-        if state is State.accepted and seen.verdict not in CANDIDATE_VERDICTS:
-            matched = f"{publication.id} matches record {', '.join(seen.records)}"
-            warn(f"{matched}; accepting it holds that match to be false, and `--as unreviewed` takes that back.")
-        about = {"given": each.given, "id": publication.id, "title": publication.metadata.title}
-        line = about | reviewed(each.review) | {"recorded": each.is_new}
-        if as_json:
-            print_json(line)
+        named = {found.id: words for words, _, found in publications_named(opened, given, agency, "decided")}
+        decider = Decider(who(by or opened.settings.review.name), "decide")
+        if serial:
+            act = serials.make_serial(opened, list(named), choice, decider)
         else:
-            say(f"{publication.id}  {publication.metadata.title or publication.head.url}")
-            say(f"  {decision_in_words(line)}" + ("" if each.is_new else " (nothing new to record)"))
+            act = recording.record(opened, [(each, choice) for each in named], decider)
+        tell_of(opened, act, as_json, named)
+
+
+def _correction(given: str) -> tuple[str, str]:
+    name, sign, value = given.partition("=")
+    if not sign:
+        raise WrongCall(f'--set takes a field and its value, as in "year=2019", and "{given}" has no "=".')
+    return name, value
+
+
+def tell_of(workspace: "Workspace", act: "Act", as_json: bool, named: Mapping[str, str] | None = None) -> None:
+    """`named` has the words that were given for each id."""
+    from govharvest.cli.bars import Bars
+    from govharvest.cli.explaining import decision_in_words
+    from govharvest.pipeline.run import apply_decision
+    from govharvest.reports.review_values import decided
+    from govharvest.reports.review_words import cautions_on
+
+    for line in map(decided, act.decided):
+        if as_json:
+            print_json({"given": (named or {}).get(line["id"]), **line})
+        else:
+            say(f"{line['id']}  {line['title'] or line['files'][0]['url']}")
+            say(f"  {decision_in_words(line)}" + ("" if line["recorded"] else " (nothing new to record)"))
+    warn(*cautions_on(act))
+    apply_decision(workspace, list(act.to_reassess), Bars())

@@ -18,7 +18,7 @@ from govharvest.pipeline.catalogs import open_catalogs
 from govharvest.pipeline.digests import digest, source_digest
 from govharvest.pipeline.examining import Fingerprint
 from govharvest.pipeline.scoping.finding import keys_for
-from govharvest.workspace import copies
+from govharvest.workspace import copies, reviews
 from govharvest.workspace.copies import Held
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.publications import Publication
@@ -31,7 +31,7 @@ class Matcher:
     connection: Connection
 
     def current(self, publication: Publication, agency: str | None) -> Publication:
-        """With the verdict of the catalogs as they are now. Nothing is stored."""
+        """With the verdict of today's catalogs on its fields as people have left them. Nothing is stored."""
         head = publication.head
         # The head of a work in parts is not the work, so its content is not compared.
         is_whole = all(each.role != "part" for each in publication.files)
@@ -39,7 +39,8 @@ class Matcher:
         urls = self._with_other_addresses(_own_addresses(publication), content)
         landing = self._landing(publication)
         generations = [(each.name, each.generation) for each in self.catalogs]
-        asked = publication.metadata, urls, agency, content, landing
+        described = reviews.as_reviewed(publication, reviews.on(self.connection, publication.id)).metadata
+        asked = described, urls, agency, content, landing
         basis = digest(source_digest("catalog_match"), generations, *asked)
         if self._cache_key(basis, publication.verdict) == publication.matched_under:
             return publication

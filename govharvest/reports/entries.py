@@ -13,7 +13,7 @@ from govharvest.workspace.agencies import StoredAgency
 from govharvest.workspace.batches import Batch, Sent
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.publications import Publication
-from govharvest.workspace.reviews import CLOSED, Review, state_of
+from govharvest.workspace.reviews import CLOSED, Review, as_reviewed, state_of
 
 VERDICTS = ("unreported", "tangible", "possible", "unchecked", "online", "serial")
 CANDIDATE_VERDICTS = VERDICTS[:4]
@@ -93,14 +93,14 @@ def entries(
             )
             for stored in publications.of_agency(connection, agency.id):
                 review = decided.get(stored.id)
-                if not (stored.listed and selection.may_hold(stored, review)):
+                if not (stored.listed and selection.may_hold(as_reviewed(stored, review), review)):
                     continue
                 sent_in = sent.holding(stored.id, stored.files)
                 if any(batch.recipient == selection.unsent_to for batch in sent_in):
                     continue
                 if selection.holds(each := matcher.current(stored, agency.real_name), review):
                     yield Entry(
-                        each,
+                        as_reviewed(each, review),
                         agency.real_name,
                         former_ids.get(each.id, []),
                         [publications.copy_of(connection, file.sha256) for file in each.files],

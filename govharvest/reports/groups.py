@@ -149,6 +149,6 @@ def outcome_of(workspace: Workspace, agency_id: int, decision: Regrouping) -> Js
                 found[holder.id] = holder
             else:
                 unlisted.append(file.url)
-        decided = {id: reviews.in_force(reviews.history(connection, id)) for id in found}
+        decided = {id: reviews.on(connection, id) for id in found}
     outlined = [outline(each) | {"review": reviews.state_of(decided[id])} for id, each in found.items()]
     return {"publications": outlined, "unlisted": unlisted}

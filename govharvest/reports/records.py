@@ -15,6 +15,7 @@ from govharvest.reports.entries import Entry, is_candidate
 from govharvest.reports.values import Json
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.publications import Publication
+from govharvest.workspace.reviews import state_of
 from govharvest.workspace.texts import subject_of
 from grouping.divisions import Division, in_heading
 from grouping.languages import NAMES
@@ -56,15 +57,16 @@ class Drafter:
         publication, decision = entry.publication, entry.publication.scope_decision
         lineage = publication.lineage
         altered = (each for each in lineage.transitions if each.is_suspicious and each.overwritten)
+        page = entry.review.run.page if entry.review and entry.review.run else None
         candidate = Candidate(
             id=publication.id,
             metadata=publication.metadata,
             verdict=publication.verdict,
             agency=entry.agency,
             format=publication.format,
-            links=tuple(_links(publication)),
+            links=(Access(page, role="contents"),) if page else tuple(_links(publication)),
             viewed=publication.last_seen.date(),
-            vanished=publication.change == "vanished",
+            vanished=publication.change == "vanished" and not page,
             fragment=publication.is_fragment,
             parts=_parts(publication),
             kind=decision.kind,
@@ -76,6 +78,7 @@ class Drafter:
             editions=tuple(_editions(publication)),
             has_other_issues=any(each.kind in (EARLIER_ISSUE, LATER_ISSUE) for each in lineage.relatives),
             altered_on=max((each.noticed_on for each in altered), default=None),
+            is_reviewed=state_of(entry.review) == "accepted",
         )
         return replace(self._with_text(candidate, publication), twin=self._twin(candidate))
 
@@ -112,6 +115,8 @@ def _parts(publication: Publication) -> tuple[Part, ...]:
         return ()
     labels = (file.label for file in publication.files if file.role == "part" or (file.role == "head" and file.label))
     divisions = {label or "": in_heading(label or "") for label in labels}
+    if publication.grouping.is_ordered_by_hand:
+        return tuple(Part(label, each.kind, each.number) if each else Part(label) for label, each in divisions.items())
     known = sorted(((each.order, label, each) for label, each in divisions.items() if each), key=lambda each: each[0])
     unknown = (Part(label) for label, each in divisions.items() if not each)
     return (*(Part(label, each.kind, each.number) for _, label, each in known), *unknown)

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from govharvest.pipeline.reviewing.recording import Decided
 from govharvest.reports.values import Json
 from govharvest.workspace.batches import Batch
 from govharvest.workspace.reviews import Review
@@ -17,6 +18,12 @@ def reviewed(review: Review) -> Json:
         "at": moment(review.made_at),
         "verdict": review.seen.verdict,
         "files": [{"url": file.url, "sha256": file.sha256} for file in review.seen.files],
+        "reason": review.reason,
+        "corrections": review.corrections,
+        "covers_issues": review.run is not None,
+        "covered_by": review.covered_by,
+        "act": review.act,
+        "undoes": review.undoes,
     }
 
 
@@ -34,3 +41,14 @@ def batched(batch: Batch) -> Json:
 
 def moment(time: datetime) -> str:
     return time.isoformat(timespec="seconds")
+
+
+def logged(review: Review) -> Json:
+    return {"title": review.seen.title, **reviewed(review), "origin": review.origin}
+
+
+def decided(each: Decided) -> Json:
+    """What an action has left of a publication."""
+    now = each.after
+    about = {"id": now.stored.id, "title": now.publication.metadata.title}
+    return reviewed(each.review) | about | {"recorded": each.is_new, "version": now.version}

@@ -75,7 +75,7 @@ def _publication(
     return {
         "id": publication.id,
         "role": role,
-        "title": publication.metadata.title,
+        "title": reviews.as_reviewed(publication, review).metadata.title,
         "head": publication.head.url,
         "files": len(publication.files),
         **groups.grouped(publication),

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, select
 from crawler.model import Payload
 from govharvest.workspace.addresses import MOST_REDIRECTS
 from govharvest.workspace.revisits import payload_of
-from govharvest.workspace.schema import capture, file, harvest, payload, publication
+from govharvest.workspace.schema import capture, file, harvest, payload
 
 _OF_AGENCY = select(harvest.c.id).where(harvest.c.agency_id == bindparam("agency_id"))
 _CAPTURES = select(capture).where(capture.c.harvest_id.in_(_OF_AGENCY), capture.c.key == bindparam("key"))
@@ -72,10 +72,3 @@ class History:
         known = self._connection.execute(_TYPE, self._agency | {"key": key, "sha256": sha256}).first()
         media_type, charset, title = known or (None, None, None)
         return Fetched(key, url, at or body.captured_at, body, media_type, charset or None, title or None)
-
-
-def owner_of(connection: Connection, publication_id: str) -> int:
-    """The id of its agency."""
-    return int(
-        connection.execute(select(publication.c.agency_id).where(publication.c.id == publication_id)).scalar_one()
-    )

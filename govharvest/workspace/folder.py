@@ -18,6 +18,7 @@ ARCHIVES_NAME = "warc"
 RESOURCES_NAME = "metadata"
 LABELLED_NAME = "labelled"
 CATALOGS_NAME = "catalogs"
+QUEUE_NAME = "queue.sqlite"
 
 
 @dataclass

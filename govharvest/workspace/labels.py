@@ -11,7 +11,7 @@ from govharvest.workspace.schema import example_mark, file, label
 from govharvest.workspace.upserts import insert_if_new
 from scope_rules.decision import ACCEPTED, Decision, Reason, agree
 
-IMPORTED, AUDITED = "import", "audit"
+IMPORTED, AUDITED, REVIEWED = "import", "audit", "review"
 DECIDED = "(decided)"
 RULES_SAY = file.c.assessment[("decision", "scope")].as_string()
 TEXT_DIGEST = file.c.assessment[("traits", "text_digest")].as_string()
@@ -20,7 +20,7 @@ TEXT_DIGEST = file.c.assessment[("traits", "text_digest")].as_string()
 @dataclass(frozen=True, slots=True)
 class Label:
     scope: str | None  # None takes a decision back
-    origin: str = field(compare=False)  # "overrule", "add", "audit" or "import"
+    origin: str = field(compare=False)  # "overrule", "add", "audit", "review" or "import"
     made_by: str = field(compare=False)
     kind: str | None = None
     note: str | None = None

@@ -53,6 +53,7 @@ class Grouping:
     in_other_languages: tuple[str, ...] = ()  # the keys of the files that are offered as its translations
     withdrawn: tuple[PublicationFile, ...] = ()  # the parts that it had, and that are gone from the site
     anchor: PublicationFile | None = None  # while a person has shaped it: the file that its id was given for
+    is_ordered_by_hand: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,19 +169,44 @@ def selected(connection: Connection, wanted: ColumnElement[bool]) -> Iterator[Pu
 
 
 def save(connection: Connection, agency_id: int, changed: Sequence[Publication]) -> None:
+    revision = latest_revision(connection) + 1
     for each in sorted(changed, key=lambda each: each.merged_into is not None):  # an alias needs its target
         row = {name: getattr(each, name) for name in _PLAIN} | {name: to_plain(getattr(each, name)) for name in _JSON}
-        connection.execute(_SAVE, {"agency_id": agency_id, **row})
+        connection.execute(_SAVE, {"agency_id": agency_id, "revision": revision, **row})
         connection.execute(delete(publication_file).where(publication_file.c.publication_id == each.id))
         files = [{"publication_id": each.id, "position": n, **to_plain(one)} for n, one in enumerate(each.files)]
         connection.execute(insert(publication_file), files)
         if each.merged_into:
-            aliases = update(publication).where(publication.c.merged_into == each.id)
-            connection.execute(aliases.values(merged_into=each.merged_into))
+            theirs = update(publication).where(publication.c.merged_into == each.id)
+            connection.execute(theirs.values(merged_into=each.merged_into))
 
 
 def save_lineage(connection: Connection, publication_id: str, lineage: Lineage) -> None:
-    connection.execute(update(publication).where(publication.c.id == publication_id).values(lineage=to_plain(lineage)))
+    _revise(connection, publication_id, lineage=to_plain(lineage))
+
+
+def save_verdict(connection: Connection, matched: Publication) -> None:
+    _revise(connection, matched.id, verdict=to_plain(matched.verdict), matched_under=matched.matched_under)
+
+
+def _revise(connection: Connection, publication_id: str, **values: object) -> None:
+    revised = update(publication).where(publication.c.id == publication_id)
+    connection.execute(revised.values(revision=latest_revision(connection) + 1, **values))
+
+
+def latest_revision(connection: Connection) -> int:
+    return connection.execute(select(func.max(publication.c.revision))).scalar() or 0
+
+
+def owner_of(connection: Connection, publication_id: str) -> int:
+    """The id of its agency, or 0 if there is no such publication."""
+    return connection.execute(select(publication.c.agency_id).where(publication.c.id == publication_id)).scalar() or 0
+
+
+def aliases(connection: Connection, publication_id: str) -> list[str]:
+    """The ids that were merged into it."""
+    query = select(publication.c.id).where(publication.c.merged_into == publication_id).order_by(publication.c.id)
+    return list(connection.execute(query).scalars())
 
 
 def any_read_by_another(connection: Connection, agency_id: int, reader_version: int) -> bool:
@@ -190,7 +216,7 @@ def any_read_by_another(connection: Connection, agency_id: int, reader_version: 
 
 
 def is_taken(connection: Connection, publication_id: str) -> bool:
-    return connection.execute(select(publication.c.id).where(publication.c.id == publication_id)).first() is not None
+    return bool(owner_of(connection, publication_id))
 
 
 def former_ids(connection: Connection, agency_id: int) -> dict[str, list[str]]:

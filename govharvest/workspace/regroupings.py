@@ -10,7 +10,7 @@ from engine.plain import from_plain, to_plain
 from govharvest.workspace.publications import PublicationFile
 from govharvest.workspace.schema import regrouping
 
-MERGE, SPLIT, UNDO = "merge", "split", "undo"
+MERGE, SPLIT, ORDER, UNDO = "merge", "split", "order", "undo"
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,19 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, func, insert, select
+from sqlalchemy import ColumnElement, Connection, Executable, Select, bindparam, func, insert, select
 
 from engine.plain import from_plain, to_plain
+from govharvest.workspace.corrections import corrected
 from govharvest.workspace.publications import Publication, PublicationFile
 from govharvest.workspace.schema import publication, review
 
-UNREVIEWED = "unreviewed"
-CLOSED = ("rejected", "catalogued")
+UNREVIEWED, COVERED = "unreviewed", "covered"
+CLOSED = ("rejected", "catalogued", COVERED)
 # Where publications that people differed on are merged. One of two duplicates is often rejected for being one.
-_PRECEDENCE = ("catalogued", "accepted", "rejected", UNREVIEWED)
+_PRECEDENCE = ("catalogued", "accepted", COVERED, "rejected", UNREVIEWED)
 PRESENT_ID = func.coalesce(publication.c.merged_into, publication.c.id)
 
 
@@ -37,39 +39,87 @@ class Seen:
 
 
 @dataclass(frozen=True, slots=True)
+class Run:
+    """The issues that a serial record stands for. It is stored, so a new field needs a default."""
+
+    patterns: tuple[str, ...]  # by which a later issue is known
+    page: str | None = None  # the one that lists them
+
+
+@dataclass(frozen=True, slots=True)
 class Review:
     state: str
     record_as: str | None
     note: str | None
     seen: Seen
-    origin: str = field(compare=False)  # the command that recorded it
+    origin: str = field(compare=False)  # the command or page that recorded it
     made_by: str = field(compare=False)
     made_at: datetime = field(default_factory=lambda: datetime.now(UTC), compare=False)
+    reason: str | None = None  # for a rejection
+    corrections: dict[str, Any] = field(default_factory=dict)
+    confirmed: dict[str, Any] = field(default_factory=dict)  # the other fields, as they were accepted
+    run: Run | None = None
+    covered_by: str | None = None  # the id of the serial
+    id: int = field(default=0, compare=False)
+    act: int | None = field(default=None, compare=False)  # shared by all that one action recorded; None if a run did
+    undoes: int | None = field(default=None, compare=False)  # an act
+    present_id: str = field(default="", compare=False)  # of the publication, after any merges
 
 
-_PLAIN = ("state", "record_as", "note", "origin", "made_by", "made_at")
+_PLAIN = (
+    *("state", "record_as", "note", "origin", "made_by", "made_at"),
+    *("reason", "corrections", "confirmed", "covered_by", "act", "undoes"),
+)
+_ALL = select(PRESENT_ID.label("present_id"), review).join_from(review, publication)
 
 
-def add(connection: Connection, given: Review) -> None:
-    row = {name: getattr(given, name) for name in _PLAIN}
-    connection.execute(insert(review), {**row, "publication_id": given.seen.id, "seen": to_plain(given.seen)})
+def add(connection: Connection, given: Review) -> Review:
+    """Returns it with its id."""
+    row = {name: getattr(given, name) for name in _PLAIN} | {"seen": to_plain(given.seen), "run": to_plain(given.run)}
+    added = connection.execute(insert(review).returning(review.c.id), row | {"publication_id": given.seen.id})
+    return replace(given, id=added.scalar_one(), present_id=given.seen.id)
 
 
-def known_as(publication_id: str) -> ColumnElement[bool]:
+def latest_id(connection: Connection) -> int:
+    return connection.execute(select(func.max(review.c.id))).scalar() or 0
+
+
+def known_as(publication_id: str | ColumnElement[str]) -> ColumnElement[bool]:
     """The publication's own row, and those of the ids that were merged into it."""
     return (publication.c.id == publication_id) | (publication.c.merged_into == publication_id)
 
 
+_HISTORY = _ALL.where(known_as(bindparam("id"))).order_by(review.c.id)
+
+
 def history(connection: Connection, publication_id: str) -> list[Review]:
-    return [each for _, each in _reviews(connection, known_as(publication_id))]
+    return list(_reviews(connection, _HISTORY, id=publication_id))
+
+
+def on(connection: Connection, publication_id: str) -> Review | None:
+    return in_force(history(connection, publication_id))
 
 
 def of_agency(connection: Connection, agency_id: int) -> dict[str, Review]:
     """Those in force, by the id that each publication has now."""
     histories = defaultdict(list)
-    for present_id, each in _reviews(connection, publication.c.agency_id == agency_id):
-        histories[present_id].append(each)
+    for each in of_agencies(connection, [agency_id]):
+        histories[each.present_id].append(each)
     return {present_id: found for present_id, each in histories.items() if (found := in_force(each))}
+
+
+def of_agencies(connection: Connection, agency_ids: Sequence[int]) -> Iterator[Review]:
+    """All that were ever made, the earliest first."""
+    return selected(connection, publication.c.agency_id.in_(agency_ids))
+
+
+def selected(connection: Connection, wanted: ColumnElement[bool]) -> Iterator[Review]:
+    return _reviews(connection, _ALL.where(wanted).order_by(review.c.id))
+
+
+def latest_first(connection: Connection, wanted: ColumnElement[bool], most: int | None) -> list[Review]:
+    query: Select[*tuple[Any, ...]] = _ALL.where(wanted).order_by(review.c.id.desc()).limit(most)
+    return list(_reviews(connection, query))
 
 
 def in_force(history: Sequence[Review]) -> Review | None:
@@ -79,14 +129,35 @@ def in_force(history: Sequence[Review]) -> Review | None:
         for replaced in (each.seen.id, *each.seen.former_ids):
             standing.pop(replaced, None)
         standing[each.seen.id] = each
-    return min(reversed(standing.values()), key=lambda each: _PRECEDENCE.index(each.state), default=None)
+    chosen = min(reversed(standing.values()), key=lambda each: _PRECEDENCE.index(each.state), default=None)
+    if chosen is None or chosen.seen.id == chosen.present_id:
+        return chosen
+    # What was typed for an entry that has become a part does not describe the whole.
+    own = standing.get(chosen.present_id)
+    return replace(chosen, corrections=own.corrections if own else {}, confirmed={})
 
 
 def state_of(decision: Review | None) -> str:
     return decision.state if decision else UNREVIEWED
 
 
-def _reviews(connection: Connection, wanted: ColumnElement[bool]) -> Iterator[tuple[str, Review]]:
-    query = select(PRESENT_ID.label("present_id"), review).join_from(review, publication).where(wanted)
-    for row in connection.execute(query.order_by(review.c.id)):
-        yield row.present_id, Review(seen=from_plain(Seen, row.seen), **{name: getattr(row, name) for name in _PLAIN})
+def as_reviewed(stored: Publication, decision: Review | None) -> Publication:
+    """With its corrections. Once accepted, its description stands for as long as its files do."""
+    if decision is None or not (decision.corrections or decision.confirmed):
+        return stored
+    confirmed = decision.confirmed if has_same_files(stored, decision.seen) else {}
+    return replace(stored, metadata=corrected(stored.metadata, confirmed | decision.corrections))
+
+
+def has_same_files(now: Publication, seen: Seen) -> bool:
+    known = {mark for file in seen.files for mark in file.marks}
+    return bool({*now.head.marks} & {*seen.files[0].marks}) and all(known & {*file.marks} for file in now.files)
+
+
+def _reviews(connection: Connection, query: Executable, **values: str) -> Iterator[Review]:
+    for row in connection.execute(query, values):
+        yield Review(
+            seen=from_plain(Seen, row.seen),
+            run=row.run and from_plain(Run, row.run),
+            **{name: getattr(row, name) for name in ("id", "present_id", *_PLAIN)},
+        )

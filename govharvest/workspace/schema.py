@@ -172,6 +172,7 @@ file = Table(
     UniqueConstraint("agency_id", "key"),
     Index(None, "agency_id", "redirect_key"),
     Index(None, "agency_id", "id"),
+    Index(None, "outcome", "agency_id", "id"),
 )
 
 link = Table(
@@ -221,6 +222,8 @@ publication = Table(
     Column("verdict", JSON, nullable=False),
     Column("matched_under", Text, nullable=False),
     Column("lineage", JSON, nullable=False, server_default="{}"),
+    Column("revision", BigInteger, nullable=False, server_default="0"),  # higher than any other when it is saved
+    Index(None, "revision", "id"),
 )
 
 publication_file = Table(
@@ -324,9 +327,17 @@ review = Table(
     Column("made_by", Text, nullable=False),
     Column("origin", Text, nullable=False),
     Column("state", Text, nullable=False),
-    Column("record_as", Text),
+    Column("record_as", Text, index=True),
     Column("note", Text),
     Column("seen", JSON, nullable=False),  # the files, the verdict and the merged ids, as they were then
+    Column("reason", Text),
+    Column("corrections", JSON, nullable=False, server_default="{}"),
+    Column("confirmed", JSON, nullable=False, server_default="{}"),
+    Column("run", JSON(none_as_null=True)),
+    Column("covered_by", Text, index=True),
+    Column("act", Integer, index=True),  # the id of the first row that the same action added
+    Column("undoes", Integer, index=True),
+    Index(None, "made_by", "id"),
 )
 
 # People's merges and splits. Rows are only ever added.

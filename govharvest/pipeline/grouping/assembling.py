@@ -16,6 +16,7 @@ from govharvest.pipeline.grouping.overwrites import with_overwrites
 from govharvest.pipeline.grouping.relating import with_relatives
 from govharvest.pipeline.grouping.withdrawals import with_withdrawn
 from govharvest.pipeline.progress import Progress
+from govharvest.pipeline.reviewing.issues import cover_later_issues
 from govharvest.pipeline.verdicts import Matcher
 from govharvest.workspace import departures, differences, files, publications, regroupings
 from govharvest.workspace.agencies import StoredAgency
@@ -63,6 +64,7 @@ def update_publications(
             with database.writing() as connection:
                 publications.save(connection, agency.id, changed)
             update(start + len(batch), len(current))
+    cover_later_issues(database, agency.id)
     return [each for each in current if each.listed and any(one.is_due for one in each.lineage.transitions)]
 
 

@@ -41,6 +41,7 @@ def publication_of(connection: Connection, agency_id: int, group: Group, links: 
         tuple(_with_cause(connection, agency_id, each) for each in group.missing),
         group.in_other_languages,
         anchor=own[0] if group.by_hand else None,
+        is_ordered_by_hand=group.is_ordered_by_hand,
     )
     return Publication(
         id="",

@@ -9,11 +9,13 @@ from sqlalchemy import Connection
 from govharvest.pipeline.grouping.editions import is_same_edition, statements_of
 from govharvest.workspace import assessments, regroupings
 from govharvest.workspace.links import Links
-from govharvest.workspace.regroupings import MERGE, Regrouping, SeenFile
+from govharvest.workspace.regroupings import MERGE, ORDER, SPLIT, Regrouping, SeenFile
 from govharvest.workspace.results import Assessment
 from grouping.assembly import Observer, assemble
 from grouping.model import Bundle, Group, Member, Placed
 from grouping.rules.ruleset import GroupingRules
+
+_DEEDS = {MERGE: "merged these files", SPLIT: "split this from other files", ORDER: "put these files in order"}
 
 
 class Gathering:
@@ -39,12 +41,14 @@ class Gathering:
     def _bundles(self) -> list[Bundle]:
         """A file stays where the latest decision that names it put it."""
         bundles, taken = [], set[str]()
+        ordered = _marks_in(each for each in self.decisions if each.action == ORDER)
         for decision in reversed(self.decisions):
             for files in decision.followed:
                 present = ((member, each.file) for each in files if (member := self._unchanged(each)))
                 placed = [Placed(one, file.role, file.label) for one, file in present if one.content not in taken]
                 taken.update(each.member.content for each in placed)
-                bundles.append(Bundle(tuple(placed), _reason(decision)))
+                is_ordered = any(each.member.content in ordered for each in placed)
+                bundles.append(Bundle(tuple(placed), _reason(decision), is_ordered))
         return bundles
 
     def _followed(self, decision: Regrouping, holding: Mapping[str, Member]) -> Regrouping:
@@ -71,6 +75,5 @@ def _marks_in(decisions: Iterable[Regrouping]) -> set[str]:
 
 
 def _reason(decision: Regrouping) -> str:
-    deed = "merged these files" if decision.action == MERGE else "split this from other files"
     note = f": {decision.note}" if decision.note else ""
-    return f"{decision.made_by} {deed} on {decision.made_at.date()} (decision {decision.id}){note}"
+    return f"{decision.made_by} {_DEEDS[decision.action]} on {decision.made_at.date()} (decision {decision.id}){note}"

@@ -14,7 +14,7 @@ from govharvest.workspace.addresses import Address
 from govharvest.workspace.agencies import StoredAgency
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.publications import Publication, PublicationFile
-from govharvest.workspace.regroupings import MERGE, SPLIT, UNDO, Regrouping, SeenFile
+from govharvest.workspace.regroupings import MERGE, ORDER, SPLIT, UNDO, Regrouping, SeenFile
 from grouping.divisions import slotted_in
 
 
@@ -92,6 +92,24 @@ def split(
             rest = [replace(file, role="part") if file.role == "head" else file for file in rest]
         sets = [[heads[0], *parts]] if together else [[head] for head in heads]
         return owner, _record(connection, owner, SPLIT, maker, [*sets, *filter(None, [rest])])
+
+
+def order(
+    workspace: Workspace, given: Sequence[str], agency: str | None, maker: Maker
+) -> tuple[StoredAgency, Regrouping]:
+    """Files of one publication. The first becomes its head, and those that are not named follow."""
+    with workspace.database.writing() as connection:
+        owner, named = _look_up(workspace, connection, given, agency)
+        if len({each.publication and each.publication.id for each in named}) > 1 or not named[0].publication:
+            raise WrongCall("These are not all in one publication; `groups merge` makes them one.")
+        distinct = {file.content: file for file in named[0].files if file.role != "copy"}
+        wanted = [*(each.file.content for each in named if each.file), *distinct]
+        head, *others = (distinct[content] for content in dict.fromkeys(wanted))
+        if [head, *others] == list(distinct.values()):
+            raise WrongCall(f"The files of {named[0].publication.id} are in that order already.")
+        former_head = "format" if head.role == "format" else "part"
+        others = [replace(file, role=former_head) if file.role == "head" else file for file in others]
+        return owner, _record(connection, owner, ORDER, maker, [[replace(head, role="head"), *others]])
 
 
 def _has_chosen_head(connection: Connection, agency_id: int, files: Sequence[PublicationFile]) -> bool:

@@ -18,9 +18,9 @@ from govharvest.reports.entries import Entry, Selection
 from govharvest.reports.export import Item
 from govharvest.reports.orders import Order, ordered
 from govharvest.reports.values import Json
-from govharvest.workspace.fetched import History, owner_of
+from govharvest.workspace.fetched import History
 from govharvest.workspace.folder import Workspace
-from govharvest.workspace.publications import Publication
+from govharvest.workspace.publications import Publication, owner_of
 from govharvest.workspace.reviews import Review
 
 WRITTEN, REPLACED, KEPT, DAMAGED, IN_THE_WAY = "written", "replaced", "kept", "damaged", "in the way"

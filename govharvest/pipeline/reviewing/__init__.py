@@ -1,0 +1,1 @@
+"""What people decide about publications: states, corrections and serials."""
