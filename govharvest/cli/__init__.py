@@ -21,6 +21,7 @@ from govharvest.cli import (
     groups,
     harvest,
     packaging,
+    queueing,
     reading,
     results,
     reviewing,
@@ -51,6 +52,7 @@ app.command()(packaging.package)
 app.command()(verifying.verify)
 app.command()(results.files)
 app.command()(crawls.changes)
+app.command()(queueing.queue)
 app.command()(reviewing.why)
 app.command()(reviewing.decide)
 app.command()(deciding.overrule)

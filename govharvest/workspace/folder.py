@@ -67,7 +67,10 @@ class Workspace:
         """Whether writing to this path would destroy some of the workspace."""
         catalogs = map(self.catalog_path, self.catalog_names)
         rule_files = *self.rule_files, *self.grouping_rule_files
-        path, own = path.resolve(), (self.database.path, *catalogs, self.settings_path, *rule_files)
+        path, own = (
+            path.resolve(),
+            (self.database.path, self.root / QUEUE_NAME, *catalogs, self.settings_path, *rule_files),
+        )
         copies = self.archives, self.labelled
         return path in (each.resolve() for each in own) or any(path.is_relative_to(each.resolve()) for each in copies)
 

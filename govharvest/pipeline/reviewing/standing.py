@@ -1,14 +1,15 @@
 """A publication with the decision in force on it, as someone is shown it."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from govharvest.errors import Conflict, NotFound
 from govharvest.pipeline.digests import digest
-from govharvest.workspace import publications, reviews
+from govharvest.workspace import publications, reviews, schema
 from govharvest.workspace.agencies import StoredAgency, all_agencies
 from govharvest.workspace.corrections import fields_of
 from govharvest.workspace.publications import Publication
@@ -66,8 +67,23 @@ class Standing:
 
 def standing_of(connection: Connection, publication_id: str) -> Standing:
     """An id that was merged into another gives that other."""
-    owner = publications.owner_of(connection, publication_id)
-    if (stored := publications.by_id(connection, owner, publication_id)) is None:
+    present = select(reviews.PRESENT_ID).where(schema.publication.c.id == publication_id)
+    if not (found := standings_of(connection, connection.execute(present).scalars().all())):
         raise NotFound(f"{publication_id[:80]} is no publication of this workspace.")
-    agency = next(each for each in all_agencies(connection) if each.id == owner)
-    return Standing(stored, agency, publications.aliases(connection, stored.id), reviews.history(connection, stored.id))
+    return found[0]
+
+
+def standings_of(connection: Connection, ids: Collection[str]) -> list[Standing]:
+    """Of a few hundred at a time. Here an id that was merged into another stands for itself."""
+    table, agencies = schema.publication.c, {each.id: each for each in all_agencies(connection)}
+    known = table.id.in_(ids) | table.merged_into.in_(ids)
+    owners, former_ids, histories = {}, defaultdict(list), defaultdict(list)
+    for each_id, agency_id, whole in connection.execute(
+        select(table.id, table.agency_id, table.merged_into).where(known)
+    ):
+        owners[each_id] = agencies[agency_id]
+        former_ids[whole].append(each_id)
+    for decision in reviews.selected(connection, known):
+        histories[decision.present_id].append(decision)
+    found = publications.selected(connection, table.id.in_(ids))
+    return [Standing(each, owners[each.id], sorted(former_ids[each.id]), histories[each.id]) for each in found]

@@ -1,0 +1,131 @@
+"""Pages of the queue. Each is found from a line beside it, so the last is as quick as the first."""
+
+import json
+import re
+import sqlite3
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from govharvest.errors import WrongCall
+from govharvest.reports.queue import index as file
+from govharvest.reports.queue.index import FILTERS, SORTS
+from govharvest.reports.queue.rows import OPEN, VIEWS
+from govharvest.reports.values import Json
+from govharvest.workspace.folder import Workspace
+
+ALL = "all"
+MOST_COUNTED = 1000
+_MOST_TERMS = 30
+_TERM = re.compile(r'["“]([^"”]*)["”]|(\S+)')
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    view: str = OPEN
+    filters: Mapping[str, str | int | None] = field(default_factory=dict)  # by the names of `FILTERS`
+    text: str = ""
+    sort: str = "priority"
+
+    def __post_init__(self) -> None:
+        for given, known, what in ((self.view, (*VIEWS, ALL), "view"), (self.sort, SORTS, "order")):
+            if given not in known:
+                raise WrongCall(f'"{given[:80]}" is no {what} of the queue; use one of {", ".join(known)}.')
+
+
+class Queue:
+    """One consistent view of the index, under one query."""
+
+    def __init__(self, workspace: Workspace, index: sqlite3.Connection, query: Query) -> None:
+        self._index, self._query = index, query
+        self._names = {each.id: each.name for each in workspace.agencies()}
+        self._views = VIEWS if query.view == ALL else (query.view,)
+        self._filters = {name: query.filters[name] for name in FILTERS if query.filters.get(name)}
+        if name := self._filters.get("agency"):
+            self._filters["agency"] = workspace.agencies(str(name))[0].id
+        self._source, self._wanted = "line", "".join(f" AND {name} = ?" for name in self._filters)
+        if self._filters and query.sort == "priority":
+            self._source += f" INDEXED BY with_{list(self._filters)[-1]}"  # the later a filter, the fewer it keeps
+        if terms := _terms(query.text):
+            self._search(terms)
+
+    def _search(self, terms: str) -> None:
+        self._index.execute("CREATE TEMP TABLE hit (row INTEGER PRIMARY KEY)")
+        hits = self._index.execute("INSERT INTO hit SELECT rowid FROM words WHERE words MATCH ?", [terms]).rowcount
+        # A few hits are looked up and sorted. Among many, a walk in the wanted order soon fills a page.
+        if hits <= MOST_COUNTED:
+            self._source = "hit CROSS JOIN line INDEXED BY of_words ON words = row"
+        else:
+            self._wanted += " AND +words IN hit"
+
+    def lines(self, most: int, beside: str | None = None, *, backwards: bool = False) -> list[Json]:
+        """Those after the line with this id, which need not be in the view any more; or those before it."""
+        key, (sign, way) = f"by_{self._query.sort}", ("<", "DESC") if backwards else (">", "ASC")
+        start = self._index.execute(f"SELECT {key}, id FROM line WHERE id = ?", [beside]).fetchone() or ()
+        onward = f" AND ({key}, id) {sign} (?, ?)" if start else ""
+        query = f"SELECT {key}, id, agency {self._from}{onward} ORDER BY {key} {way}, id {way} LIMIT ?"
+        found = [
+            row
+            for view in self._views
+            for row in self._index.execute(query, [view, *self._filters.values(), *start, most])
+        ]
+        return [self._shown(id, agency) for _, id, agency in sorted(sorted(found, reverse=backwards)[:most])]
+
+    def every_line(self) -> Iterator[Json]:
+        last = None
+        while lines := self.lines(MOST_COUNTED, last):
+            yield from lines
+            last = lines[-1]["id"]
+
+    def count(self) -> int | None:
+        """None if a filter or a search leaves more than `MOST_COUNTED`."""
+        if self._filters.keys() <= {"agency"} and "hit" not in self._from:
+            return self.tallies()[self._query.view]
+        query = f"SELECT count(*) FROM (SELECT 1 {self._from} LIMIT {MOST_COUNTED + 1})"
+        total = sum(self._index.execute(query, [view, *self._filters.values()]).fetchone()[0] for view in self._views)
+        return total if total <= MOST_COUNTED else None
+
+    def tallies(self) -> dict[str, int]:
+        """Of each view, for the agency that is asked for."""
+        query = "SELECT view, sum(count) FROM tally WHERE agency = coalesce(?, agency) GROUP BY view"
+        counts = dict.fromkeys(VIEWS, 0) | dict(self._index.execute(query, [self._filters.get("agency")]))
+        return counts | {ALL: sum(counts.values())}
+
+    def choices(self) -> dict[str, list[str]]:
+        """For each filter, the values that have been met."""
+        found: dict[str, list[str]] = {name: [] for name in FILTERS}
+        for name, value in self._index.execute("SELECT filter, value FROM choice ORDER BY filter, value"):
+            found[name].append(str(value))
+        return found | {"agency": list(self._names.values()), "year": found["year"][::-1]}
+
+    def namesakes(self, publication_id: str, most: int) -> list[Json]:
+        """The agency's other publications that have its title but for a date or a number, whatever the query."""
+        query = """SELECT other.id, other.agency FROM line own JOIN line other INDEXED BY of_serial
+            USING (agency, serial) WHERE own.id = ? AND other.id != own.id LIMIT ?"""
+        lines = [self._shown(*row) for row in self._index.execute(query, [publication_id, most]).fetchall()]
+        return sorted(lines, key=lambda line: (line["year"] or 0, line["title"] or ""))
+
+    @property
+    def _from(self) -> str:
+        return f"FROM {self._source} WHERE view = ?{self._wanted}"
+
+    def _shown(self, publication_id: str, agency_id: int) -> Json:
+        (line,) = self._index.execute("SELECT line FROM shown WHERE id = ?", [publication_id]).fetchone()
+        return {**json.loads(line), "agency": self._names.get(agency_id)}
+
+
+@contextmanager
+def open_queue(workspace: Workspace, query: Query) -> Iterator[Queue]:
+    """It shows what `filling` has taken in."""
+    with file.opened(workspace) as index:
+        index.execute("PRAGMA temp_store = MEMORY")
+        index.execute("BEGIN")
+        yield Queue(workspace, index, query)
+
+
+def _terms(text: str) -> str:
+    """All are wanted. Quotation marks make a phrase, a closing * stands for any ending, and nothing else is syntax."""
+    if len(found := _TERM.findall(text)) > _MOST_TERMS:
+        raise WrongCall(f"A search has up to {_MOST_TERMS} words, and this has {len(found)}.")
+    terms = ((" ".join(re.findall(r"[^\W_]+", phrase or word)), word.endswith("*")) for phrase, word in found)
+    return " ".join(f'"{words}"{"*" * is_open}' for words, is_open in terms if words)
