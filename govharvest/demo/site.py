@@ -1,6 +1,8 @@
 """The files of the demonstration site. Each shows one thing that a run must get right."""
 
-from govharvest.demo.typesetting import BODY, Paragraph, scan, typeset
+from collections.abc import Sequence
+
+from govharvest.demo.typesetting import BODY, RULE, Paragraph, scan, typeset
 
 AGENCY = "Harbor Survey Bureau"
 _PROSE: list[Paragraph] = [
@@ -16,21 +18,30 @@ _PROSE: list[Paragraph] = [
     ),
 ] * 3
 _CHAPTERS = ("Preparing the Boat", "Taking Soundings", "Reducing the Readings")
+_EELGRASS = "Recovery of Eelgrass Beds After Dredging in Heron Bay"
+_MOORINGS = "Safe Loads for Storm Moorings"
+_ISSUES = {
+    "January": "A new launch has joined the fleet, and will spend the winter charting the coves east of Gull Point.",
+    "February": "Ice closed two anchorages last month. Pilots are asked to report any marker that has been dragged.",
+    "March": "The spring tide tables are ready, and volunteers are wanted to read the staff at the ferry landing.",
+}
 
 
 def files() -> dict[str, bytes]:
-    return _reports() | _manual() | _other_documents() | _pages()
+    return _reports() | _draft_and_final() | _newsletters() | _manual() | _other_documents() | _pages()
 
 
 def _cover(title: str, number: str, date: str, authors: str = "") -> list[Paragraph]:
     byline = [(f"By {authors}", 13)] if authors else []
-    return [(number, 12), ("", 60), (title, 24), *byline, (date, 13), ("", 260), (AGENCY, 13), ("Washington, DC", BODY)]
+    imprint = [(RULE, 2), (AGENCY, 13), ("Washington, DC", BODY)]
+    return [(number, 12), (RULE, 8), ("", 60), (title, 24), *byline, (date, 13), ("", 260), *imprint]
 
 
-def _report(title: str, number: str, date: str, authors: str, marking: str = "") -> bytes:
+def _report(title: str, number: str, date: str, authors: str, marking: str = "", findings: Sequence[str] = ()) -> bytes:
     sections = ("Abstract", "1 Introduction", "2 Results", "References")
     contents = [("Table of Contents", 16), *((f"{name} .......... {n}", BODY) for n, name in enumerate(sections, 1))]
     pages = [_cover(title, number, date, authors), contents, *([(name, 16), *_PROSE] for name in sections)]
+    pages[-2] += [(each, BODY) for each in findings]
     return typeset([[(marking, 12), *page] for page in pages])
 
 
@@ -38,6 +49,7 @@ def _reports() -> dict[str, bytes]:
     silt = _report("Silt Movement in the Lower Tamarack Channel", "HSB-TR-2024-03", "June 2024", "Ada R. Example")
     gauges = _report("Calibrating Tide Gauges in Cold Water", "HSB-TR-2023-11", "November 2023", "Ben Sample")
     walls = _report("Condition of Breakwaters on the North Coast", "HSB-TR-2019-02", "March 2019", "Cora Specimen")
+    grass = _report(_EELGRASS, "HSB-TR-2022-07", "September 2022", "Eve Instance and Cora M. Specimen")
     depths = _report("Channel Depths of the Principal Harbors", "HSB-TR-2025-01", "January 2025", "Ben Sample")
     piers = _report("Inspection Plan for Fuel Piers", "HSB-TR-2024-09", "May 2024", "", "FOR OFFICIAL USE ONLY")
     old = _cover(
@@ -49,11 +61,31 @@ def _reports() -> dict[str, bytes]:
         "reports/gauges.pdf": gauges,
         "reports/breakwaters.pdf": walls,
         "reports/depths.pdf": depths,
+        "reports/eelgrass.pdf": grass,
         "reports/fuel-piers.pdf": piers,
         "reports/ice-1978.pdf": scan(typeset([old, [("Abstract", 16), *_PROSE]])),
         "reports/currents.pdf": gauges[: len(gauges) // 2],
         "internal/notes.pdf": typeset([_PROSE]),
     }
+
+
+def _draft_and_final() -> dict[str, bytes]:
+    load = "Divers tested {} moorings. A granite block on mud held {} tons before it dragged, and {} be used in a gale."
+    draft = [load.format(36, 4.5, "may"), "Comments on these figures are welcome until the end of the year."]
+    final = [load.format(52, 3.8, "should not"), "Chains must be lifted and inspected every second spring."]
+    number, author = "HSB-TR-2024-12", "Eve Instance"
+    return {
+        "reports/moorings-draft.pdf": _report(_MOORINGS, number, "October 2024", author, "Draft", draft),
+        "reports/moorings.pdf": _report(_MOORINGS, number, "February 2025", author, findings=final),
+    }
+
+
+def _newsletters() -> dict[str, bytes]:
+    issues = {}
+    for n, (month, news) in enumerate(_ISSUES.items(), 1):
+        masthead = [("Soundings", 30), (f"Newsletter of the {AGENCY}", 13), (f"Volume 7, Number {n}, {month} 2025", 12)]
+        issues[f"soundings/2025-{n:02}.pdf"] = typeset([[*masthead, (RULE, 4), *[(news, BODY)] * 12, (AGENCY, BODY)]])
+    return issues
 
 
 def _manual() -> dict[str, bytes]:
@@ -81,13 +113,16 @@ def _pages() -> dict[str, bytes]:
         "reports/gauges.pdf": "Calibrating Tide Gauges in Cold Water",
         "reports/breakwaters.pdf": "Condition of Breakwaters on the North Coast",
         "reports/depths.pdf": "Channel Depths of the Principal Harbors",
+        "reports/eelgrass.pdf": _EELGRASS,
+        "reports/moorings.pdf": _MOORINGS,
+        "reports/moorings-draft.pdf": f"{_MOORINGS} (draft)",
         "reports/ice-1978.pdf": "Ice Conditions at Gull Point Anchorage",
         "reports/chart-fact-sheet.pdf": "Fact sheet: How to Read a Harbor Chart",
         "reports/fuel-piers.pdf": "Inspection Plan for Fuel Piers",
         "reports/currents.pdf": "Currents at the Harbor Mouth",
         "reports/buoys.pdf": "Buoy Moorings",
         "manual/": "Field Manual for Small-Boat Surveys",
-    }
+    } | {f"soundings/2025-{n:02}.pdf": f"Soundings, {month} 2025" for n, month in enumerate(_ISSUES, 1)}
     manual = {"cover.pdf": "Title page"} | {f"chapter{n}.pdf": f"Chapter {n}: {t}" for n, t in enumerate(_CHAPTERS, 1)}
     news = {"silt-report.pdf": "Read the report", "letter.pdf": "Letter to the harbor master"}
     release = "FOR IMMEDIATE RELEASE. The Bureau today announced the results of its survey of the Tamarack Channel."

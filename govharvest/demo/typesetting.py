@@ -11,6 +11,7 @@ from pypdfium2 import raw
 
 Paragraph = tuple[str, int]  # text and font size; anything above the body's size is set in bold
 BODY = 11
+RULE = "---"  # as the text of a paragraph: a line across the page, as thick as the size
 _WIDTH, _HEIGHT, _MARGIN = 612, 792, 66
 _SCAN_DPI = 200
 
@@ -23,7 +24,7 @@ def typeset(pages: Sequence[Sequence[Paragraph]]) -> bytes:
             for text, size in paragraphs:
                 for line in textwrap.wrap(text, (_WIDTH - 2 * _MARGIN) * 9 // (5 * size)):
                     y -= 1.25 * size
-                    _place(pdf, page, line, size, y)
+                    raw.FPDFPage_InsertObject(page, _rule(size, y) if text == RULE else _line(pdf, line, size, y))
                 y -= size
             page.gen_content()
         pdf.save(output)
@@ -39,9 +40,16 @@ def scan(document: bytes) -> bytes:
     return output.getvalue()
 
 
-def _place(pdf: pdfium.PdfDocument, page: pdfium.PdfPage, line: str, size: int, y: float) -> None:
+def _rule(thickness: int, y: float) -> object:
+    rule = raw.FPDFPageObj_CreateNewRect(_MARGIN, y, _WIDTH - 2 * _MARGIN, thickness)
+    raw.FPDFPageObj_SetFillColor(rule, 21, 74, 112, 255)
+    raw.FPDFPath_SetDrawMode(rule, raw.FPDF_FILLMODE_WINDING, False)
+    return rule
+
+
+def _line(pdf: pdfium.PdfDocument, line: str, size: int, y: float) -> object:
     text = raw.FPDFPageObj_NewTextObj(pdf, b"Helvetica-Bold" if size > BODY + 2 else b"Helvetica", size)
     letters = ctypes.create_string_buffer((line + "\0").encode("utf-16-le"))
     raw.FPDFText_SetText(text, ctypes.cast(letters, raw.FPDF_WIDESTRING))
     raw.FPDFPageObj_Transform(text, 1, 0, 0, 1, _MARGIN, y)
-    raw.FPDFPage_InsertObject(page, text)
+    return text

@@ -30,8 +30,8 @@ def test_catalogs_stand_side_by_side_and_serve_other_workspaces(govharvest):
 
     main, cgp = govharvest.lines("catalog", "info", *place, "--json")
     assert (main["catalog"], main["records"], main["loads"][0]["files"]) == ("main", 1, ["ours.mrc"])
-    assert (cgp["catalog"], cgp["kinds"]) == ("cgp", {"online monograph": 3, "print monograph": 1})
-    assert "cgp: 4 records" in govharvest("catalog", "info", *place).stdout
+    assert (cgp["catalog"], cgp["kinds"]) == ("cgp", {"online monograph": 4, "print monograph": 1})
+    assert "cgp: 5 records" in govharvest("catalog", "info", *place).stdout
     (found,) = govharvest.lines("catalog", "search", "soft", "lighthouse", *place, "--json")
     assert (found["id"], found["catalog"], found["report_numbers"]) == ("demo00004", "cgp", ["HSB-TR-2018-05"])
     assert "demo00004" in govharvest("catalog", "search", "hsb tr 2018/5", *place).stdout

@@ -57,7 +57,7 @@ def test_a_special_file_is_released_by_a_rule(govharvest, folder):
 def test_catalog_load_show_and_match(govharvest, folder):
     place = "--workspace", govharvest.workspace, "--json"
     (loaded,) = govharvest.lines("catalog", "load", "catalog.mrc", *place)
-    assert (loaded["loaded"], loaded["unreadable"], loaded["deleted"]) == (4, 0, 0)
+    assert (loaded["loaded"], loaded["unreadable"], loaded["deleted"]) == (5, 0, 0)
     shown, missing = govharvest.lines("catalog", "show", "demo00004", "x' OR 1 --", *place)
     assert (shown["id"], shown["title"]) == ("demo00004", "Lighthouse foundations on soft ground.")
     assert set(missing) == {"id", "error"}
@@ -116,8 +116,8 @@ def test_help_loads_no_large_library():
 
 
 def test_the_demo_leaves_a_workspace_and_records_and_can_be_repeated(govharvest):
-    assert "7 new" in govharvest("demo").stdout
+    assert "13 new" in govharvest("demo").stdout
     assert "0 documents read" in govharvest("demo").stdout
     records = list(pymarc.MARCReader((govharvest.folder / "govharvest-demo/candidates.mrc").read_bytes()))
-    assert len(records) == 6
-    assert len(govharvest.lines("export", "-w", "govharvest-demo", "--format", "jsonl", "--status", "all")) == 7
+    assert len(records) == 12
+    assert len(govharvest.lines("export", "-w", "govharvest-demo", "--format", "jsonl", "--status", "all")) == 13

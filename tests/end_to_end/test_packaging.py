@@ -51,4 +51,4 @@ def test_the_wheel_holds_every_file_and_works_outside_the_checkout(tmp_path):
         ).stdout
 
     assert python("-c", "import govharvest; print(govharvest.__file__)").startswith(str(installed))
-    assert "7 new" in python("-m", "govharvest", "demo")
+    assert "13 new" in python("-m", "govharvest", "demo")

@@ -24,6 +24,12 @@ CANDIDATES = {
     "chart-fact-sheet.pdf",
     "cover.pdf",
     "fees.pdf",
+    "eelgrass.pdf",
+    "moorings-draft.pdf",
+    "moorings.pdf",
+    "2025-01.pdf",
+    "2025-02.pdf",
+    "2025-03.pdf",
 }
 
 
@@ -59,7 +65,7 @@ def test_the_crawl_keeps_within_bounds_and_keeps_every_response(crawled):
 
 def test_the_summary_counts_every_outcome_and_says_what_failed(crawled):
     _, summary, served, _ = crawled
-    assert (summary["publications"], summary["candidates"], summary["catalog_records"]) == (8, 7, 4)
+    assert (summary["publications"], summary["candidates"], summary["catalog_records"]) == (14, 13, 5)
     assert (summary["files"]["special"], summary["files"]["failed"], summary["files"]["unfetched"]) == (1, 1, 2)
     reasons = {each["url"].removeprefix(served.url): each["reason"] for each in summary["problems"]}
     assert "truncated" in reasons["/reports/currents.pdf"]
@@ -84,6 +90,9 @@ def test_publications_are_described_assembled_and_matched(crawled):
     assert (listed["gauges.pdf"]["verdict"], listed["gauges.pdf"]["records"]) == ("online", ["demo00001"])
     assert (listed["breakwaters.pdf"]["verdict"], listed["breakwaters.pdf"]["records"]) == ("tangible", ["demo00002"])
     assert listed["depths.pdf"]["near"] == ["demo00003"]
+    assert (listed["eelgrass.pdf"]["verdict"], listed["eelgrass.pdf"]["near"]) == ("possible", ["demo00005"])
+    assert [listed[name]["order"] for name in ("moorings-draft.pdf", "moorings.pdf")] == [1, 2]
+    assert [each["relation"] for each in listed["2025-02.pdf"]["related"]] == ["earlier issue", "later issue"]
 
 
 def test_each_file_can_be_had_from_its_warc_record(crawled):
