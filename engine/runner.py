@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import pickle
 import tempfile
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from concurrent.futures.process import BrokenProcessPool
@@ -24,6 +25,7 @@ Result = TypeVar("Result")
 
 _TASKS_A_WORKER = 500  # then it is replaced, which returns whatever its parsers leaked
 _MOST_RESTARTS = 3
+_KEEP_DYING = "The worker processes keep dying as they start; is the memory cap too low?"
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +52,7 @@ class Workers(Generic[Shared]):
         self._shared, self._count, self._limits = shared, count, limits
         self._scratch = tempfile.TemporaryDirectory(prefix="govharvest-", ignore_cleanup_errors=True)
         self._pool: ProcessPool | None = None
+        self._changing, self._closed = threading.Lock(), False
 
     def map(
         self, function: Callable[[Shared, Task], Result], tasks: Iterable[Task]
@@ -70,12 +73,30 @@ class Workers(Generic[Shared]):
                 yield running.pop(future), self._outcome(future)
             if broken:
                 if (restarts := restarts + 1) > _MOST_RESTARTS:
-                    raise WorkersFailed("The worker processes keep dying as they start; is the memory cap too low?")
+                    raise WorkersFailed(_KEEP_DYING)
                 self._stop()
                 running = {self._schedule(function, task): task for task in running.values()}
 
+    def call(self, function: Callable[[Shared, Task], Result], task: Task) -> Result | Failure:
+        """One task. Unlike `map`, it is for many threads at once."""
+        for _ in range(_MOST_RESTARTS + 1):
+            with self._changing:
+                if self._closed:
+                    return Failure("the workers have been stopped")
+                future, pool = self._schedule(function, task), self._pool
+            while not future.done() and self._pool is pool:  # a pool that another thread stops answers no more
+                wait([future], timeout=1)
+            if future.done() and not future.cancelled() and not isinstance(future.exception(), BrokenProcessPool):
+                return self._outcome(future)
+            with self._changing:
+                if self._pool is pool:
+                    self._stop()
+        raise WorkersFailed(_KEEP_DYING)
+
     def close(self) -> None:
-        self._stop()
+        with self._changing:
+            self._closed = True
+            self._stop()
         self._scratch.cleanup()
 
     def _stop(self) -> None:

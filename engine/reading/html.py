@@ -33,9 +33,13 @@ _EMPTY_TAG = re.compile(r"<(?:title|script|style)\b[^<>]*/>")
 _FIELDS = ".//textarea | .//select | .//input[not(@type='hidden' or @type='submit' or @type='search' or @type='image')]"
 
 
-def read_html(path: Path, charset: str | None, *, whole: bool) -> Document:
+def parse_html(path: Path, charset: str | None) -> html.HtmlElement:
     with path.open("rb") as file:
-        root = _parse(_decoded(file.read(MOST_BYTES + 1), charset))
+        return _parse(_decoded(file.read(MOST_BYTES + 1), charset))
+
+
+def read_html(path: Path, charset: str | None, *, whole: bool) -> Document:
+    root = parse_html(path, charset)
     scripts = [each.text or "" for each in root.iter("script") if "ld+json" in each.get("type", "").lower()]
     properties = _properties(root, scripts)
     _strip_unseen(root)

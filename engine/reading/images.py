@@ -16,6 +16,7 @@ from engine.reading import ocr
 from engine.reading.document import Document, Page, pages_to_read
 from engine.reading.scans.lettering import shows_lettering
 
+_FORMATS = ("TIFF", "JPEG", "PNG")
 _PICTURE = "it is a picture, not a document"
 _MOST_PIXELS = 80_000_000
 _TOO_LARGE = f"the image has more than {_MOST_PIXELS // 10**6} million pixels"
@@ -40,7 +41,7 @@ class _Frame:
 def read_image(path: Path, tesseract: ocr.Tesseract | None, *, whole: bool) -> Document:
     with path.open("rb") as stream:  # given a path, Pillow garbles an uncompressed TIFF that lies on its side
         with _faults_translated():
-            file = Image.open(stream, formats=("TIFF", "JPEG", "PNG"))
+            file = Image.open(stream, formats=_FORMATS)
             positions = _page_positions(file)
         pages, scanned = [], len(positions) > 1
         for index in pages_to_read(len(positions), whole=whole):
@@ -51,6 +52,14 @@ def read_image(path: Path, tesseract: ocr.Tesseract | None, *, whole: bool) -> D
     if _count_words(pages) < (_FEWEST_WORDS_SCANNED if scanned else _FEWEST_WORDS):
         raise NotADocument(_PICTURE)
     return Document("image", tuple(pages), len(positions))
+
+
+def page_as_read(path: Path, number: int) -> Image.Image | None:
+    """Grey, and as displayed. None where the file has no such page."""
+    with path.open("rb") as stream, _faults_translated():
+        file = Image.open(stream, formats=_FORMATS)
+        positions = _page_positions(file)
+        return _frame(file, positions[number - 1]).image if number <= len(positions) else None
 
 
 @contextmanager

@@ -1,0 +1,1 @@
+"""What the viewer shows of a stored file, from its cached reading."""
