@@ -1,10 +1,13 @@
 """Decisions on publications, in sentences."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+
+from sqlalchemy import Connection
 
 from govharvest.pipeline.reviewing.choices import REASONS
 from govharvest.pipeline.reviewing.recording import Act
 from govharvest.reports.entries import CANDIDATE_VERDICTS
+from govharvest.workspace import reviews
 from govharvest.workspace.corrections import LABELS
 from govharvest.workspace.reviews import COVERED, UNREVIEWED, Review
 
@@ -43,3 +46,12 @@ def deed(now: Review, before: Review | None) -> str:
     if now.note and now.note != (before and before.note):
         changes.append(f"noted “{now.note}”")
     return "; ".join(changes) or "confirmed"
+
+
+def deeds(history: Sequence[Review]) -> list[tuple[Review, str]]:
+    return [(each, deed(each, reviews.in_force(history[:position]))) for position, each in enumerate(history)]
+
+
+def deed_in(connection: Connection, decision: Review) -> str:
+    earlier = [each for each in reviews.history(connection, decision.present_id) if each.id < decision.id]
+    return deed(decision, reviews.in_force(earlier))

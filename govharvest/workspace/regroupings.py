@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, Executable, insert, select, update
 
 from engine.plain import from_plain, to_plain
 from govharvest.workspace.publications import PublicationFile
 from govharvest.workspace.schema import regrouping
 
 MERGE, SPLIT, ORDER, UNDO = "merge", "split", "order", "undo"
+DEEDS = {MERGE: "merged these files", SPLIT: "split this from other files", ORDER: "put these files in order"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +57,19 @@ def note_followed(connection: Connection, decisions: Sequence[Regrouping]) -> No
 
 
 def of_agency(connection: Connection, agency_id: int) -> list[Regrouping]:
-    rows = connection.execute(select(regrouping).where(regrouping.c.agency_id == agency_id).order_by(regrouping.c.id))
+    return _found(connection, select(regrouping).where(regrouping.c.agency_id == agency_id).order_by(regrouping.c.id))
+
+
+def last_standing(connection: Connection, made_by: str) -> Regrouping | None:
+    undone = select(regrouping.c.undoes).where(regrouping.c.undoes.is_not(None)).correlate(None)
+    stands = regrouping.c.made_by == made_by, regrouping.c.action != UNDO, regrouping.c.id.not_in(undone)
+    return next(
+        iter(_found(connection, select(regrouping).where(*stands).order_by(regrouping.c.id.desc()).limit(1))), None
+    )
+
+
+def _found(connection: Connection, query: Executable) -> list[Regrouping]:
+    rows = connection.execute(query)
     return [
         Regrouping(
             sets=_sets(row.sets), followed=_sets(row.followed), **{name: getattr(row, name) for name in ("id", *_PLAIN)}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Executable, Select, bindparam, func, insert, select
+from sqlalchemy import ColumnElement, Connection, Executable, Select, bindparam, func, insert, select, true
 
 from engine.plain import from_plain, to_plain
 from govharvest.workspace.corrections import corrected
@@ -44,6 +44,7 @@ class Run:
 
     patterns: tuple[str, ...]  # by which a later issue is known
     page: str | None = None  # the one that lists them
+    left_out: tuple[str, ...] = ()  # the ids of those that fit, and that a person has said are no issues
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,9 +118,19 @@ def selected(connection: Connection, wanted: ColumnElement[bool]) -> Iterator[Re
     return _reviews(connection, _ALL.where(wanted).order_by(review.c.id))
 
 
-def latest_first(connection: Connection, wanted: ColumnElement[bool], most: int | None) -> list[Review]:
+def latest_first(connection: Connection, wanted: ColumnElement[bool], most: int) -> list[Review]:
     query: Select[*tuple[Any, ...]] = _ALL.where(wanted).order_by(review.c.id.desc()).limit(most)
     return list(_reviews(connection, query))
+
+
+def page_of(connection: Connection, made_by: str, before_id: int, most: int) -> list[Review]:
+    """The latest first. With no name they are everyone's, and with the id 0 the very latest."""
+    theirs = review.c.made_by == made_by if made_by else true()
+    return latest_first(connection, theirs & (review.c.id < before_id) if before_id else theirs, most)
+
+
+def size_of_act(connection: Connection, act: int) -> int:
+    return connection.execute(select(func.count()).where(review.c.act == act)).scalar_one()
 
 
 def in_force(history: Sequence[Review]) -> Review | None:

@@ -9,13 +9,11 @@ from sqlalchemy import Connection
 from govharvest.pipeline.grouping.editions import is_same_edition, statements_of
 from govharvest.workspace import assessments, regroupings
 from govharvest.workspace.links import Links
-from govharvest.workspace.regroupings import MERGE, ORDER, SPLIT, Regrouping, SeenFile
+from govharvest.workspace.regroupings import DEEDS, MERGE, ORDER, Regrouping, SeenFile
 from govharvest.workspace.results import Assessment
 from grouping.assembly import Observer, assemble
 from grouping.model import Bundle, Group, Member, Placed
 from grouping.rules.ruleset import GroupingRules
-
-_DEEDS = {MERGE: "merged these files", SPLIT: "split this from other files", ORDER: "put these files in order"}
 
 
 class Gathering:
@@ -76,4 +74,4 @@ def _marks_in(decisions: Iterable[Regrouping]) -> set[str]:
 
 def _reason(decision: Regrouping) -> str:
     note = f": {decision.note}" if decision.note else ""
-    return f"{decision.made_by} {_DEEDS[decision.action]} on {decision.made_at.date()} (decision {decision.id}){note}"
+    return f"{decision.made_by} {DEEDS[decision.action]} on {decision.made_at.date()} (decision {decision.id}){note}"

@@ -12,7 +12,7 @@ from engine.metadata.vocabulary import folded
 from govharvest.workspace import publications, reviews
 from govharvest.workspace.database import Database
 from govharvest.workspace.publications import Publication
-from govharvest.workspace.reviews import COVERED, UNREVIEWED, Review, Seen
+from govharvest.workspace.reviews import COVERED, UNREVIEWED, Review, Run, Seen
 from govharvest.workspace.schema import review
 
 _ANY = "*"
@@ -78,11 +78,15 @@ def cover_later_issues(database: Database, agency_id: int) -> None:
         serials = _serials(connection, agency_id)  # someone may have undone one meanwhile
         for issue in found:
             history = reviews.history(connection, issue.id)
-            serial = next((each for each in serials if each.run and fits(issue, each.run.patterns)), None)
+            serial = next((each for each in serials if each.run and _takes(each.run, issue)), None)
             if serial and is_open(issue, before := reviews.in_force(history)) and not any(map(_is_cover, history)):
                 seen = Seen.of(issue, publications.aliases(connection, issue.id))
                 cover = Review(COVERED, None, None, seen, "run", serial.made_by, covered_by=serial.present_id)
                 reviews.add(connection, replace(cover, corrections=before.corrections if before else {}))
+
+
+def _takes(run: Run, issue: Publication) -> bool:
+    return issue.id not in run.left_out and fits(issue, run.patterns)
 
 
 def _is_cover(decision: Review) -> bool:

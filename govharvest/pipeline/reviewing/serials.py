@@ -16,7 +16,9 @@ from govharvest.workspace.folder import Workspace
 from govharvest.workspace.reviews import COVERED, UNREVIEWED, Run
 
 
-def make_serial(workspace: Workspace, ids: Sequence[str], choice: Choice, decider: Decider) -> Act:
+def make_serial(
+    workspace: Workspace, ids: Sequence[str], choice: Choice, decider: Decider, left_out: Sequence[str] = ()
+) -> Act:
     """The first is described, and `choice` is for it. The others are covered, and so is every open issue like them."""
     with workspace.database.reading() as connection:
         given = (standing_of(connection, each) for each in ids)
@@ -25,8 +27,10 @@ def make_serial(workspace: Workspace, ids: Sequence[str], choice: Choice, decide
             raise WrongCall("These belong to different agencies, and a serial has only one.")
         earlier = first.decision and first.decision.run
         patterns = {*issues.patterns_of(each.stored for each in named), *(earlier.patterns if earlier else ())}
-        alike = _open_issues(connection, first, sorted(patterns))
-        run = Run(tuple(sorted(patterns)), _listing_page(connection, first, [*(each.stored for each in named), *alike]))
+        apart = {*left_out, *(earlier.left_out if earlier else ())} - {each.stored.id for each in named}
+        alike = [each for each in _open_issues(connection, first, sorted(patterns)) if each.id not in apart]
+        page = _listing_page(connection, first, [*(each.stored for each in named), *alike])
+    run = Run(tuple(sorted(patterns)), page or (earlier.page if earlier else None), tuple(sorted(apart)))
     with acting(workspace, decider) as act:
         serial = act.look_at(first.stored.id)
         serial.check_version(choice.version)

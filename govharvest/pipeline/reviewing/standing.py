@@ -46,19 +46,20 @@ class Standing:
         shown = self.stored.id, [file.content for file in self.stored.files], fields_of(self.publication.metadata)
         return f"v{self._latest}-{digest(*shown)[:10]}"
 
-    def check_version(self, version: str | None) -> None:
-        if version is None or version == self.version:
-            return
+    def change_since(self, version: str) -> str | None:
+        """In a sentence with no stop."""
+        if version == self.version:
+            return None
         title = self.publication.metadata.title or self.stored.id
-        if self.history and not version.startswith(f"v{self._latest}-"):
-            last = self.history[-1]
-            raise Conflict(
-                f'{last.made_by} changed "{title}" at {last.made_at:%H:%M} UTC on {last.made_at.date()} and left it '
-                f"{last.state}, after it was shown to you; nothing was recorded."
-            )
-        raise Conflict(
-            f'The files or fields of "{title}" have changed since it was shown to you; nothing was recorded.'
-        )
+        if not self.history or version.startswith(f"v{self._latest}-"):
+            return f'The files or fields of "{title}" have changed since it was shown to you'
+        last = self.history[-1]
+        when = f"at {last.made_at:%H:%M} UTC on {last.made_at.date()}"
+        return f'{last.made_by} changed "{title}" {when}, after it was shown to you, and left it {last.state}'
+
+    def check_version(self, version: str | None) -> None:
+        if version is not None and (change := self.change_since(version)):
+            raise Conflict(f"{change}; nothing was recorded.")
 
     @property
     def _latest(self) -> int:

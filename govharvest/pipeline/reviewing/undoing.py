@@ -1,9 +1,10 @@
 """Taking an act back, by stating again what stood before it."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from sqlalchemy import Connection, exists
+from sqlalchemy import Connection, exists, select
 
 from govharvest.errors import Conflict, NotFound, WrongCall
 from govharvest.pipeline.reviewing.choices import Decider
@@ -22,6 +23,11 @@ def last_to_undo(connection: Connection, name: str) -> Review | None:
     """The first row of this person's latest act that still stands."""
     found = reviews.latest_first(connection, (review.c.made_by == name) & _STANDS, 1)
     return reviews.latest_first(connection, review.c.id == found[0].act, 1)[0] if found else None
+
+
+def standing_among(connection: Connection, acts: Collection[int]) -> set[int]:
+    """Those that can still be undone."""
+    return set(connection.execute(select(review.c.act).where(review.c.act.in_(acts), _STANDS)).scalars())
 
 
 def undo(workspace: Workspace, number: int | None, decider: Decider) -> Act:

@@ -35,6 +35,10 @@ SIGNALS = {
 }
 
 
+def signals_of(publication: Publication) -> list[str]:
+    return [name for name, signal in SIGNALS.items() if signal.applies(publication)]
+
+
 def view_of(now: Standing) -> str | None:
     """None for what is no longer a publication, unless a person has decided on it."""
     verdict = now.stored.verdict
@@ -47,7 +51,7 @@ def view_of(now: Standing) -> str | None:
 
 def line_of(now: Standing) -> Json:
     publication, metadata, decision = now.stored, now.publication.metadata, now.decision
-    signals = [name for name, signal in SIGNALS.items() if signal.applies(publication)]
+    signals = signals_of(publication)
     return {
         "id": publication.id,
         "version": now.version,

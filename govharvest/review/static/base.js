@@ -13,7 +13,7 @@ if (here.searchParams.has("notice")) {
 // data-live too. With data-while="STATUS", any other status reloads the page.
 async function keepLive(element) {
   const { live, while: status } = element.dataset;
-  const reply = await fetch(live, { redirect: "manual" }).catch(() => null);
+  const reply = document.hidden ? null : await fetch(live, { redirect: "manual" }).catch(() => null);
   if (reply && status && reply.status !== Number(status)) return location.reload();
   if (reply?.ok) {
     const fresh = new DOMParser().parseFromString(await reply.text(), "text/html").getElementById(element.id);

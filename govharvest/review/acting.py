@@ -1,0 +1,41 @@
+"""What the pages and the API both do after someone has decided or regrouped."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from govharvest.pipeline.progress import Progress
+from govharvest.pipeline.reviewing.recording import Act
+from govharvest.pipeline.run import apply_decision
+from govharvest.reports.groups import outcome_of, regrouped
+from govharvest.reports.review_words import cautions_on, deed
+from govharvest.reports.values import Json
+from govharvest.review.desk import Desk
+from govharvest.workspace.agencies import StoredAgency
+from govharvest.workspace.regroupings import Regrouping
+
+ORIGIN = "pages"
+MOST_AT_ONCE = 500
+
+
+def follow_up(desk: Desk, act: Act) -> list[str]:
+    """Starts what it has left to do, and gives the sentences that tell of it."""
+    if act.to_reassess:
+        work = partial(apply_decision, desk.workspace, list(act.to_reassess))
+        desk.jobs.start("Bringing a publication back into the list", work)
+    return [*_outcome(act), *cautions_on(act)]
+
+
+def _outcome(act: Act) -> Iterator[str]:
+    if not (made := [each for each in act.decided if each.is_new]):
+        yield "There was nothing new to record."
+        return
+    first = made[-1 if act.undoes else 0]
+    title = f"“{first.after.publication.metadata.title or first.before.stored.id}”"
+    more = f" and {len(made) - 1:,} more" if made[1:] else ""
+    done = deed(first.review, first.before.decision)
+    yield f"Undone for {title}{more}: {done}." if act.undoes else f"{done[0].upper()}{done[1:]}: {title}{more}."
+
+
+def apply_regrouping(desk: Desk, agency: StoredAgency, decision: Regrouping, progress: Progress) -> Json:
+    apply_decision(desk.workspace, [agency], progress)
+    return regrouped(decision) | outcome_of(desk.workspace, agency.id, decision)

@@ -1,0 +1,52 @@
+// The editable record: lighting a field's box, filling it from the page, and keeping what is typed from being lost.
+
+import { light } from "/static/viewer.js";
+
+const form = document.getElementById("record");
+const status = document.getElementById("filling");
+let target = null; // the field that a selection fills
+let isSent = false;
+
+function put(field, value) {
+  field.focus();
+  field.select();
+  // Unlike setting the value, this lets Ctrl+Z bring back what was there.
+  if (!document.execCommand(value ? "insertText" : "delete", false, value)) field.value = value;
+}
+
+form.addEventListener("focusin", ({ target: field }) => {
+  if (!field.matches("textarea")) return;
+  light(field.name);
+  if (field.readOnly) return;
+  target?.classList.remove("target");
+  (target = field).classList.add("target");
+  status.textContent = `Text that you select fills ${field.labels[0].textContent}.`;
+});
+
+document.addEventListener("viewer:selected", async ({ detail: { text } }) => {
+  if (!target) return;
+  const field = target;
+  const reply = await fetch(`/selection?${new URLSearchParams({ field: field.name, text })}`).catch(() => null);
+  put(field, reply?.ok ? (await reply.json()).value : text);
+});
+
+form.addEventListener("click", ({ target: button }) => {
+  if (button.dataset.restores) put(form.elements[button.dataset.restores], button.value);
+});
+
+form.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.isComposing || !event.target.matches("textarea:not([readonly])")) return;
+  event.preventDefault();
+  form.requestSubmit();
+});
+
+// A second press would be refused as a conflict with the first.
+form.addEventListener("submit", (event) => (isSent ? event.preventDefault() : (isSent = true)));
+addEventListener("pageshow", () => (isSent = false));
+
+const plain = (text) => text.replace(/\s+/g, " ").trim();
+const isChanged = (was) => plain(form.elements[was.name.slice("was.".length)].value) !== plain(was.value);
+
+addEventListener("beforeunload", (event) => {
+  if (!isSent && [...form.querySelectorAll("[name^='was.']")].some(isChanged)) event.preventDefault();
+});
