@@ -16,18 +16,18 @@ _PAGES_OF_A_REPORT = 20
 
 class Signal(NamedTuple):
     points: int
-    kind: str  # "doubt" or "worth"
+    kind: str  # "doubt", "worth", or "verdict" where that says it already
     applies: Callable[[Publication], object]
 
 
 SIGNALS = {
-    "may be catalogued": Signal(4, "doubt", lambda each: each.verdict.verdict == "possible"),
+    "may be catalogued": Signal(4, "verdict", lambda each: each.verdict.verdict == "possible"),
     "scope unsure": Signal(2, "doubt", lambda each: not each.scope_decision.sure),
     "fields unsure": Signal(2, "doubt", lambda each: not each.metadata.trusted),
     "incomplete": Signal(2, "doubt", lambda each: each.grouping.missing or each.is_fragment),
     "altered": Signal(3, "doubt", lambda each: any(one.is_suspicious for one in each.lineage.transitions)),
     "gone from the site": Signal(6, "worth", lambda each: each.change == "vanished"),
-    "in no catalog": Signal(3, "worth", lambda each: each.verdict.verdict == "unreported"),
+    "in no catalog": Signal(3, "verdict", lambda each: each.verdict.verdict == "unreported"),
     "numbered report": Signal(2, "worth", lambda each: each.metadata.report_numbers or each.metadata.series),
     "substantial": Signal(
         2, "worth", lambda each: each.has_parts or (each.metadata.page_count or 0) >= _PAGES_OF_A_REPORT
