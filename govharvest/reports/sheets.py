@@ -3,9 +3,14 @@
 import codecs
 import csv
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from tempfile import TemporaryDirectory
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
+
+if TYPE_CHECKING:
+    from xlsxwriter import Workbook
+    from xlsxwriter.worksheet import Worksheet
 
 _MOST_IN_A_CELL = 32_000  # Excel's limit is 32,767 UTF-16 units, and it spills the rest into the next row
 _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -21,28 +26,41 @@ def write_sheet(columns: Sequence[str], rows: Iterable[Mapping[str, object]], ou
 
 
 def write_workbook(columns: Sequence[str], rows: Iterable[Mapping[str, object]], out: BinaryIO) -> None:
-    """Cells have a type here, so Excel keeps the zeros of 001234567, and takes 3-12 for no date."""
+    with workbook(out, row_by_row=True) as book:
+        add_table(book, None, columns, rows)
+
+
+@contextmanager
+def workbook(out: BinaryIO, *, row_by_row: bool) -> Iterator["Workbook"]:
+    """Row by row it needs little memory, but its charts stay blank in a viewer that does not calculate."""
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        book = Workbook(out, {"constant_memory": True, "tmpdir": scratch})
-        sheet, text = book.add_worksheet(), book.add_format({"num_format": _TEXT_FORMAT})
-        sheet.set_column(0, len(columns) - 1, _COLUMN_WIDTH)
-        sheet.freeze_panes(1, 0)
-        sheet.write_row(0, 0, columns, book.add_format({"bold": True}))
-        line = 0
-        for line, row in enumerate(rows, 1):
-            for place, value in enumerate(map(row.get, columns)):
-                if type(value) in (int, float):
-                    sheet.write_number(line, place, value)
-                elif cell := _cell(value):
-                    sheet.write_string(line, place, cell, text)
-        sheet.autofilter(0, 0, line, len(columns) - 1)
+        yield (book := Workbook(out, {"constant_memory": row_by_row, "tmpdir": scratch}))
         try:
             book.close()
         except FileCreateError as error:
             raise error.args[0] from None
+
+
+def add_table(
+    book: "Workbook", name: str | None, columns: Sequence[str], rows: Iterable[Mapping[str, object]]
+) -> "Worksheet":
+    """Cells have a type here, so Excel keeps the zeros of 001234567, and takes 3-12 for no date."""
+    sheet, text = book.add_worksheet(name), book.add_format({"num_format": _TEXT_FORMAT})
+    sheet.set_column(0, len(columns) - 1, _COLUMN_WIDTH)
+    sheet.freeze_panes(1, 0)
+    sheet.write_row(0, 0, columns, book.add_format({"bold": True}))
+    line = 0
+    for line, row in enumerate(rows, 1):
+        for place, value in enumerate(map(row.get, columns)):
+            if type(value) in (int, float):
+                sheet.write_number(line, place, value)
+            elif cell := _cell(value):
+                sheet.write_string(line, place, cell, text)
+    sheet.autofilter(0, 0, line, len(columns) - 1)
+    return sheet
 
 
 def _cell(value: object) -> str:

@@ -1,13 +1,10 @@
-"""The templates, in which every value is escaped, and their filters."""
+"""The pages' templates, which may also use those of the reports."""
 
-from datetime import datetime
 from typing import Any
 from urllib.parse import urlencode
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from crawler.urls import is_web
-from govharvest import __version__
+from govharvest.reports.templating import environment
 
 
 def address(path: str, **query: Any) -> str:
@@ -16,22 +13,6 @@ def address(path: str, **query: Any) -> str:
     return f"{path}?{urlencode(given, doseq=True)}" if given else path
 
 
-def _moment(time: datetime | str) -> str:
-    return f"{datetime.fromisoformat(time) if isinstance(time, str) else time:%Y-%m-%d %H:%M} UTC"
-
-
-def _counted(number: int, one: str, many: str | None = None) -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
-
-
-templates = Environment(
-    loader=PackageLoader("govharvest.review"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
-templates.globals |= {"address": address, "version": __version__}
-templates.filters |= {"number": "{:,}".format, "percent": "{:.0%}".format, "moment": _moment, "counted": _counted}
+templates = environment("govharvest.review")
+templates.globals["address"] = address
 templates.tests["web_address"] = is_web

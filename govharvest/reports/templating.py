@@ -1,0 +1,30 @@
+"""Templates in which every value is escaped, and their filters."""
+
+from datetime import datetime
+
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+
+from govharvest import __version__
+
+
+def environment(*packages: str) -> Environment:
+    """With the templates of these packages, and then those of the reports."""
+    made = Environment(
+        loader=ChoiceLoader([PackageLoader(each) for each in (*packages, "govharvest.reports")]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    made.globals["version"] = __version__
+    made.filters |= {"number": "{:,}".format, "percent": "{:.0%}".format, "moment": _moment, "counted": counted}
+    return made
+
+
+def counted(number: int, one: str, many: str | None = None) -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def _moment(time: datetime | str) -> str:
+    return f"{datetime.fromisoformat(time) if isinstance(time, str) else time:%Y-%m-%d %H:%M} UTC"
