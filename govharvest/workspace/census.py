@@ -75,4 +75,4 @@ def latest_visits(connection: Connection, of: Harvest, most: int) -> list[Visit]
     its_file = (file.c.agency_id == of.agency_id) & (file.c.key == tried.c.key) & (file.c.sha256 == tried.c.sha256)
     own = tried.c["url", "captured_at", "sha256", "redirect_key", "problem", "role"]
     query = select(*own, file.c.id, _IS_READ, file.c.outcome, file.c.problem).outerjoin_from(tried, file, its_file)
-    return [Visit(*row) for row in connection.execute(query.order_by(tried.c.captured_at.desc()))]
+    return [Visit._make(row) for row in connection.execute(query.order_by(tried.c.captured_at.desc()))]

@@ -58,10 +58,6 @@ def assessed(govharvest, *options):
     return found
 
 
-def decide(govharvest, name, state):
-    govharvest("decide", govharvest.export()[name]["id"], "-w", govharvest.workspace, "--as", state)
-
-
 def interrupt(workspace, crawl):
     with workspace.database.writing() as connection:
         as_if_killed = update(schema.harvest).values(finished_at=None, ending=None)
@@ -87,8 +83,9 @@ def test_the_figures_of_an_agency(govharvest):
 
 
 def test_candidates_follow_decisions_as_the_export_does(govharvest):
+    known = govharvest.export()
     for name, state in (("silt", "rejected"), ("gauges", "accepted"), ("ice", "catalogued"), ("ice", "unreviewed")):
-        decide(govharvest, f"{name}.pdf", state)
+        govharvest("decide", known[f"{name}.pdf"]["id"], "-w", govharvest.workspace, "--as", state)
     found = assessed(govharvest)
     assert found["review"] == {"waiting": 2, "decided": {"accepted": 1, "rejected": 1}}
     exported = govharvest.lines("export", "-w", govharvest.workspace, "--format", "jsonl")

@@ -15,6 +15,7 @@ from govharvest.reports.assessment.assessing import assess
 from govharvest.reports.assessment.document import FOR_TEMPLATES
 from govharvest.reports.assessment.formats import FORMATS
 from govharvest.reports.assessment.one_crawl import ChangeName
+from govharvest.reports.assessment.words import NAMES
 from govharvest.reports.crawls import all_crawls
 from govharvest.review.access.people import Reader
 from govharvest.review.answers import Page, in_background, show
@@ -70,7 +71,7 @@ def _one_crawl(request: Request, desk: AtDesk, agency: str, number: int, change:
 @router.get("/overview/progress")
 def progress(request: Request, desk: AtDesk, person: Reader, since: AwareDatetime, agency: Agency = None) -> Response:
     lines = activity.under_way(desk.workspace, agency, since)
-    return show(request, "overview/progress.html", **FOR_TEMPLATES, agency=agency, since=since, under_way=lines)
+    return show(request, "overview/progress.html", names=NAMES, agency=agency, since=since, under_way=lines)
 
 
 @router.get("/overview/both-ways")
