@@ -23,6 +23,7 @@ from govharvest.cli import (
     packaging,
     queueing,
     reading,
+    reporting,
     results,
     reviewing,
     rules,
@@ -47,6 +48,7 @@ app.command()(harvest.init)
 app.command()(harvest.run)
 app.command()(serving.serve)
 app.command()(exporting.export)
+app.command()(reporting.report)
 app.command()(web_archives.wacz)
 app.command()(packaging.package)
 app.command()(verifying.verify)

@@ -96,11 +96,20 @@ class Workspace:
     def working_on(self, agency_id: int, name: str) -> Iterator[None]:
         """One run at a time for each agency. The system frees the lock of a run that is killed."""
         try:
-            held = _lock(self.root, f"agency-{agency_id}").acquire(blocking=False)
+            with _lock(self.root, "asking"):
+                held = _lock(self.root, f"agency-{agency_id}").acquire(blocking=False)
         except Timeout:
             raise WorkspaceBusy(f"Another run is working on {name} in {self.root}; try again when it ends.") from None
         with held:
             yield
+
+    def is_worked_on(self, agency_id: int) -> bool:
+        """A lock can only be tested by taking it, so a run that starts meanwhile waits for its turn to ask."""
+        try:
+            with _lock(self.root, "asking"), _lock(self.root, f"agency-{agency_id}").acquire(blocking=False):
+                return False
+        except Timeout:
+            return True
 
     def making_a_batch(self) -> FileLock:
         """One at a time, so that each sees what the one before it took."""
