@@ -30,6 +30,11 @@ class File:
     links: Sequence[Reference] = ()
 
 
+def invented_words(chance: random.Random, how_many: int) -> str:
+    """Some are as much commoner than others as in a real language."""
+    return " ".join(chance.choices(_WORDS, cum_weights=_BY_RANK, k=how_many))
+
+
 def files() -> Iterator[File]:
     for number in count():
         yield from _Section(number).files()
@@ -105,4 +110,4 @@ class _Section:
         return File(f"{_SITE}/{name}", form + text, assessment, (*_MENU, *links) if form == "html" else ())
 
     def _words(self, how_many: int) -> str:
-        return " ".join(self._random.choices(_WORDS, cum_weights=_BY_RANK, k=how_many)) + " "
+        return invented_words(self._random, how_many) + " "
