@@ -126,3 +126,5 @@ def demo(
     export(workspace, Format.marc, output=workspace / "candidates.mrc")
     export(workspace, Format.mrk, output=workspace / "candidates.mrk")
     say(f"The records are in {workspace / 'candidates.mrc'}; to read them, open {workspace / 'candidates.mrk'}.")
+    say("To review them in your browser, give this command, and open the address that it prints:")
+    say("  " + command("serve", "--workspace", workspace))

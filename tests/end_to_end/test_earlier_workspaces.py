@@ -47,12 +47,16 @@ def test_its_decisions_labels_baseline_and_audits_are_still_there(govharvest, ve
     shutil.unpack_archive(Path(__file__).parent / "workspaces" / f"format-{version}.zip", govharvest.workspace)
     place = "--workspace", govharvest.workspace, "--json"
     labels = govharvest.lines("rules", "labels", *place)
-    assert [(each["scope"], each["origin"]) for each in labels] == [("in", "overrule"), ("out", "import")]
+    assert [(each["scope"], each["origin"]) for each in labels] == [
+        ("in", "overrule"),
+        *[("in", "review")] * (version >= 6),
+        ("out", "import"),
+    ]
     (tested,) = govharvest.lines("rules", "test", *place)
-    assert (tested["documents"], tested["baseline"]["by"]) == (2, "Ana")
+    assert (tested["documents"], tested["baseline"]["by"]) == (len(labels), "Ana")
     assert not any(each["error"] for each in tested["wrong"])
     (audit,) = govharvest.lines("audit", "report", *place)
-    assert (audit["seed"], audit["population"]["decided"]) == (1, 1)
+    assert (audit["seed"], audit["population"]["decided"]) == (1, len(labels) - 1)
 
 
 @pytest.mark.parametrize("version", range(3, FORMAT_VERSION + 1))
@@ -61,6 +65,8 @@ def test_its_reviews_and_batches_are_still_there(govharvest, version):
     place = "--workspace", govharvest.workspace
     (rejected,) = govharvest.export("--review", "rejected").values()
     assert rejected["decision"]["by"] == "Ana"
+    queued = govharvest.lines("queue", "--view", "rejected", "--json", *place)
+    assert [line["id"] for line in queued] == [rejected["id"]]
     batch = "--format", "marc", "--batch", "First", "--verdict", "unreported"
     govharvest("export", *batch, "--output", "again.mrc", *place)
     assert (govharvest.folder / "again.mrc").read_bytes() == (govharvest.workspace / "first.mrc").read_bytes()
@@ -85,3 +91,12 @@ def test_its_merges_flags_and_withdrawn_parts_are_still_there(govharvest, versio
     assert len(listed["gauges.pdf"]["files"]) == 2
     assert [each["suspicious"] for each in listed["cover.pdf"]["integrity"]] == [True]
     assert [(each["label"], bool(each["sha256"])) for each in listed["cover.pdf"]["missing"]] == [("Chapter 3", True)]
+
+
+@pytest.mark.parametrize("version", range(6, FORMAT_VERSION + 1))
+def test_its_corrections_and_serials_are_still_there_and_can_be_undone(govharvest, version):
+    shutil.unpack_archive(Path(__file__).parent / "workspaces" / f"format-{version}.zip", govharvest.workspace)
+    assert [each["title"] for each in govharvest.export("--review", "accepted").values()] == ["Reading a Harbor Chart"]
+    assert sorted(govharvest.export("--review", "covered")) == ["2025-02.pdf", "2025-03.pdf"]
+    govharvest("decisions", "undo", "--by", "Ana", "--workspace", govharvest.workspace)
+    assert govharvest.export("--review", "covered") == {}

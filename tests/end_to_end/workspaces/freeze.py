@@ -21,6 +21,9 @@ def freeze(govharvest):
         place = "--workspace", govharvest.workspace
         govharvest("overrule", f"{served.url}/news/letter.pdf", "--as", "in", "--by", "Ana", *place)
         govharvest("decide", f"{served.url}/reports/silt.pdf", "--as", "rejected", "--by", "Ana", *place)
+        corrected = "--as", "accepted", "--set", "title=Reading a Harbor Chart", "--by", "Ana"
+        govharvest("decide", f"{served.url}/reports/chart-fact-sheet.pdf", *corrected, *place)
+        govharvest("decide", f"{served.url}/soundings/2025-01.pdf", "--serial", "--by", "Ana", *place)
         batch = "--format", "marc", "--batch", "First", "--verdict", "unreported"
         govharvest("export", *batch, "--output", govharvest.workspace / "first.mrc", *place)
         merged = (f"{served.url}/reports/{name}.pdf" for name in ("gauges", "breakwaters"))
