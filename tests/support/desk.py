@@ -1,6 +1,7 @@
 """A workspace's review pages on a real server, for an HTTP client and for Chromium."""
 
 import shutil
+import ssl
 import threading
 from contextlib import closing, contextmanager
 
@@ -15,13 +16,16 @@ from govharvest.workspace.folder import open_workspace
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 _OFFLINE = ["--disable-background-networking", "--disable-quic", "--disable-component-update", "--disable-sync"]
+_NO_TRUST = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # loading the authorities would slow every new client
 
 
 class Client(httpx2.Client):
     """It sends forms as a browser on one of the pages does."""
 
     def __init__(self, url):
-        super().__init__(base_url=url, headers={"Origin": url}, follow_redirects=True, trust_env=False, timeout=60)
+        super().__init__(
+            base_url=url, headers={"Origin": url}, follow_redirects=True, trust_env=False, timeout=60, verify=_NO_TRUST
+        )
         self.url = url
 
     def submit(self, path, data=None, **options):
@@ -34,16 +38,28 @@ class Client(httpx2.Client):
 
 @contextmanager
 def served(root, name="Ada"):
-    with open_workspace(root) as workspace, closing(Desk(workspace)) as desk, listen("127.0.0.1", 0) as listener:
-        server = server_of(create_app(desk, Person(name, "admin")))
+    with application(root, Person(name, "admin")) as app, running(app) as client:
+        yield client
+
+
+@contextmanager
+def application(root, admitted, exposure=None):
+    with open_workspace(root) as workspace, closing(Desk(workspace)) as desk:
+        yield create_app(desk, admitted, exposure)
+
+
+@contextmanager
+def running(app):
+    """On loopback, whatever it is exposed as."""
+    with listen("127.0.0.1", 0) as listener, Client(f"http://127.0.0.1:{listener.getsockname()[1]}") as client:
+        server = server_of(app)
         thread = threading.Thread(target=server.run, args=([listener],))
-        with Client(f"http://127.0.0.1:{listener.getsockname()[1]}") as client:
-            thread.start()
-            try:
-                yield client
-            finally:
-                server.should_exit = True
-                thread.join()
+        thread.start()
+        try:
+            yield client
+        finally:
+            server.should_exit = True
+            thread.join()
 
 
 @contextmanager

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
+from fastapi.dependencies.models import Dependant
 
-ROLES = ("reader", "cataloguer", "admin")  # each may do all that those before it may
+from govharvest.workspace.users import ROLES
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,7 +18,7 @@ class Person:
         return ROLES.index(self.role) >= ROLES.index(role)
 
 
-def _as(request: Request, role: str) -> Person:
+def acting_as(request: Request, role: str) -> Person:
     person: Person = request.state.person
     if not person.may_act_as(role):
         raise HTTPException(403, f"This needs the role {role}, and {person.name} has the role {person.role}.")
@@ -25,15 +26,21 @@ def _as(request: Request, role: str) -> Person:
 
 
 async def _reader(request: Request) -> Person:
-    return _as(request, "reader")
+    return acting_as(request, "reader")
 
 
 async def _cataloguer(request: Request) -> Person:
-    return _as(request, "cataloguer")
+    return acting_as(request, "cataloguer")
 
 
 async def _admin(request: Request) -> Person:
-    return _as(request, "admin")
+    return acting_as(request, "admin")
+
+
+def role_needed(route: Dependant) -> str:
+    """The highest that a route, or anything that it depends on, names."""
+    own = "admin" if route.call is _admin else "cataloguer" if route.call is _cataloguer else "reader"
+    return max([own, *map(role_needed, route.dependencies)], key=ROLES.index)
 
 
 Reader = Annotated[Person, Depends(_reader)]
