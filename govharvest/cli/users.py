@@ -2,6 +2,7 @@
 
 import sys
 from enum import StrEnum
+from getpass import getpass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -97,10 +98,15 @@ def _new_password() -> str:
     """It is never an argument, which other accounts and the shell's history would see."""
     from govharvest.workspace.passwords import LONGEST, SHORTEST
 
-    if sys.stdin.isatty():
-        asked = f"New password ({SHORTEST} characters or more)"
-        return str(typer.prompt(asked, hide_input=True, confirmation_prompt=True, err=True))
-    return sys.stdin.buffer.readline(8 * LONGEST).decode("utf-8-sig", "surrogateescape").rstrip("\r\n")
+    if not sys.stdin.isatty():
+        return sys.stdin.buffer.readline(8 * LONGEST).decode("utf-8-sig", "surrogateescape").rstrip("\r\n")
+    try:
+        password, again = getpass(f"New password ({SHORTEST} characters or more): "), getpass("The same again: ")
+    except EOFError:
+        raise WrongCall("No password was given, so nothing was changed.") from None
+    if password != again:
+        raise WrongCall("The two passwords differ, so nothing was changed.")
+    return password
 
 
 def _show(user: "User", as_json: bool) -> None:

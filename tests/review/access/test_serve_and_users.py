@@ -6,6 +6,7 @@ import ssl
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import httpx2
 import pytest
@@ -66,6 +67,16 @@ def test_a_faulty_call_changes_no_user(run, users, arguments, typed, cause):
     ada = users.add("Ada", "reader", PASSWORD)
     assert cause in run("users", *arguments, typed=typed, status=2).stderr
     assert users.all() == [ada]
+
+
+def test_a_terminal_is_asked_twice(root, users, monkeypatch):
+    typed = iter([PASSWORD, "four unrelated wrods", PASSWORD, PASSWORD])
+    monkeypatch.setattr(sys, "stdin", SimpleNamespace(isatty=lambda: True))
+    monkeypatch.setattr("govharvest.cli.users.getpass", lambda _: next(typed))
+    adding = "users", "add", "Ada", "--role", "admin", "--workspace", root
+    assert "differ" in InProcess(root).error(*adding, status=2)
+    InProcess(root)(*adding)
+    assert is_password_of(users.named("Ada").password_hash, PASSWORD)
 
 
 @posix_only
