@@ -62,7 +62,7 @@ class Bench(Generic[Kit]):
         for position, given in enumerate(inputs):
             if given.path:
                 agency = self.settings.identify(given.agency) if given.agency else None
-                yield LocalFile(position, given.path, local_context(given.path, given.url, agency))
+                yield LocalFile(position, given.path, local_context(given.path, given.url, agency), given.charset)
 
 
 def set_up_bench(workspace: Path | None, workers: int | None) -> Bench[Tools]:

@@ -74,6 +74,7 @@ class LocalFile:
     position: int
     path: Path
     context: Context
+    charset: str | None = None
 
     @property
     def promises_pdf(self) -> bool:
@@ -194,7 +195,7 @@ def read_local(tools: Tools, task: LocalFile) -> Document:
     if not task.path.is_file():
         raise Unreadable("it is not an ordinary file" if task.path.exists() else "there is no such file")
     try:
-        return read(task.path, tools.tesseract)
+        return read(task.path, tools.tesseract, charset=task.charset)
     except NoReader as error:
         return error.document
     except Unsupported as error:

@@ -58,6 +58,7 @@ class Input:
     url: str | None = None
     agency: str | None = None
     error: str | None = None
+    charset: str | None = None  # that a stored page was served in
 
     @property
     def label(self) -> str:

@@ -50,7 +50,7 @@ def glimpse_file(tools: Tools, task: LocalFile) -> Glimpse:
 
 def study_file(tools: Tools, task: LocalFile, *, for_report: bool, with_ocr: bool = True) -> Study:
     try:
-        document = read(task.path, tools.tesseract if with_ocr else None, whole=True)
+        document = read(task.path, tools.tesseract if with_ocr else None, charset=task.charset, whole=True)
     except NotADocument:
         if formats.identify(task.path) != "image":
             raise

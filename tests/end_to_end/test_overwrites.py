@@ -96,3 +96,5 @@ def test_a_page_is_measured_in_the_charset_that_it_was_served_in(govharvest):
             govharvest("overrule", site.url, "--as", "in", *place)
     shown = govharvest("groups", "show", site.url, *place).stdout
     assert "from 200 to 201 sentences" in shown
+    govharvest("groups", "report", site.url, "--output", "changes.html", *place)
+    assert "Él mide el canal." in (govharvest.folder / "changes.html").read_text("utf-8")

@@ -48,5 +48,5 @@ def compare_stored(workspace: Workspace, transition: Transition) -> tuple[list[I
                 raise WorkspaceUnusable(f"{url} cannot be compared, since {error}; `verify` tells more.") from error
             os.utime(path, (place * _A_WEEK,) * 2)  # where they state no order, that of the files' times holds
             name = unquote(urlsplit(url).path).rstrip("/").rpartition("/")[2] or "home page"
-            inputs.append(Input({"file": f"{name} ({side})"}, path, url=url))
+            inputs.append(Input({"file": f"{name} ({side})"}, path, url=url, charset=content.charset or None))
         return inputs, compare_files(bench_of(workspace, None), inputs, for_report=True)
