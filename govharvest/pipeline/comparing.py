@@ -14,6 +14,8 @@ from govharvest.pipeline.profiling import Glimpse, Study, glimpse_file, study_fi
 from grouping.integrity.model import Step
 from grouping.integrity.steps import check_step
 from grouping.similarity.corpus import Corpus, Similarity
+from grouping.similarity.figures import Refiguring, refiguring
+from grouping.similarity.passages import Rewording, rewording
 from grouping.versions.families import Place, families
 
 
@@ -37,6 +39,17 @@ class Compared:
         return self.place.version.sha256
 
 
+@dataclass(frozen=True, slots=True)
+class Changes:
+    old: Compared
+    new: Compared
+    is_reversed: bool  # they were given the other way round
+    similarity: Similarity
+    step: Step
+    words: Rewording
+    images: Refiguring | None  # None if they are not read in the format of either
+
+
 def compare_files(
     bench: Bench[Tools], inputs: Sequence[Input], *, study_all: bool = False, for_report: bool = False
 ) -> list[Compared | Failure]:
@@ -56,6 +69,17 @@ def compare_files(
         if each.previous:
             each.integrity = step_between(each.previous, each, announced=each.place.announced)
     return [glimpse if isinstance(glimpse, Failure) else found[position] for position, glimpse in enumerate(glimpses)]
+
+
+def changes_between(first: Compared, second: Compared) -> Changes:
+    """Both must have been studied for a report. The first is taken as the earlier, unless they say otherwise."""
+    is_reversed = first.previous is second and first.place.announced
+    old, new = (second, first) if is_reversed else (first, second)
+    step = step_between(old, new, announced=new.previous is old and new.place.announced)
+    assert old.study and new.study and old.study.text and new.study.text and new.similarity and step
+    are_read = all(each.profile.measures.image_count is not None for each in (old.study, new.study))
+    images = refiguring(old.study.images, new.study.images) if are_read else None
+    return Changes(old, new, is_reversed, new.similarity, step, rewording(old.study.text, new.study.text), images)
 
 
 def step_between(before: Compared, after: Compared, *, announced: bool) -> Step | None:

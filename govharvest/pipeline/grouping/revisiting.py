@@ -1,8 +1,9 @@
-"""Setting the two stored files of a step between versions side by side."""
+"""Setting stored versions side by side."""
 
 import os
-from contextlib import ExitStack
-from urllib.parse import unquote, urlsplit
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import NamedTuple
 
 from engine.errors import TryAgain
 from engine.runner import Failure
@@ -12,13 +13,21 @@ from govharvest.pipeline.comparing import Compared, compare_files
 from govharvest.pipeline.examining import stored_file
 from govharvest.pipeline.grouping.checking import contents_of
 from govharvest.pipeline.inputs import Input
+from govharvest.pipeline.names import file_name
 from govharvest.pipeline.scoping.finding import PUBLICATION_ID, keys_for
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.lineages import Transition
 from govharvest.workspace.publications import Publication
+from govharvest.workspace.results import Content
 from grouping.versions.relations import EARLIER_VERSION
 
 _A_WEEK = 7 * 86_400
+
+
+class Stored(NamedTuple):
+    label: str
+    url: str
+    content: Content
 
 
 def chosen_transition(publication: Publication, given: str, number: int | None) -> Transition:
@@ -39,14 +48,31 @@ def chosen_transition(publication: Publication, given: str, number: int | None) 
 
 def compare_stored(workspace: Workspace, transition: Transition) -> tuple[list[Input], list[Compared | Failure]]:
     sides = ("earlier", transition.earlier_url), ("later", transition.url)
-    inputs = []
-    with ExitStack() as unpacked, workspace.database.reading() as connection:
-        for place, ((side, url), content) in enumerate(zip(sides, contents_of(connection, transition), strict=True), 1):
-            try:
-                path = unpacked.enter_context(stored_file(workspace.archives, content))
-            except TryAgain as error:
-                raise WorkspaceUnusable(f"{url} cannot be compared, since {error}; `verify` tells more.") from error
-            os.utime(path, (place * _A_WEEK,) * 2)  # where they state no order, that of the files' times holds
-            name = unquote(urlsplit(url).path).rstrip("/").rpartition("/")[2] or "home page"
-            inputs.append(Input({"file": f"{name} ({side})"}, path, url=url, charset=content.charset or None))
+    with workspace.database.reading() as connection:
+        contents = contents_of(connection, transition)
+    stored = [Stored(f"{name_at(url)} ({side})", url, each) for (side, url), each in zip(sides, contents, strict=True)]
+    with unpacked(workspace, stored) as inputs:
+        for each in inputs:
+            if each.error:
+                raise WorkspaceUnusable(f"{each.url} cannot be compared, since {each.error}; `verify` tells more.")
         return inputs, compare_files(bench_of(workspace, None), inputs, for_report=True)
+
+
+def name_at(url: str) -> str:
+    return file_name(url) or "home page"
+
+
+@contextmanager
+def unpacked(workspace: Workspace, stored: Sequence[Stored]) -> Iterator[list[Input]]:
+    """Give the earliest first. One whose copy is damaged has an `error` in place of a path."""
+    inputs = []
+    with ExitStack() as kept:
+        for place, (label, url, content) in enumerate(stored, 1):
+            try:
+                path = kept.enter_context(stored_file(workspace.archives, content))
+            except TryAgain as error:
+                inputs.append(Input({"file": label}, url=url, error=str(error)))
+                continue
+            os.utime(path, (place * _A_WEEK,) * 2)  # where they state no order, that of the files' times holds
+            inputs.append(Input({"file": label}, path, url=url, charset=content.charset or None))
+        yield inputs

@@ -1,15 +1,16 @@
 """The parts of the page that show the words and the images that changed."""
 
 import base64
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-from engine.reading.visuals.model import Placement
+from engine.reading.visuals.model import Placement, Raster
 from engine.running_text import RunningText
 from govharvest.reports.comparisons.markup import Markup, tag
 from grouping.similarity.figures import Refiguring
 from grouping.similarity.passages import Passage, Piece, Rewording
 
-_MOST_PASSAGES, _MOST_FIGURES, _MOST_HEADS = 5000, 300, 20
+Source = Callable[[Raster], str]  # the address of its thumbnail
+MOST_PASSAGES, _MOST_FIGURES, _MOST_HEADS = 5000, 300, 20
 _WORDS_OPEN = 250  # of a long removal or addition; the rest is folded away
 _WORDS_OF_A_MOVE = 8
 
@@ -22,25 +23,32 @@ def changed_words(found: Rewording, old: RunningText, new: RunningText) -> Itera
         yield tag("p", "No word was removed or added.")
     if found.moved:
         yield tag("p", f"{found.moved:,} words only changed their place, as footnotes do when pages break elsewhere.")
-    for passage in found.passages[:_MOST_PASSAGES]:
+    for passage in found.passages[:MOST_PASSAGES]:
         yield tag("h3", _where(passage))
         yield tag("div", *(each for piece in passage.pieces for each in _piece(piece)), class_="passage")
-    yield from _rest(len(found.passages) - _MOST_PASSAGES, "passages")
+    yield from _rest(len(found.passages) - MOST_PASSAGES, "passages")
     yield from _heads(old.heads, new.heads)
 
 
-def changed_images(found: Refiguring) -> Iterator[Markup]:
+def embedded(raster: Raster) -> str:
+    return "data:image/jpeg;base64," + base64.b64encode(raster.thumbnail).decode()
+
+
+def changed_images(found: Refiguring, source: Source) -> Iterator[Markup]:
     counts = f"{len(found.removed):,} removed, {len(found.added):,} added, {len(found.changed):,} changed"
     yield tag("p", f"{counts}, and {found.unchanged:,} with no visible change.")
     for heading, side, images in (("Removed", "A", found.removed), ("Added", "B", found.added)):
         if images:
             yield tag("h3", heading)
-            yield tag("div", *(_figure(each, heading, side) for each in images[:_MOST_FIGURES]), class_="figures")
+            figures = (_figure(each, heading, side, source) for each in images[:_MOST_FIGURES])
+            yield tag("div", *figures, class_="figures")
             yield from _rest(len(images) - _MOST_FIGURES, "images")
     if found.changed:
         yield tag("h3", "Changed")
         for was, now in found.changed[:_MOST_FIGURES]:
-            yield tag("div", _figure(was, "Former", "A"), _figure(now, "Changed", "B"), class_="figures")
+            yield tag(
+                "div", _figure(was, "Former", "A", source), _figure(now, "Changed", "B", source), class_="figures"
+            )
         yield from _rest(len(found.changed) - _MOST_FIGURES, "images")
 
 
@@ -78,11 +86,10 @@ def _heads(old: Sequence[str], new: Sequence[str]) -> Iterator[Markup]:
         yield heads
 
 
-def _figure(image: Placement, fate: str, side: str) -> Markup:
+def _figure(image: Placement, fate: str, side: str, source: Source) -> Markup:
     where = f"{side}, page {image.page}" if image.page else side
-    source = "data:image/jpeg;base64," + base64.b64encode(image.raster.thumbnail).decode()
     caption = tag("figcaption", f"{where}; {image.raster.width:,} × {image.raster.height:,} pixels")
-    return tag("figure", tag("img", src=source, alt=f"{fate} image in {where}"), caption)
+    return tag("figure", tag("img", src=source(image.raster), alt=f"{fate} image in {where}"), caption)
 
 
 def _rest(count: int, noun: str) -> Iterator[Markup]:

@@ -16,6 +16,10 @@ _EMPTY = ("img", "meta")
 class Markup(str):
     """What needs no more escaping."""
 
+    def __html__(self) -> str:
+        """By this a template knows it."""
+        return self
+
 
 def tag(element: str, /, *content: str, **attributes: str) -> Markup:
     """`class_` stands for `class`, and `aria_label` for `aria-label`."""

@@ -1,49 +1,49 @@
-"""The page of `compare A B --report`."""
+"""The page of `compare A B --report`, and its parts, which the review pages show too."""
 
 from collections.abc import Iterator
 from pathlib import PurePath
 
-from govharvest.pipeline.comparing import Compared, step_between
+from govharvest.pipeline.comparing import Changes, Compared, changes_between
 from govharvest.pipeline.profiling import Study
-from govharvest.reports.comparisons.changes import changed_images, changed_words
+from govharvest.reports.comparisons.changes import Source, changed_images, changed_words, embedded
 from govharvest.reports.comparisons.markup import Markup, table, tag, whole_page
-from grouping.integrity.model import Check, Step
+from grouping.integrity.model import Check
 from grouping.similarity.corpus import Similarity
-from grouping.similarity.figures import refiguring
-from grouping.similarity.passages import rewording
 
 
 def comparison_page(first: Compared, second: Compared) -> bytes:
-    """Both must have been studied for a report. The first is taken as the earlier, unless they say otherwise."""
-    is_reversed = first.previous is second and first.place.announced
-    old, new = (second, first) if is_reversed else (first, second)
-    step = step_between(old, new, announced=new.previous is old and new.place.announced)
-    assert old.study and new.study and old.study.text and new.study.text and new.similarity and step
-    words, images = rewording(old.study.text, new.study.text), refiguring(old.study.images, new.study.images)
-    are_read = all(each.profile.measures.image_count is not None for each in (old.study, new.study))
-    sections = {
-        "Files": [_files(old, new)],
-        "Similarity": [_similarity(new.similarity)],
-        "Integrity tests": [table(("Test", "Result", "Figures"), map(_test, step.tests))],
-        "Images": changed_images(images) if are_read else [tag("p", "Images are not read in the format of A or B.")],
-        "Words": [
-            *_cautions("A", old.study),
-            *_cautions("B", new.study),
-            *changed_words(words, old.study.text, new.study.text),
-        ],
+    changes = changes_between(first, second)
+    parts = sections(changes, embedded)
+    title = f"Changes from {PurePath(changes.old.given.label).name} to {PurePath(changes.new.given.label).name}"
+    content = [tag("h1", title), tag("p", summary(changes)), finding(changes)]
+    links = (tag("li", tag("a", name, href=f"#{_anchor(name)}")) for name in parts)
+    content.append(tag("nav", tag("ul", *links), aria_label="Sections"))
+    for name, section in parts.items():
+        content += tag("h2", name, id=_anchor(name)), *section
+    return whole_page(title, content)
+
+
+def sections(changes: Changes, source: Source) -> dict[str, list[Markup]]:
+    old, new, images = changes.old.study, changes.new.study, changes.images
+    assert old and new and old.text and new.text
+    not_read = [tag("p", "Images are not read in the format of A or B.")]
+    return {
+        "Files": [_files(changes.old, changes.new)],
+        "Similarity": [_similarity(changes.similarity)],
+        "Integrity tests": [table(("Test", "Result", "Figures"), map(_test, changes.step.tests))],
+        "Images": list(changed_images(images, source)) if images else not_read,
+        "Words": [*_cautions("A", old), *_cautions("B", new), *changed_words(changes.words, old.text, new.text)],
     }
-    summary = f"Similarity {percent(new.similarity.total)}. Words: {words.removed:,} removed, {words.added:,} added."
-    if are_read:
-        summary += (
+
+
+def summary(changes: Changes) -> str:
+    words, images = changes.words, changes.images
+    said = f"Similarity {percent(changes.similarity.total)}. Words: {words.removed:,} removed, {words.added:,} added."
+    if images:
+        said += (
             f" Images: {len(images.removed):,} removed, {len(images.added):,} added, {len(images.changed):,} changed."
         )
-    title = f"Changes from {PurePath(old.given.label).name} to {PurePath(new.given.label).name}"
-    content = [tag("h1", title), tag("p", summary), _finding(old, new, step, is_reversed)]
-    links = (tag("li", tag("a", name, href=f"#{_anchor(name)}")) for name in sections)
-    content.append(tag("nav", tag("ul", *links), aria_label="Sections"))
-    for name, parts in sections.items():
-        content += tag("h2", name, id=_anchor(name)), *parts
-    return whole_page(title, content)
+    return said
 
 
 def percent(share: float) -> str:
@@ -55,7 +55,8 @@ def _anchor(name: str) -> str:
     return name.split()[0].lower()
 
 
-def _finding(old: Compared, new: Compared, step: Step, is_reversed: bool) -> Markup:
+def finding(changes: Changes) -> Markup:
+    old, new, step = changes.old, changes.new, changes.step
     notes = [tag("p", f"{side}: {note}") for side, each in (("A", old), ("B", new)) for note in each.notes]
     if old.sha256 == new.sha256:
         return tag("div", tag("p", tag("strong", "The files have the same bytes.")), *notes, class_="finding")
@@ -66,7 +67,7 @@ def _finding(old: Compared, new: Compared, step: Step, is_reversed: bool) -> Mar
         )
         return tag("div", verdict, *reasons, *notes, class_="finding")
     verdict = tag("p", tag("strong", "This step is suspicious." if reasons else "Nothing in this step is suspicious."))
-    parts = verdict, *reasons, tag("p", *_kinship(old, new, is_reversed)), *notes
+    parts = verdict, *reasons, tag("p", *_kinship(old, new, changes.is_reversed)), *notes
     return tag("div", *parts, class_="finding flagged" if reasons else "finding")
 
 

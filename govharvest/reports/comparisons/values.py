@@ -1,11 +1,14 @@
-"""A line of `compare --json`."""
+"""A line of `compare --json`, and the changes between two files."""
 
 from itertools import islice
 
-from govharvest.pipeline.comparing import Compared
+from engine.reading.visuals.model import Placement
+from govharvest.pipeline.comparing import Changes, Compared
+from govharvest.reports.comparisons.changes import MOST_PASSAGES
 from govharvest.reports.groups import integrity
 from govharvest.reports.values import Json
 from grouping.similarity.corpus import Similarity
+from grouping.similarity.passages import Passage
 from grouping.similarity.profiles import Profile
 
 
@@ -39,3 +42,36 @@ def frequencies(profile: Profile, top: int) -> Json:
         kind: [{"value": value, "count": count} for value, count in islice(table.items(), top or None)]
         for kind, table in tables.items()
     }
+
+
+def differences(changes: Changes) -> Json:
+    words, images = changes.words, changes.images
+    return {
+        "earlier": _side(changes.old),
+        "later": _side(changes.new),
+        "similarity": similarity(changes.similarity),
+        "integrity": integrity(changes.step),
+        "words": {"removed": words.removed, "added": words.added, "moved": words.moved},
+        "passages": list(map(_passage, words.passages[:MOST_PASSAGES])),
+        "passages_left_out": len(words.passages[MOST_PASSAGES:]),
+        "images": images
+        and {
+            "removed": list(map(_image, images.removed)),
+            "added": list(map(_image, images.added)),
+            "changed": [{"earlier": _image(was), "later": _image(now)} for was, now in images.changed],
+            "unchanged": images.unchanged,
+        },
+    }
+
+
+def _side(each: Compared) -> Json:
+    return {"url": each.given.url, "sha256": each.sha256, "version": each.place.version.statement, "notes": each.notes}
+
+
+def _passage(passage: Passage) -> Json:
+    pieces = [{"fate": each.fate, "text": each.text} for each in passage.pieces]
+    return {"earlier_pages": list(passage.old_pages), "later_pages": list(passage.new_pages), "pieces": pieces}
+
+
+def _image(image: Placement) -> Json:
+    return {"page": image.page, "width": image.raster.width, "height": image.raster.height}
