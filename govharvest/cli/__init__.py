@@ -30,6 +30,7 @@ from govharvest.cli import (
     serving,
     templates,
     training,
+    users,
     verifying,
     web_archives,
 )
@@ -73,6 +74,7 @@ app.add_typer(catalog.app, name="catalog")
 app.add_typer(rules.app, name="rules")
 app.add_typer(audit.app, name="audit")
 app.add_typer(templates.app, name="templates")
+app.add_typer(users.app, name="users")
 
 
 def _print_version(wanted: bool) -> None:
