@@ -27,6 +27,10 @@ def read_typed(path: Path) -> str:
 
 def read_sheet(path: Path, most_bytes: int) -> bytes:
     data = read_within(path, most_bytes)
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise FaultyFile(f"{path} is a workbook or an archive; save it as CSV.")
+    check_is_no_workbook(data, str(path))
     return data
+
+
+def check_is_no_workbook(data: bytes, name: str) -> None:
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise FaultyFile(f"{name} is a workbook or an archive; save it as CSV.")

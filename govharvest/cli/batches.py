@@ -1,7 +1,6 @@
 """`batches`, and the part of `export` that makes one."""
 
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -74,17 +73,12 @@ def get(
     output: OutputOption = None,
 ) -> None:
     """Write a batch again, unchanged, or its records as they were then in another format."""
-    from govharvest.reports.batching import find
-    from govharvest.reports.layouts import Layout
-    from govharvest.reports.orders import layout_of
+    from govharvest.reports.batching import find, layout_for
     from govharvest.workspace.folder import open_workspace
 
     with open_workspace(workspace) as opened:
         batch = find(opened, name)
-        layout = layout_of(batch.options)
-        layout = Layout(form.value) if form and form != layout.format else layout
-        marc8 = encoding is Encoding.marc8 if encoding else layout.marc8
-        layout = replace(layout, marc8=marc8, split=split or layout.split)
+        layout = layout_for(batch, form and form.value, encoding is Encoding.marc8 if encoding else None, split)
         check_destination(output, layout, opened)
         _give(opened, batch, layout, output)
 
@@ -92,15 +86,11 @@ def get(
 @app.command()
 def withdraw(name: Name, workspace: WorkspaceOption, by: ByOption = None, as_json: JsonOption = False) -> None:
     """Take back a batch that was never sent, so that its publications and its name are free again."""
-    from govharvest.reports.batching import find
-    from govharvest.workspace import batches
+    from govharvest.reports import batching
     from govharvest.workspace.folder import open_workspace
 
     with open_workspace(workspace) as opened:
-        batch = find(opened, name)
-        with opened.database.writing() as connection:
-            batches.withdraw(connection, batch.id, who(by))
-        _show_batch(find(opened, name), as_json)
+        _show_batch(batching.withdraw(opened, batching.find(opened, name), who(by)), as_json)
 
 
 def export_batch(workspace: "Workspace", name: str, order: "Order", output: Path | None) -> None:

@@ -8,24 +8,15 @@ from typing import TYPE_CHECKING
 from govharvest.cli.options import check_writable
 from govharvest.cli.printing import counted, warn
 from govharvest.errors import WrongCall
+from govharvest.reports.layouts import EXTENSIONS, Layout
 from govharvest.workspace.saving import replacing
 
 if TYPE_CHECKING:
     from govharvest.reports.export import Part
-    from govharvest.reports.layouts import Layout
     from govharvest.workspace.folder import Workspace
 
-_FORMATS = {
-    ".csv": ("csv", "gpo"),
-    ".xlsx": ("xlsx", "gpo-xlsx"),
-    ".jsonl": ("jsonl",),
-    ".mrc": ("marc",),
-    ".mrk": ("mrk",),
-    ".xml": ("marcxml",),
-}
 
-
-def check_destination(output: Path | None, layout: "Layout", workspace: "Workspace") -> None:
+def check_destination(output: Path | None, layout: Layout, workspace: "Workspace") -> None:
     check_writable(output, workspace)
     check_extension(output, layout.format)
     if layout.split and (output is None or (output.exists() and not output.is_file())):
@@ -34,7 +25,7 @@ def check_destination(output: Path | None, layout: "Layout", workspace: "Workspa
 
 def check_extension(output: Path | None, format: str) -> None:
     """Only one that promises another format is worth a word."""
-    if output and (promised := _FORMATS.get(output.suffix.lower())) and format not in promised:
+    if output and output.suffix.lower() in set(EXTENSIONS.values()) - {EXTENSIONS[format]}:
         warn(f"{output} is written as {format}, which its name belies; a program may refuse to open it.")
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-_MOST_IN_A_NAME = 80
+from govharvest.errors import WrongCall
 
 
 class Format(StrEnum):
@@ -62,10 +62,12 @@ def _day(given: str) -> date:
 
 
 def tidy_batch_name(name: str | None) -> str | None:
-    tidied = name and " ".join(name.split())
-    if tidied is not None and not (0 < len(tidied) <= _MOST_IN_A_NAME and tidied.isprintable()):
-        raise typer.BadParameter(f"a batch's name is one line of up to {_MOST_IN_A_NAME} characters")
-    return tidied
+    from govharvest.reports.batching import checked_name
+
+    try:
+        return None if name is None else checked_name(name)
+    except WrongCall as error:
+        raise typer.BadParameter(str(error)) from None
 
 
 EncodingOption = Annotated[

@@ -60,6 +60,7 @@ def export(
     output: OutputOption = None,
 ) -> None:
     """Write the candidates: what is unreported, tangible, possible or unchecked, and no one has turned down."""
+    from govharvest.reports.cautions import before_export
     from govharvest.reports.entries import Selection
     from govharvest.reports.layouts import Layout
     from govharvest.reports.orders import Order
@@ -70,25 +71,8 @@ def export(
     order = Order(layout, selection, agency, against or (), id_field, local_field or (), no_local_settings)
     with open_workspace(workspace) as opened:
         check_destination(output, layout, opened)
-        warn(*_cautions(opened, order))
+        warn(*before_export(opened, order))
         export_batch(opened, batch, order, output) if batch else _export(opened, order, output)
-
-
-def _cautions(workspace: "Workspace", order: "Order") -> Iterator[str]:
-    from govharvest.pipeline.catalogs import loaded_catalogs, open_catalogs
-    from govharvest.reports import cautions
-    from govharvest.workspace.settings import GPO_CATALOG
-
-    yield from cautions.unfinished_crawls(workspace, workspace.agencies(order.agency))
-    yield from cautions.missing_catalog(workspace)
-    with open_catalogs(workspace, order.against) as catalogs:
-        yield from cautions.stale_catalogs(workspace, catalogs)
-    yield from cautions.missing_archives(workspace)
-    if order.layout.is_for_gpo and catalogs and GPO_CATALOG not in loaded_catalogs(workspace):
-        used = " and ".join(each.name for each in catalogs)
-        yield (
-            f'No catalog is named "{GPO_CATALOG}", so {used} stands in for it; what that lacks may still be in the CGP.'
-        )
 
 
 def _export(workspace: "Workspace", order: "Order", output: Path | None) -> None:

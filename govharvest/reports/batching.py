@@ -16,7 +16,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from pymarc import Field, Indicators, Record, Subfield
 
-from govharvest.errors import WrongCall
+from govharvest.errors import NotFound, WrongCall
 from govharvest.reports.entries import Entry
 from govharvest.reports.export import Item, Part, parts
 from govharvest.reports.layouts import Layout
@@ -27,6 +27,14 @@ from govharvest.workspace.folder import Workspace
 from govharvest.workspace.reviews import Seen
 
 _ITEMS = "items.jsonl"  # the package's other members are the files that were given out
+_MOST_IN_A_NAME = 80
+
+
+def checked_name(given: str) -> str:
+    name = " ".join(given.split())
+    if not (0 < len(name) <= _MOST_IN_A_NAME and name.isprintable()):
+        raise WrongCall(f"A batch's name is one line of up to {_MOST_IN_A_NAME} characters.")
+    return name
 
 
 def obtain(workspace: Workspace, name: str, order: Order, by: str) -> tuple[Batch | None, bool]:
@@ -50,6 +58,30 @@ def find(workspace: Workspace, name: str) -> Batch:
         if found := batches.named(connection, name):
             return found
     raise WrongCall(f'{workspace.root} has no batch "{name}"; `batches list` shows those that it has.')
+
+
+def by_id(workspace: Workspace, batch_id: int) -> Batch:
+    if found := next((each for each in latest_first(workspace) if each.id == batch_id), None):
+        return found
+    raise NotFound(f"There is no batch {batch_id} in this workspace.")
+
+
+def latest_first(workspace: Workspace) -> list[Batch]:
+    with workspace.database.reading() as connection:
+        return batches.all_batches(connection)[::-1]
+
+
+def withdraw(workspace: Workspace, batch: Batch, by: str) -> Batch:
+    with workspace.database.writing() as connection:
+        batches.withdraw(connection, batch.id, by)
+    return by_id(workspace, batch.id)
+
+
+def layout_for(batch: Batch, format: str | None, marc8: bool | None, split: int | None = None) -> Layout:
+    """Its own, but for what is asked. Another format starts afresh."""
+    own = layout_of(batch.options)
+    layout = Layout(format) if format and format != own.format else own
+    return replace(layout, marc8=layout.marc8 if marc8 is None else marc8, split=split or layout.split)
 
 
 @contextmanager

@@ -4,16 +4,30 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 
 from catalog_match.catalog import Catalog
-from govharvest.pipeline.catalogs import open_catalogs
+from govharvest.pipeline.catalogs import loaded_catalogs, open_catalogs
 from govharvest.pipeline.surveying.owners import harvested_owner
+from govharvest.reports.orders import Order
 from govharvest.workspace import harvests, settings
 from govharvest.workspace.agencies import StoredAgency
 from govharvest.workspace.folder import Workspace
-from govharvest.workspace.settings import MAIN_CATALOG
+from govharvest.workspace.settings import GPO_CATALOG, MAIN_CATALOG
 
 # A catalog barely covers an agency if it has fewer records of it than both of these.
 _LEAST_RECORDS = 500
 _LEAST_FOR_EACH_PUBLICATION = 0.1
+
+
+def before_export(workspace: Workspace, order: Order) -> Iterator[str]:
+    yield from unfinished_crawls(workspace, workspace.agencies(order.agency))
+    yield from missing_catalog(workspace)
+    with open_catalogs(workspace, order.against) as catalogs:
+        yield from stale_catalogs(workspace, catalogs)
+    yield from missing_archives(workspace)
+    if order.layout.is_for_gpo and catalogs and GPO_CATALOG not in loaded_catalogs(workspace):
+        used = " and ".join(each.name for each in catalogs)
+        yield (
+            f'No catalog is named "{GPO_CATALOG}", so {used} stands in for it; what that lacks may still be in the CGP.'
+        )
 
 
 def missing_catalog(workspace: Workspace) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """What has happened to a batch's publications since it was made."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 
 from sqlalchemy import Connection
 
@@ -18,16 +19,15 @@ from govharvest.workspace.settings import GPO_CATALOG
 from govharvest.workspace.twins import Twins
 
 
-def fates(workspace: Workspace, batch: Batch) -> Iterator[Json]:
+def fates(workspace: Workspace, batch: Batch, positions: range | None = None) -> Iterator[Json]:
     """A line for each publication. It is looked up in the catalogs that the batch was chosen against."""
     against = batch.options.get("against") or ([GPO_CATALOG] if batch.recipient == GPO else [])
     against = [name for name in loaded_catalogs(workspace) if name in against]
     names = {each.id: each.real_name for each in workspace.agencies()}
     with open_matcher(workspace, against) as matcher, workspace.database.reading() as connection:
-        decided = {key: each for agency_id in names for key, each in reviews.of_agency(connection, agency_id).items()}
-        twins = {agency_id: Twins(connection, agency_id) for agency_id in names}
-        for sent, stored, agency_id in batches.then_and_now(connection, batch.id):
-            now, review = matcher.current(stored, names[agency_id]), decided.get(stored.id)
+        twins = cache(partial(Twins, connection))
+        for sent, stored, agency_id in batches.then_and_now(connection, batch.id, positions or range(batch.size)):
+            now, review = matcher.current(stored, names[agency_id]), reviews.on(connection, stored.id)
             yield {
                 "batch": batch.name,
                 "id": sent.id,
@@ -40,7 +40,7 @@ def fates(workspace: Workspace, batch: Batch) -> Iterator[Json]:
                 "since": [
                     *_in_the_catalog(sent, now),
                     *_by_a_person(review, batch),
-                    *_on_the_site(sent, now, twins[agency_id], connection, agency_id),
+                    *_on_the_site(sent, now, twins(agency_id), connection, agency_id),
                 ],
             }
 

@@ -99,10 +99,11 @@ def withdraw(connection: Connection, batch_id: int, by: str) -> None:
     connection.execute(update(batch).where(batch.c.id == batch_id, _STANDS).values(withdrawn))
 
 
-def then_and_now(connection: Connection, batch_id: int) -> Iterator[tuple[Seen, Publication, int]]:
+def then_and_now(connection: Connection, batch_id: int, positions: range) -> Iterator[tuple[Seen, Publication, int]]:
     """Each of its publications as it was sent and as it is stored now, with its agency's id."""
     query = select(batch_entry.c.seen, PRESENT_ID, publication.c.agency_id).join_from(batch_entry, publication)
-    query = query.where(batch_entry.c.batch_id == batch_id).order_by(batch_entry.c.position)
+    wanted = batch_entry.c.position.between(positions.start, positions.stop - 1)
+    query = query.where(batch_entry.c.batch_id == batch_id, wanted).order_by(batch_entry.c.position)
     for rows in connection.execute(query).partitions(_AT_A_TIME):
         now = {each.id: each for each in selected(connection, publication.c.id.in_(row[1] for row in rows))}
         yield from ((from_plain(Seen, seen), now[present_id], agency_id) for seen, present_id, agency_id in rows)

@@ -17,12 +17,19 @@ from govharvest.workspace.examples import Specimen
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.labels import Label
 from govharvest.workspace.settings import AgencySettings
+from govharvest.workspace.shelves import place_of
 
 
 @dataclass(frozen=True, slots=True)
 class Recorded:
     specimen: Specimen
     is_new: bool  # false if the same decision stood already
+
+
+@dataclass(frozen=True, slots=True)
+class Committed:
+    recorded: list[Recorded]
+    concerned: list[StoredAgency]  # for `apply_decision`
 
 
 def overrule(
@@ -44,11 +51,28 @@ def overrule(
 
 def decide(workspace: Workspace, decisions: Iterable[tuple[Specimen, Label]], progress: Progress) -> list[Recorded]:
     """They are committed first, so that nothing that goes wrong afterwards can lose them."""
+    made = commit(workspace, decisions)
+    apply_decision(workspace, made.concerned, progress)
+    return made.recorded
+
+
+def commit(workspace: Workspace, decisions: Iterable[tuple[Specimen, Label]]) -> Committed:
     with workspace.database.writing() as connection:
         recorded = [_record(connection, specimen, label) for specimen, label in decisions]
         concerned = addresses.agencies_holding(connection, [each.specimen for each in recorded])
-    apply_decision(workspace, [agency for agency in workspace.agencies() if agency.id in concerned], progress)
-    return recorded
+    return Committed(recorded, [agency for agency in workspace.agencies() if agency.id in concerned])
+
+
+def specimens_of(workspace: Workspace, file_ids: Iterable[int]) -> list[Specimen]:
+    specimens = []
+    with workspace.database.reading() as connection:
+        finder = Finder(connection, workspace.agencies(), workspace.settings)
+        for place in (place_of(connection, each) for each in dict.fromkeys(file_ids)):
+            file = addresses.find(connection, place.agency_id, place.key)
+            if not (file and file.sha256 and file.rules_say):
+                raise WrongCall(f"{place.key} has not been read and assessed, so nothing was recorded.")
+            specimens.append(finder.specimen(file))
+    return specimens
 
 
 def _record(connection: Connection, specimen: Specimen, label: Label) -> Recorded:
