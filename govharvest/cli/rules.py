@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from govharvest.cli import regression
+from govharvest.cli import regression, rule_versions
 from govharvest.cli.documents import SettingsOption
 from govharvest.cli.opening import examiner_of, opened_with
 from govharvest.cli.options import (
@@ -22,11 +22,14 @@ from govharvest.cli.options import (
 from govharvest.cli.printing import command, counted, print_json, say, warn
 from govharvest.errors import WrongCall
 
-app = typer.Typer(help="List, test, compare and learn scope rules.", no_args_is_help=True, rich_markup_mode=None)
+app = typer.Typer(help="List, test, compare, learn and save scope rules.", no_args_is_help=True, rich_markup_mode=None)
 app.command("import")(regression.import_list)
 app.command("labels")(regression.list_labels)
 app.command()(regression.test)
 app.command()(regression.accept)
+app.command()(rule_versions.save)
+app.command()(rule_versions.history)
+app.command()(rule_versions.restore)
 _SIDE = "A rule file, 'current' (the workspace's rules) or 'shipped'."
 
 

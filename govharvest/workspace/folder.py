@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -19,6 +19,7 @@ RESOURCES_NAME = "metadata"
 LABELLED_NAME = "labelled"
 CATALOGS_NAME = "catalogs"
 QUEUE_NAME = "queue.sqlite"
+RULE_VERSIONS_NAME = "rule-versions"
 
 
 @dataclass
@@ -60,6 +61,10 @@ class Workspace:
         return [self.path_of(name) for name in self.settings.scope.rules]
 
     @property
+    def rule_versions(self) -> Path:
+        return self.root / RULE_VERSIONS_NAME
+
+    @property
     def grouping_rule_files(self) -> list[Path]:
         return [self.path_of(name) for name in self.settings.grouping.rules]
 
@@ -67,11 +72,9 @@ class Workspace:
         """Whether writing to this path would destroy some of the workspace."""
         catalogs = map(self.catalog_path, self.catalog_names)
         rule_files = *self.rule_files, *self.grouping_rule_files
-        path, own = (
-            path.resolve(),
-            (self.database.path, self.root / QUEUE_NAME, *catalogs, self.settings_path, *rule_files),
-        )
-        copies = self.archives, self.labelled
+        path = path.resolve()
+        own = self.database.path, self.root / QUEUE_NAME, *catalogs, self.settings_path, *rule_files
+        copies = self.archives, self.labelled, self.rule_versions
         return path in (each.resolve() for each in own) or any(path.is_relative_to(each.resolve()) for each in copies)
 
     def agencies(self, name: str | None = None) -> list[StoredAgency]:
@@ -91,6 +94,21 @@ class Workspace:
         with _lock(self.root, "setup"):
             if settings_file.read_settings(self.settings_path).agency(agency.name) is None:
                 settings_file.add_agency(self.settings_path, agency)
+
+    def name_rule_file(self, name: str) -> None:
+        with _lock(self.root, "setup"):
+            settings_file.add_rule_file(self.settings_path, name)
+        self._reread_rule_names()
+
+    @contextmanager
+    def changing_rules(self) -> Iterator[None]:
+        """One change at a time, and each sees the files that the one before it named."""
+        with _lock(self.root, "rules"):
+            self._reread_rule_names()
+            yield
+
+    def _reread_rule_names(self) -> None:
+        self.settings = replace(self.settings, scope=settings_file.read_settings(self.settings_path).scope)
 
     @contextmanager
     def working_on(self, agency_id: int, name: str) -> Iterator[None]:

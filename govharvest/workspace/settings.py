@@ -4,6 +4,7 @@ import dataclasses
 import difflib
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
@@ -168,6 +169,23 @@ def add_agency(path: Path, agency: AgencySettings) -> None:
         document[key].append(entry)
     with replacing(path) as out:
         out.write(document.as_string().encode())
+
+
+def add_rule_file(path: Path, name: str) -> None:
+    """As the last under [scope]. The rest of the file, with its comments, stays as it is."""
+    document = _parse(path) if path.exists() else tomlkit.document()
+    scope = document.setdefault(_as_spelled("scope", document), tomlkit.table())
+    key = _as_spelled("rules", scope)
+    if isinstance(named := scope.get(key), list):
+        named.append(name)
+    else:
+        scope[key] = [named, name] if named else [name]
+    with replacing(path) as out:
+        out.write(document.as_string().encode())
+
+
+def _as_spelled(name: str, keys: Iterable[str]) -> str:
+    return next((key for key in keys if key.lower() == name), name)
 
 
 def catalog_name(given: str) -> str:

@@ -1,6 +1,6 @@
 """Two rule sets on all that a workspace has read: which documents flip."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from govharvest.workspace.folder import Workspace
 from govharvest.workspace.results import Case, Judged
 from scope_rules.decision import Decision
 from scope_rules.loading import load_rules
+from scope_rules.subject import Subject
 
 CURRENT, SHIPPED, APPLIED = _NAMED = "current", "shipped", "applied"
 
@@ -27,6 +28,18 @@ class Flip:
     old: Decision
     new: Decision
     label: str | None
+    title: str | None
+    file_id: int | None  # None for a labelled document that is not among the harvested
+    overruled: bool  # a person has decided on it, so its outcome stays
+
+
+@dataclass(frozen=True, slots=True)
+class _Met:
+    url: str
+    agency: str | None
+    subject: bytes
+    example_id: int
+    file_id: int | None = None
 
 
 def equip_both(workspace: Workspace, old: str, new: str) -> Equipment:
@@ -53,7 +66,15 @@ def rule_files_of(side: str, other: str, in_use: Sequence[Path]) -> list[Path]:
 class Comparison:
     """Iterating gives the flips as they are found, and counts. Nothing but a full text that was read is stored."""
 
-    def __init__(self, examiner: Examiner, agencies: Sequence[StoredAgency], *, labelled_too: bool) -> None:
+    def __init__(
+        self,
+        examiner: Examiner,
+        agencies: Sequence[StoredAgency],
+        *,
+        labelled_too: bool,
+        on_count: Callable[[int], None] = lambda _: None,
+    ) -> None:
+        self._on_count = on_count
         self._examiner, self._agencies, self._labelled_too = examiner, agencies, labelled_too
         self.compared = self.failed = 0
         with examiner.workspace.database.reading() as connection:
@@ -73,12 +94,13 @@ class Comparison:
                 if isinstance(result, Judged) and result.subject:
                     with examiner.workspace.database.writing() as connection:
                         subjects.renew(connection, case, result.subject)
-                yield from self._flip(case.url, agency.real_name, example_id, self._with_former(case, result))
+                met = _Met(case.url, agency.real_name, case.subject, example_id, case.id)
+                yield from self._flip(met, self._with_former(case, result))
         if not (self._labelled_too and examiner.equipment.former_rules):
             return
-        for example, _, result in examiner.judge(unmet):
+        for example, subject, result in examiner.judge(unmet):
             owner = example.context.agency
-            yield from self._flip(example.url, owner.name if owner else None, example.id, result)
+            yield from self._flip(_Met(example.url, owner.name if owner else None, subject, example.id), result)
 
     def _with_former(self, case: Case, result: Judged | Failure) -> Judged | Failure:
         if isinstance(result, Failure) or result.former or result.decision.scope == case.scope:
@@ -86,12 +108,15 @@ class Comparison:
         with self._examiner.workspace.database.reading() as connection:
             return replace(result, former=assessments.decision_on(connection, case.id))
 
-    def _flip(self, url: str, agency: str | None, example_id: int, result: Judged | Failure) -> Iterator[Flip]:
+    def _flip(self, met: _Met, result: Judged | Failure) -> Iterator[Flip]:
         if isinstance(result, Failure):
             self.failed += 1
-            self._examiner.progress.note(f"{url} could not be compared: {result.reason}.")
+            self._examiner.progress.note(f"{met.url} could not be compared: {result.reason}.")
             return
         self.compared += 1
+        self._on_count(self.compared)
         if result.former and result.former.scope != result.decision.scope:
-            label = self._labels.get(example_id)
-            yield Flip(url, agency, result.former, result.decision, label.scope if label else None)
+            label = self._labels.get(met.example_id)
+            scope, overruled = (label.scope, label.origin != labels.IMPORTED) if label else (None, False)
+            title = Subject.unpacked(met.subject).text("title").partition("\n")[0] or None
+            yield Flip(met.url, met.agency, result.former, result.decision, scope, title, met.file_id, overruled)
