@@ -25,7 +25,9 @@ OtherEncoding = Annotated[Encoding | Literal[""], Query(description="Of marc. By
 class Wanted(BaseModel, extra="forbid"):
     name: str = Field(default="", description="One line of up to 80 characters.")
     format: str = Field(default="marc", description=_FORMATS)
-    holds: Literal["accepted", "candidates"] = Field(default="accepted", description="Only the accepted, or all candidates.")
+    holds: Literal["accepted", "candidates"] = Field(
+        default="accepted", description="Only the accepted, or all candidates."
+    )
     agency: str = Field(default="", description="Only this agency's.")
     encoding: Encoding = Field(default="utf8", description="Of marc.")
 

@@ -20,6 +20,7 @@ LABELLED_NAME = "labelled"
 CATALOGS_NAME = "catalogs"
 QUEUE_NAME = "queue.sqlite"
 RULE_VERSIONS_NAME = "rule-versions"
+PRIVATE_NAME = "private"
 
 
 @dataclass
@@ -74,8 +75,8 @@ class Workspace:
         rule_files = *self.rule_files, *self.grouping_rule_files
         path = path.resolve()
         own = self.database.path, self.root / QUEUE_NAME, *catalogs, self.settings_path, *rule_files
-        copies = self.archives, self.labelled, self.rule_versions
-        return path in (each.resolve() for each in own) or any(path.is_relative_to(each.resolve()) for each in copies)
+        folders = self.archives, self.labelled, self.rule_versions, self.root / PRIVATE_NAME
+        return path in (each.resolve() for each in own) or any(path.is_relative_to(each.resolve()) for each in folders)
 
     def agencies(self, name: str | None = None) -> list[StoredAgency]:
         """All that have been harvested, or the one with this name or alias."""

@@ -10,11 +10,11 @@ from pathlib import Path
 from filelock import FileLock
 
 from govharvest.errors import NotFound, WorkspaceUnusable, WrongCall
+from govharvest.workspace.folder import PRIVATE_NAME
 from govharvest.workspace.passwords import hashed_password, hashed_token, new_token
 from govharvest.workspace.saving import replacing
 
 ROLES = ("reader", "cataloguer", "admin")  # each may do all that those before it may
-PRIVATE_NAME = "private"
 LONGEST_NAME = 64
 
 

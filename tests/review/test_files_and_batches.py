@@ -118,7 +118,11 @@ def test_a_batch_is_made_given_out_and_withdrawn(client):
         ({"name": "Odd", "format": "doc"}, "is no format"),
     ):
         refused = client.submit("/batches", typed)
-        assert (refused.status_code, words in refused.text, f'value="{typed["name"][:3]}' in refused.text) == (400, True, True)
+        assert (refused.status_code, words in refused.text, f'value="{typed["name"][:3]}' in refused.text) == (
+            400,
+            True,
+            True,
+        )
     rest = client.post("/api/batches", json={"name": "Rest", "holds": "candidates"}).json()
     assert (rest["id"], rest["publications"], rest["by"], rest["new"]) == (2, 1, "Ada", True)
     assert client.post("/api/batches/1/withdraw", json={}).json()["withdrawn"]["by"] == "Ada"
