@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from engine.runner import Failure
 from govharvest.cli.printing import counted, print_json, say
+from govharvest.reports.template_values import listed
 
 if TYPE_CHECKING:
     from engine.metadata.templates import Template
@@ -19,12 +20,11 @@ _SAMPLES = 5
 def print_templates(templates: Sequence["Template"], *, as_json: bool) -> None:
     width = max(len(template.id) for template in templates)
     for each in templates:
-        origin = "shipped" if each.shipped else "workspace"
+        line = listed(each)
         if as_json:
-            facts = {"origin": origin, "enabled": each.enabled, "about": each.about, "file": str(each.file)}
-            print_json({"template": each.id, **facts})
+            print_json(line | {"file": str(each.file)})
         else:
-            say(f"{each.id:{width}}  {origin if each.enabled else 'off':9}  {each.about}".rstrip())
+            say(f"{each.id:{width}}  {line['origin'] if each.enabled else 'off':9}  {each.about}".rstrip())
 
 
 def print_unread(unread: Sequence[tuple[str, str]], *, as_json: bool) -> None:

@@ -1,4 +1,4 @@
-"""`templates list`, `try`, `test` and `suggest`."""
+"""`templates list`, `try`, `test`, `suggest` and `make`."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from govharvest.cli.documents import Files, ListOption
+from govharvest.cli.labelled_sets import AcceptedOption, labelled_sets
 from govharvest.cli.options import JsonOption, OnlyAgencyOption, WorkersOption
 from govharvest.cli.printing import counted, warn
+from govharvest.cli.template_making import make
 from govharvest.errors import BadInput, GreedyTemplate, WrongCall
 
 if TYPE_CHECKING:
@@ -28,10 +30,11 @@ def list_templates(workspace: OwnOption = None, as_json: JsonOption = False) -> 
 
     folder = None
     if workspace:
+        from govharvest.pipeline.templating.own_files import folder_of
         from govharvest.workspace.folder import open_workspace
 
         with open_workspace(workspace) as opened:
-            folder = opened.resources / "templates"
+            folder = folder_of(opened)
     print_templates(all_templates(folder), as_json=as_json)
 
 
@@ -58,7 +61,10 @@ def try_template(
 
 @app.command("test")
 def replay_labelled(
-    listing: Annotated[Path, typer.Argument(metavar="LIST", help="JSON Lines or CSV: 'file' and its expected fields.")],
+    listing: Annotated[
+        Path | None, typer.Argument(metavar="[LIST]", help="JSON Lines or CSV: 'file' and its expected fields.")
+    ] = None,
+    accepted: AcceptedOption = False,
     drafts: Annotated[
         list[Path] | None, typer.Option("--template", metavar="FILE", help="A template to add. May be repeated.")
     ] = None,
@@ -70,16 +76,16 @@ def replay_labelled(
     from engine.metadata.templates import read_template
     from govharvest.cli.template_reports import print_records, print_unread
     from govharvest.pipeline.batch import set_up_bench
-    from govharvest.pipeline.labelled import read_labelled
     from govharvest.pipeline.templating.testing import replay_all
 
-    labelled, bench = read_labelled(listing), set_up_bench(workspace, workers)
+    sets = labelled_sets([listing] if listing else [], workspace, accepted=accepted)
+    labelled, bench = [each for one in sets.values() for each in one], set_up_bench(workspace, workers)
     added = {template.id: template for template in map(read_template, drafts or [])}
     templates = [*added.values(), *(each for each in bench.tools.resources.templates if each.id not in added)]
     records, unread = replay_all(bench.with_templates(each for each in templates if each.enabled), labelled)
     print_unread(unread, as_json=as_json)
     if len(unread) == len(labelled):
-        raise BadInput(f"No file of the list {listing} could be read, so nothing was tested.")
+        raise BadInput(f"No file of the list {' or the '.join(sets)} could be read, so nothing was tested.")
     print_records(records, len(labelled) - len(unread), as_json=as_json)
     if greedy := [record.template for record in records if record.is_greedy]:
         remedy = "require wording that only its own documents have"
@@ -121,6 +127,9 @@ def suggest(
     print_suggestions(suggestions, as_json=as_json)
     documents = counted(len(samples), "document" if trusted_too else "untrusted document")
     warn(f"{counted(len(suggestions), 'cluster')} among {documents}.")
+
+
+app.command()(make)
 
 
 def _named(name: str, templates: "Sequence[Template]") -> "Template":

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from govharvest.cli.labelled_sets import AcceptedOption, labelled_sets
 from govharvest.cli.options import JsonOption, WorkersOption, check_output
 from govharvest.cli.printing import counted, print_json, say, warn
 from govharvest.errors import WrongCall
@@ -15,8 +16,10 @@ if TYPE_CHECKING:
 
 def train(
     listings: Annotated[
-        list[Path], typer.Argument(metavar="LIST...", help="JSON Lines or CSV: 'file', 'source' and the right fields.")
-    ],
+        list[Path] | None,
+        typer.Argument(metavar="[LIST...]", help="JSON Lines or CSV: 'file', 'source' and the right fields."),
+    ] = None,
+    accepted: AcceptedOption = False,
     workspace: Annotated[
         Path | None, typer.Option("--workspace", "-w", metavar="DIR", help="Write this workspace's metadata/model.npz.")
     ] = None,
@@ -28,7 +31,6 @@ def train(
     from engine.metadata.learning.storing import save_model
     from govharvest.cli.bars import Bars
     from govharvest.pipeline.batch import set_up_bench
-    from govharvest.pipeline.labelled import read_labelled
     from govharvest.pipeline.training import retrain
     from govharvest.reports.values import measured
     from govharvest.workspace.folder import RESOURCES_NAME
@@ -37,7 +39,7 @@ def train(
     check_output(output)
     if output and output.suffix != ".npz":
         raise WrongCall(f"The name of a model ends in .npz, and {output} does not.")
-    lists = {str(listing): read_labelled(listing) for listing in listings}
+    lists = labelled_sets(listings or [], workspace, accepted=accepted)
     retrained = retrain(set_up_bench(workspace, workers), lists, Bars())
     if workspace and not output:
         output = workspace / RESOURCES_NAME / "model.npz"

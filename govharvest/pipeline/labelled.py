@@ -1,6 +1,7 @@
 """A list of files with the metadata that each should give: JSON Lines, or CSV."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,8 +11,12 @@ from rapidfuzz.distance import OSA
 from engine.metadata.model import Metadata
 from engine.metadata.offers import FIELDS, LIST_FIELDS
 from engine.reading.cleaning import clean
+from engine.reading.document import Document
 from govharvest.errors import BadInput
+from govharvest.pipeline.batch import Bench
+from govharvest.pipeline.examining import LocalFile, Tools
 from govharvest.pipeline.inputs import Input, read_rows, read_year, row_input, several, source_of
+from govharvest.pipeline.templating.heads import Head, read_either
 
 _NOTHING = re.compile(r"none|-+", re.IGNORECASE)
 NO_TEMPLATE = "none"
@@ -19,11 +24,28 @@ NO_TEMPLATE = "none"
 
 @dataclass(frozen=True, slots=True)
 class Labelled:
-    input: Input  # it has a path
+    input: Input  # it has a path, unless there is a `head`
     expected: Metadata
     keys: frozenset[str]  # the fields that were labelled, if only as absent
     template: str | None = None  # the id of the template that should win it, or NO_TEMPLATE
     source: str | None = None  # documents from one source are alike, so a test keeps them together
+    head: Head | None = None  # of an accepted publication
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    position: int
+    file: LocalFile | Head
+    labelled: Labelled
+
+
+def cases_of(bench: Bench[Tools], labelled: Sequence[Labelled]) -> list[Case]:
+    files = {file.position: file for file in bench.files([each.input for each in labelled])}
+    return [Case(at, each.head or files[at], each) for at, each in enumerate(labelled)]
+
+
+def read_case(tools: Tools, case: Case) -> Document:
+    return read_either(tools, case.file)
 
 
 def read_labelled(path: Path) -> list[Labelled]:

@@ -10,8 +10,8 @@ from engine.metadata.learning.training import Example, TooLittleToLearn, train
 from engine.runner import Failure
 from govharvest.errors import BadInput
 from govharvest.pipeline.batch import Bench
-from govharvest.pipeline.examining import Tools, read_local
-from govharvest.pipeline.labelled import Labelled
+from govharvest.pipeline.examining import Tools
+from govharvest.pipeline.labelled import Labelled, cases_of, read_case
 from govharvest.pipeline.progress import Progress
 
 FEWEST_DOCUMENTS = 30
@@ -50,14 +50,12 @@ def _read(bench: Bench[Tools], labelled: Sequence[Labelled], progress: Progress)
     """By position, and in that order, so that the same lists give the same model."""
     examples = {}
     with progress.stage("Reading") as update:
-        for done, (file, result) in enumerate(
-            bench.each(read_local, bench.files([each.input for each in labelled])), 1
-        ):
-            each = labelled[file.position]
+        for done, (case, result) in enumerate(bench.each(read_case, cases_of(bench, labelled)), 1):
+            each = case.labelled
             if isinstance(result, Failure):
                 progress.note(f"{each.input.label} is left out: {result.reason}.")
             else:
-                examples[file.position] = Example(result, file.context, each.expected, each.keys, _source(each))
+                examples[case.position] = Example(result, case.file.context, each.expected, each.keys, _source(each))
             update(done, len(labelled))
     return dict(sorted(examples.items()))
 

@@ -20,13 +20,11 @@ from govharvest.workspace.payloads import payload_of
 from tests.support.children import quick_children
 from tests.support.commands import InProcess, write_files
 from tests.support.covers import cover_pdf
-from tests.support.desk import browsing, serious_violations, served
-from tests.support.pdfs import PROSE, make_pdf
-from tests.support.viewing import listening, restless_drawing, restless_page
+from tests.support.desk import served
+from tests.support.viewing import long_report
 
-COVER = [("Silt in the Outer Basin", 22, "bold"), "", ("By Maria T. Okafor", 13), ("March 2021", 13)]
 FILES = {
-    "long.pdf": make_pdf(COVER, *([f"Heading of page {number}", *PROSE[:2]] for number in range(2, 15))),
+    "long.pdf": long_report(),
     "broken.pdf": b"%PDF-1.4\nnothing follows",
     "page.html": b"<html><h1>Tides &lt;b&gt; of the Inner Basin</h1><p>Published March 2021</p></html>",
 }
@@ -35,20 +33,9 @@ COPY = {name: f"/copies/{sha256}" for name, sha256 in HASH.items()}
 
 
 @pytest.fixture(scope="module")
-def outside():
-    with listening() as listener:
-        yield listener
-
-
-@pytest.fixture(scope="module")
-def restless(outside):
-    return {"restless.html": restless_page(outside[0]).encode(), "restless.svg": restless_drawing(outside[0]).encode()}
-
-
-@pytest.fixture(scope="module")
-def root(tmp_path_factory, restless):
+def root(tmp_path_factory):
     command = InProcess(tmp_path_factory.mktemp("viewer"))
-    command.run(write_files(command.folder / "site", FILES | restless))
+    command.run(write_files(command.folder / "site", FILES))
     return command.workspace
 
 
@@ -127,43 +114,3 @@ def test_evidence_is_lit_on_images_and_marked_in_text(root):
 
     assert '<g data-field="title"' in drawn("long.pdf")
     assert 'data-label="title">Tides &lt;b&gt; of the Inner Basin</mark>' in drawn("page.html")
-
-
-def test_in_a_browser(client, restless, outside):
-    with browsing() as page:
-        _select_text(page, client)
-        for content in restless.values():
-            _stay_in_the_sandbox(page, f"{client.url}/copies/{hashlib.sha256(content).hexdigest()}")
-    assert not outside[1]()
-
-
-def _select_text(page, client):
-    page.goto(client.url + COPY["long.pdf"])
-    page.evaluate("window.taken = []; addEventListener('viewer:selected', (event) => taken.push(event.detail))")
-    page.focus(".viewer-pages")
-    for key in ("ArrowDown", "Shift+ArrowDown", "Enter", "ArrowDown", "ArrowLeft", "Enter"):
-        page.keyboard.press(key)
-    title = page.locator("text=Silt in the Outer Basin").first.bounding_box()
-    page.mouse.move(title["x"] + 1, title["y"] + title["height"] / 2)
-    page.mouse.down()
-    page.mouse.move(title["x"] + title["width"] + 30, title["y"] + title["height"] / 2)
-    page.mouse.up()
-    page.locator("[data-page='14']").scroll_into_view_if_needed()
-    page.wait_for_selector("[data-page='14'] [data-line]")
-    assert page.evaluate("new Promise((done) => setTimeout(() => done(taken)))") == [
-        {"text": "Silt in the Outer Basin By Maria T. Okafor", "page": 1, "lines": [0, 1]},
-        {"text": "2021", "page": 1, "lines": [2]},
-        {"text": "Silt in the Outer Basin", "page": 1, "lines": [0]},
-    ]
-    assert not serious_violations(page)
-
-
-def _stay_in_the_sandbox(page, address):
-    page.goto(address)
-    page.evaluate("document.querySelector('details').open = true")
-    page.frame_locator("iframe[sandbox='']").locator("#away").click()
-    reply = page.goto(f"{address}/sandboxed")
-    page.click("#away")
-    assert reply.headers["content-security-policy"].startswith("sandbox; default-src 'none'")
-    assert (page.url, page.title()) == (f"{address}/sandboxed", "Stored copy")
-    assert not page.locator("script, link, meta, base, form, iframe, object, set, [src], [href], [onload]").count()

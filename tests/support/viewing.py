@@ -1,7 +1,14 @@
-"""Web pages that try every way out of a sandbox, and a listener of our own for them to aim at."""
+"""Files for the viewer. Some try every way out of a sandbox, and aim at a listener of our own."""
 
 import socket
 from contextlib import contextmanager
+
+from tests.support.pdfs import PROSE, make_pdf
+
+
+def long_report():
+    cover = [("Silt in the Outer Basin", 22, "bold"), "", ("By Maria T. Okafor", 13), ("March 2021", 13)]
+    return make_pdf(cover, *([f"Heading of page {number}", *PROSE[:2]] for number in range(2, 15)))
 
 
 @contextmanager

@@ -37,7 +37,10 @@ class Template:
 
 def read_template(path: Path, *, shipped: bool = False) -> Template:
     """From TOML, or from the XML of Flynn (2014). Raises FaultyFile."""
-    table = _table(path)
+    return template_of(_table(path), path, shipped=shipped)
+
+
+def template_of(table: Table, path: Path, *, shipped: bool = False) -> Template:
     if "format" in table.values and table.number("format") != FORMAT:
         table.refuse(f"this version of govharvest reads only templates in format {FORMAT}", "format")
     table.allow(_KEYS)

@@ -10,14 +10,8 @@ from engine.metadata.normalising import values_of
 from engine.metadata.offers import Offer, Value
 from engine.metadata.templates import offers_of, try_templates
 from engine.metadata.templates.running import TOO_SLOW
-from govharvest.pipeline.examining import LocalFile, Tools, read_local
-from govharvest.pipeline.labelled import Labelled
-
-
-@dataclass(frozen=True, slots=True)
-class Case:
-    file: LocalFile
-    labelled: Labelled
+from govharvest.pipeline.examining import Tools
+from govharvest.pipeline.labelled import Case, Labelled, read_case
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +30,7 @@ class Replay:
 
 
 def replay(tools: Tools, case: Case) -> Replay:
-    document, resources, expected = read_local(tools, case.file), tools.resources, case.labelled.expected
+    document, resources, expected = read_case(tools, case), tools.resources, case.labelled.expected
     layout = Layout(document)
     trials = try_templates(layout, resources.templates)
     offered = {trial.template.id: offers for trial in trials if (offers := offers_of(layout, trial))}

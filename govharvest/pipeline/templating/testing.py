@@ -9,8 +9,8 @@ from engine.tables import hint
 from govharvest.errors import BadInput
 from govharvest.pipeline.batch import Bench
 from govharvest.pipeline.examining import Tools
-from govharvest.pipeline.labelled import NO_TEMPLATE, Labelled
-from govharvest.pipeline.templating.replaying import Case, Fit, Replay, replay
+from govharvest.pipeline.labelled import NO_TEMPLATE, Labelled, cases_of
+from govharvest.pipeline.templating.replaying import Fit, Replay, replay
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,9 +52,8 @@ def replay_all(bench: Bench[Tools], labelled: Sequence[Labelled]) -> tuple[list[
         if each.template and each.template not in (*records, NO_TEMPLATE):
             cause = f"there is no such template in force; {hint(each.template, records)}"
             raise BadInput(f"{_name(each)} is labelled with the template {each.template!r}, but {cause}.")
-    cases = [Case(file, labelled[file.position]) for file in bench.files([each.input for each in labelled])]
     unread = []
-    for case, result in sorted(bench.each(replay, cases), key=lambda pair: pair[0].file.position):
+    for case, result in sorted(bench.each(replay, cases_of(bench, labelled)), key=lambda pair: pair[0].position):
         if isinstance(result, Failure):
             unread.append((_name(case.labelled), result.reason))
         else:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from engine.metadata.layout import Layout
 from engine.metadata.offers import Value
-from engine.metadata.templates import offers_of, run_template
+from engine.metadata.templates import Template, offers_of, run_template
 from engine.metadata.templates.running import Block, Step
 from engine.metadata.templates.scroll import Scroll
 from engine.reading.document import Box, enclosing
@@ -50,7 +50,10 @@ class Tried:
 def try_file(tools: Tools, task: LocalFile) -> Tried:
     """The tools hold the one template."""
     (template,) = tools.resources.templates
-    layout = Layout(read_local(tools, task))
+    return try_template(Layout(read_local(tools, task)), template)
+
+
+def try_template(layout: Layout, template: Template) -> Tried:
     scroll = Scroll(layout, template.pages)
     trial = run_template(layout, template, scroll)
     offers = offers_of(layout, trial)

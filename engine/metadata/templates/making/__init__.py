@@ -1,0 +1,1 @@
+"""Proposing a template from the fields that a person has marked on one document."""
