@@ -25,7 +25,7 @@ def check_destination(output: Path | None, layout: Layout, workspace: "Workspace
 
 def check_extension(output: Path | None, format: str) -> None:
     """Only one that promises another format is worth a word."""
-    if output and output.suffix.lower() in set(EXTENSIONS.values()) - {EXTENSIONS[format]}:
+    if output and output.suffix.lower() in set(EXTENSIONS.values()) - {EXTENSIONS.get(format)}:
         warn(f"{output} is written as {format}, which its name belies; a program may refuse to open it.")
 
 

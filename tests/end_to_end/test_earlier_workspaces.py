@@ -9,6 +9,9 @@ from pathlib import Path
 import pytest
 
 from govharvest.workspace.database import FORMAT_VERSION
+from govharvest.workspace.passwords import is_password_of
+from govharvest.workspace.users import Users
+from tests.end_to_end.workspaces.freeze import PASSWORD
 
 pytestmark = pytest.mark.in_process
 
@@ -100,3 +103,11 @@ def test_its_corrections_and_serials_are_still_there_and_can_be_undone(govharves
     assert sorted(govharvest.export("--review", "covered")) == ["2025-02.pdf", "2025-03.pdf"]
     govharvest("decisions", "undo", "--by", "Ana", "--workspace", govharvest.workspace)
     assert govharvest.export("--review", "covered") == {}
+
+
+@pytest.mark.parametrize("version", range(6, FORMAT_VERSION + 1))
+def test_its_users_and_the_versions_of_its_rules_are_still_there(govharvest, version):
+    shutil.unpack_archive(Path(__file__).parent / "workspaces" / f"format-{version}.zip", govharvest.workspace)
+    place = "--workspace", govharvest.workspace, "--json"
+    assert [each["by"] for each in govharvest.lines("rules", "history", *place)] == ["Ana", None]
+    assert is_password_of(Users(govharvest.workspace).find("ana").password_hash, PASSWORD)

@@ -74,7 +74,8 @@ def test_what_cannot_be_saved(client, harvested, body, status, cause):
 
 
 def test_series_that_want_a_template_lead_to_the_maker(client, harvested):
-    page = client.submit("/templates/suggest").text
+    assert "No series was found among 0 untrusted documents" in client.submit("/templates/suggest").text
+    page = client.submit("/templates/suggest", {"trusted_too": "true"}).text
     assert "Harbor Survey Bureau Tide Note #" in page
     assert f"/templates/new?publication={harvested[1]['note-1.pdf']}" in page
 

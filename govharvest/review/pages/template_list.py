@@ -1,8 +1,8 @@
 """The templates in force, and the series that want one."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Form, Request, Response
 
 from engine.errors import FaultyFile
 from engine.runner import Failure
@@ -24,13 +24,14 @@ _SAMPLES = 3
 
 @router.get("")
 def template_list(request: Request, desk: AtDesk, _: Reader) -> Response:
-    return show(request, "template_list.html", **_in_force(desk.workspace), clusters=None)
+    return show(request, "template_list.html", **_in_force(desk.workspace), clusters=None, trusted_too=False)
 
 
 @router.post("/suggest")
-def suggest(request: Request, desk: AtDesk, _: Cataloguer) -> Response:
+def suggest(request: Request, desk: AtDesk, _: Cataloguer, trusted_too: Annotated[bool, Form()] = False) -> Response:
     def work(progress: Progress) -> Page:
-        return Page("template_list.html", _in_force(desk.workspace) | _wanting(desk.workspace, progress))
+        found = _wanting(desk.workspace, progress, trusted_too=trusted_too)
+        return Page("template_list.html", _in_force(desk.workspace) | found | {"trusted_too": trusted_too})
 
     return in_background(request, "Looking for series", work)
 
@@ -42,10 +43,10 @@ def _in_force(workspace: Workspace) -> dict[str, Any]:
         return {"lines": [], "problem": str(error)}
 
 
-def _wanting(workspace: Workspace, progress: Progress) -> dict[str, Any]:
-    samples = []
-    with progress.stage("Looking at untrusted documents") as update:
-        for _, each in suggesting.sample_workspace(bench_of(workspace, None), workspace, None, trusted_too=False):
+def _wanting(workspace: Workspace, progress: Progress, *, trusted_too: bool) -> dict[str, Any]:
+    samples, bench = [], bench_of(workspace, None)
+    with progress.stage("Looking at the documents") as update:
+        for _, each in suggesting.sample_workspace(bench, workspace, None, trusted_too=trusted_too):
             if not isinstance(each, Failure):
                 samples.append(each)
                 update(len(samples), None)
@@ -54,4 +55,4 @@ def _wanting(workspace: Workspace, progress: Progress) -> dict[str, Any]:
     shown = [(each, each.files[:_SAMPLES]) for each in clusters[:_MOST_CLUSTERS]]
     with workspace.database.reading() as connection:
         ids = specimens.headed_by(connection, [url for _, urls in shown for url in urls])
-    return {"clusters": shown, "found": len(clusters), "untrusted": len(samples), "ids": ids}
+    return {"clusters": shown, "found": len(clusters), "looked_at": len(samples), "ids": ids}

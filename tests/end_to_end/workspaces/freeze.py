@@ -7,9 +7,12 @@ from pathlib import Path
 
 from govharvest.demo import catalog, site
 from govharvest.workspace.database import FORMAT_VERSION
+from govharvest.workspace.users import Users
 from tests.support.commands import Govharvest
 from tests.support.manuals import chapter
 from tests.support.sites import Reply, serving
+
+PASSWORD = "only for this fixture"
 
 
 def freeze(govharvest):
@@ -37,6 +40,9 @@ def freeze(govharvest):
         (govharvest.folder / "memo.txt").write_text("MEMORANDUM\nTO: Staff\nFROM: The Director\n")
         (govharvest.folder / "labels.csv").write_text("file,scope\nmemo.txt,out\n")
         govharvest("rules", "import", "labels.csv", "--by", "Ana", *place)
+        (govharvest.folder / "ours.toml").write_text("[rules.slides]\nweight = -1\n")
+        govharvest("rules", "save", "ours.toml", "--by", "Ana", *place)
+        Users(govharvest.workspace).add("Ana", "admin", PASSWORD)
         govharvest("rules", "accept", "--by", "Ana", *place)
         govharvest("audit", "draw", "--seed", 1, *place)
         govharvest.run(served.url, "--max-pages", 2)
