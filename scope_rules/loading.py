@@ -29,11 +29,20 @@ _ABOVE_ZERO = ("part", "special", "federal", "catalog_only", "spread")
 
 def load_rules(extra_files: Sequence[Path] = ()) -> RuleSet:
     """The shipped rules, as each extra file in turn adds to them and changes them. Raises FaultyFile."""
+    if not extra_files:
+        return _shipped_alone()
     shipped, shipped_files = _shipped()
     builder, seen = shipped.copy(), set(shipped_files)
     for file in in_order(extra_files, _SECTIONS, seen):
         builder.add(file)
     return builder.rule_set(frozenset(seen))
+
+
+@cache
+def _shipped_alone() -> RuleSet:
+    """One set for all callers, so that its digests are worked out once."""
+    shipped, files = _shipped()
+    return shipped.rule_set(files)
 
 
 @cache

@@ -1,6 +1,15 @@
+import gc
+
 import pytest
 
+from engine.garbage import collect_less_often
 from tests.support.commands import Govharvest, InProcess
+
+
+def pytest_collection_finish():
+    """By now all is imported, and every full collection would search it again."""
+    gc.freeze()
+    collect_less_often()
 
 
 @pytest.fixture

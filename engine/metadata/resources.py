@@ -1,7 +1,10 @@
 """The data that extraction works with: what is shipped, and what a workspace adds or replaces."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from typing import TypeVar, cast
 
 from engine.errors import FaultyFile
 from engine.metadata.corporate.authorities import Authorities, load_authorities
@@ -11,6 +14,7 @@ from engine.metadata.templates import Template, load_templates
 from engine.metadata.validation import Reference, Validation, load_reference, load_validation
 from engine.tables import nearest
 
+Part = TypeVar("Part")
 _FOLDERS = ("templates", "forms", "authorities")
 
 
@@ -29,17 +33,23 @@ def load_resources(folder: Path | None = None) -> Resources:
     if folder:
         _refuse_misnamed(folder)
 
-    def within(name: str) -> Path | None:
-        return folder / name if folder and (folder / name).exists() else None
+    def loaded(load: Callable[[Path | None], Part], name: str) -> Part:
+        return load(folder / name) if folder and (folder / name).exists() else cast(Part, _shipped(load))
 
     return Resources(
-        load_templates(within("templates")),
-        load_forms(within("forms")),
-        load_authorities(within("authorities")),
-        load_validation(within("validation.toml")),
-        load_reference(within("reference.npz")),
-        load_model(within("model.npz")),
+        loaded(load_templates, "templates"),
+        loaded(load_forms, "forms"),
+        loaded(load_authorities, "authorities"),
+        loaded(load_validation, "validation.toml"),
+        loaded(load_reference, "reference.npz"),
+        loaded(load_model, "model.npz"),
     )
+
+
+@cache
+def _shipped(load: Callable[[None], object]) -> object:
+    """A server loads the resources anew for every change that it applies."""
+    return load(None)
 
 
 def _refuse_misnamed(folder: Path) -> None:

@@ -1,11 +1,38 @@
 """What the fork server does once, for all its children."""
 
+import gc
+import multiprocessing
 import os
 from importlib import import_module
+from multiprocessing import forkserver
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests.support.children import quick_context
+
+
+def _fill_caches():
+    """The first document of a process pays for compiling patterns and reading word lists."""
+    from engine.context import Context
+    from engine.metadata.resources import load_resources
+    from govharvest.demo.site import files
+    from govharvest.pipeline.examining import Equipment, LocalFile, scope_file
+    from scope_rules.agencies import find_agency
+    from scope_rules.loading import load_rules
+
+    equipment, site = Equipment(None, load_resources(), load_rules()), files()
+    find_agency("Geological Survey")
+    with TemporaryDirectory() as folder:
+        for name in ("reports/silt.pdf", "index.html"):
+            (path := Path(folder, Path(name).name)).write_bytes(site[name])
+            scope_file(equipment, LocalFile(0, path, Context(f"https://hsb.example/{name}")))
+
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as a worker sets it, before NumPy loads
-for name in (
-    *("govharvest.pipeline.run", "crawler.site", "crawler.importing.copying"),
-    *("engine.reading.pdf", "engine.reading.html", "engine.metadata.description", "engine.metadata.proposing"),
-):
+for name in ("govharvest.pipeline.run", "crawler.site", "crawler.importing.copying"):
     import_module(name)
+_fill_caches()
+gc.freeze()
+# A harvester has a child of its own. That comes from this server too, whose address a child inherits.
+multiprocessing.get_context = quick_context
+forkserver._forkserver.ensure_running = lambda: None
