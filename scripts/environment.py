@@ -59,7 +59,6 @@ def alone() -> Iterator[None]:
 
 
 def install_packages(*, testing: bool) -> None:
-    _make_venv()
     locks = [ROOT / "requirements.txt", *([ROOT / "requirements-dev.txt"] if testing else [])]
     for lock in locks:
         stamp = _VENV / f"{lock.stem}.stamp"
@@ -84,7 +83,7 @@ def pip_install(*arguments: str | Path) -> bool:
     return (has_uv and succeeds(*uv, *arguments, variables=_index_for_uv())) or succeeds(*pip, *arguments)
 
 
-def _make_venv() -> None:
+def make_venv() -> None:
     """An environment holds absolute paths, so it is made again when the checkout moves or its Python goes."""
     stamp = _VENV / "place.stamp"
     if stamp.exists() and stamp.read_bytes() == bytes(ROOT) and Path(program("python")).exists():

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 from scripts import environment, programs
 
@@ -11,11 +12,7 @@ def main(arguments: list[str]) -> int:
     testing = arguments[:1] == ["tests"]
     try:
         with environment.alone():
-            environment.install_packages(testing=testing)
-            programs.install_tesseract(insist=testing)
-            if testing:
-                programs.install_yaz()
-                programs.install_chromium()
+            _set_up(testing=testing)
         return _run_checks(arguments[1:]) if testing else _become(environment.program("govharvest"), arguments)
     except (environment.SetupFailed, OSError) as error:
         environment.say(f"Set-up failed: {error}")
@@ -24,10 +21,20 @@ def main(arguments: list[str]) -> int:
         return 130
 
 
+def _set_up(*, testing: bool) -> None:
+    environment.make_venv()  # first, since it may need apt, which takes one caller at a time
+    with ThreadPoolExecutor() as meanwhile:
+        if testing:
+            meanwhile.submit(programs.install_for_tests)
+        environment.install_packages(testing=testing)
+    programs.install_tesseract(insist=testing)
+
+
 def _run_checks(pytest_arguments: list[str]) -> int:
     """All of them run even if one fails. With arguments, only pytest runs."""
     checks = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
-    everything = [*checks, ["pytest", "-q", "-n", "auto", "--dist", "worksteal"]]
+    workers = (os.cpu_count() or 1) + 1  # the tests also wait, for servers and for children
+    everything = [*checks, ["pytest", "-q", "-n", str(workers), "--dist", "worksteal"]]
     commands = [["pytest", *pytest_arguments]] if pytest_arguments else everything
     # The tests start hundreds of processes, and where Python may not write bytecode each would compile our source.
     environment.compile_source()

@@ -9,6 +9,12 @@ from scripts.environment import TOOLS, SetupFailed, install_with_apt, pip_instal
 
 _PREFIX = TOOLS / "programs"
 _LANGUAGES = {"eng", "spa", "osd"}
+_TESSERACT = "tesseract-ocr", "tesseract-ocr-spa"
+_FOR_TESTS = {
+    ("tesseract",): _TESSERACT,
+    ("yaz-marcdump",): ("yaz",),
+    ("chromium", "chromium-browser", "google-chrome"): ("chromium",),
+}
 _RATTLER = "py-rattler==0.30.0"
 _INSTALL_WITH_RATTLER = """
 import asyncio, sys, rattler
@@ -37,21 +43,16 @@ def install_tesseract(*, insist: bool) -> None:
     say(f"{fault} Scanned pages cannot be read until then.")
 
 
-def install_yaz() -> None:
-    """One test reads our records with yaz-marcdump, and is skipped where that cannot be had."""
-    if not shutil.which("yaz-marcdump"):
-        install_with_apt("yaz")
-
-
-def install_chromium() -> None:
-    """For the tests of pages that need JavaScript, which are skipped where it cannot be had."""
-    if not any(map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))):
-        install_with_apt("chromium")
+def install_for_tests() -> None:
+    """Those that are missing, in one go. The tests that need yaz or Chromium are skipped where those cannot be had."""
+    missing = (packages for names, packages in _FOR_TESTS.items() if not any(map(shutil.which, names)))
+    if wanted := [each for packages in missing for each in packages]:
+        install_with_apt(*wanted)
 
 
 def _fetch_tesseract() -> bool:
     say("Installing Tesseract ...")
-    if install_with_apt("tesseract-ocr", "tesseract-ocr-spa") and _tesseract_works():
+    if install_with_apt(*_TESSERACT) and _tesseract_works():
         return True
     downloads = TOOLS / "downloads"
     if pip_install(_RATTLER):

@@ -54,6 +54,7 @@ def test_a_special_file_is_released_by_a_rule(govharvest, folder):
     assert govharvest.lines("scope", "piers.pdf", "--json", "--rules", "released.toml")[0]["scope"] == "in"
 
 
+@pytest.mark.in_process
 def test_catalog_load_show_and_match(govharvest, folder):
     place = "--workspace", govharvest.workspace, "--json"
     (loaded,) = govharvest.lines("catalog", "load", "catalog.mrc", *place)
@@ -115,6 +116,7 @@ def test_help_loads_no_large_library():
     assert not imported & {"scrapy", "twisted", "sklearn", "numpy", "pypdfium2", "pdfplumber", "sqlalchemy", "lxml"}
 
 
+@pytest.mark.in_process
 def test_the_demo_leaves_a_workspace_and_records_and_can_be_repeated(govharvest):
     assert "13 new" in govharvest("demo").stdout
     assert "0 documents read" in govharvest("demo").stdout

@@ -34,6 +34,7 @@ fetch("/old-api").then(reply => reply.json()).then(names => {
 """
 
 
+@pytest.mark.in_process
 def test_a_page_is_rendered_and_its_browser_stays_within_bounds(govharvest):
     shell = '<!doctype html><title>Library</title><div id="root"></div><script src="/app.js"></script>'
     with socket.create_server(("127.0.0.1", 0)) as listener, serving({}) as site:
@@ -62,6 +63,7 @@ def test_a_page_is_rendered_and_its_browser_stays_within_bounds(govharvest):
     assert f"for want of {outside}/app.js" in broken["reason"]
 
 
+@pytest.mark.in_process
 def test_a_paused_crawl_goes_back_to_the_pages_that_needed_a_browser(govharvest):
     script = "root.innerHTML = `<a href='/${'a'}.${'pdf'}'>Report</a>`"
     pages = {"/library": f'<title>Library</title><div id="root"></div><script>{script}</script>', "/a.pdf": report("a")}

@@ -11,7 +11,7 @@ import pytest
 from warcio.archiveiterator import ArchiveIterator
 
 from govharvest.demo import catalog, site
-from tests.support.commands import Govharvest
+from tests.support.commands import InProcess
 from tests.support.pdfs import make_report
 from tests.support.sites import page, serving
 
@@ -35,7 +35,7 @@ CANDIDATES = {
 
 @pytest.fixture(scope="module")
 def crawled(tmp_path_factory):
-    govharvest = Govharvest(tmp_path_factory.mktemp("site"))
+    govharvest = InProcess(tmp_path_factory.mktemp("site"))
     (govharvest.folder / "catalog.mrc").write_bytes(catalog.records())
     govharvest.configure('[records]\norganization_code = "XxU"\n')
     pages = {f"/{name}".removesuffix("index.html"): content for name, content in site.files().items()}
@@ -149,7 +149,7 @@ def test_files_says_why_a_file_is_held(crawled):
 
 
 def test_a_moved_workspace_opens_and_is_assessed_without_its_site(crawled, tmp_path):
-    govharvest, moved = crawled[0], Govharvest(tmp_path)
+    govharvest, moved = crawled[0], InProcess(tmp_path)
     shutil.copytree(govharvest.workspace, moved.workspace)
     assert moved.run("--no-fetch")["documents_read"] == 0
     assert moved.export() == govharvest.export()

@@ -5,10 +5,10 @@ from multiprocessing import get_context
 from unittest import mock
 
 
-def quick_context(_method=None):
+def quick_context(method="spawn"):
     """Its children do not see later changes to the environment: a test of those must start the real command."""
-    if "forkserver" not in multiprocessing.get_all_start_methods():
-        return get_context("spawn")
+    if method != "spawn" or "forkserver" not in multiprocessing.get_all_start_methods():
+        return get_context(method)
     context = get_context("forkserver")
     context.set_forkserver_preload(["tests.support.preloaded"])
     return context
