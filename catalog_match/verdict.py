@@ -48,3 +48,7 @@ class Verdict:
     evidence: tuple[Compared, ...] = ()  # for `records`, then for `near`
     likely: tuple[str, ...] = ()  # those of `near` that may be of this very edition
     consulted: tuple[str, ...] = ()  # the URLs at which a catalogued copy was looked for
+
+    @property
+    def is_catalogued(self) -> bool:
+        return self.verdict in ("online", "serial")

@@ -1,7 +1,8 @@
 """Agreement between extraction and the catalog, for a person."""
 
 from catalog_match.assessing.agreement import FIELDS
-from govharvest.cli.printing import counted, say
+from govharvest.cli.printing import say
+from govharvest.reports.plurals import counted
 from govharvest.reports.values import Json
 
 _HEADINGS = f"  {'':16}{'agreed':>7}{'wrong':>7}{'missing':>8}   {'share (95% interval)':30}proved by something else"

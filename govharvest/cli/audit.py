@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from govharvest.cli.options import ByOption, JsonOption, OnlyAgencyOption, WorkspaceOption, check_writable, who
-from govharvest.cli.printing import command, counted, print_json, say, warn
+from govharvest.cli.printing import command, print_json, say, warn
 from govharvest.errors import WrongCall
+from govharvest.reports.plurals import counted
 
 if TYPE_CHECKING:
     from govharvest.reports.values import Json
@@ -93,7 +94,7 @@ def review(
     from govharvest.workspace.folder import open_workspace
     from govharvest.workspace.labels import AUDITED
 
-    given = read_labels(filled, AUDITED, who(by))
+    given = read_labels(filled, AUDITED, who(by, workspace))
     with open_workspace(workspace) as opened:
         audit = auditing.audit_of_sheet(opened, given, number)
         recorded = auditing.review(opened, audit, given.rows, Bars())

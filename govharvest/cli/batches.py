@@ -9,8 +9,9 @@ import typer
 from govharvest.cli.delivering import check_destination, deliver
 from govharvest.cli.export_options import Encoding, EncodingOption, Format, SplitOption, tidy_batch_name
 from govharvest.cli.options import ByOption, JsonOption, OutputOption, WorkspaceOption, who
-from govharvest.cli.printing import command, counted, print_json, say, warn
+from govharvest.cli.printing import command, print_json, say, warn
 from govharvest.errors import GovharvestError
+from govharvest.reports.plurals import counted
 
 if TYPE_CHECKING:
     from govharvest.reports.layouts import Layout
@@ -90,13 +91,13 @@ def withdraw(name: Name, workspace: WorkspaceOption, by: ByOption = None, as_jso
     from govharvest.workspace.folder import open_workspace
 
     with open_workspace(workspace) as opened:
-        _show_batch(batching.withdraw(opened, batching.find(opened, name), who(by)), as_json)
+        _show_batch(batching.withdraw(opened, batching.find(opened, name), who(by, workspace)), as_json)
 
 
 def export_batch(workspace: "Workspace", name: str, order: "Order", output: Path | None) -> None:
     from govharvest.reports.batching import obtain
 
-    batch, is_new = obtain(workspace, name, order, who(None))
+    batch, is_new = obtain(workspace, name, order, who(None, workspace.root))
     if batch is None:
         warn(f'There is nothing that no earlier batch holds, so "{name}" was not made, and nothing was written.')
     else:

@@ -7,8 +7,9 @@ import typer
 
 from govharvest.cli import catalog_loading, catalog_reports
 from govharvest.cli.options import AgainstOption, JsonOption, WorkspaceOption
-from govharvest.cli.printing import command, counted, print_json, say, warn
+from govharvest.cli.printing import command, print_json, say, warn
 from govharvest.errors import WrongCall
+from govharvest.reports.plurals import counted
 
 if TYPE_CHECKING:
     from govharvest.reports.values import Json

@@ -9,8 +9,9 @@ import typer
 
 from govharvest.cli.delivering import check_extension
 from govharvest.cli.options import AgainstOption, JsonOption, OnlyAgencyOption, WorkspaceOption, check_writable
-from govharvest.cli.printing import counted, print_json, warn
+from govharvest.cli.printing import print_json, warn
 from govharvest.errors import WrongCall
+from govharvest.reports.plurals import counted
 
 if TYPE_CHECKING:
     from govharvest.pipeline.surveying.owners import Owner

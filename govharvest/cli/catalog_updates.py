@@ -4,7 +4,8 @@ from collections import Counter
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from govharvest.cli.printing import counted, print_json, say
+from govharvest.cli.printing import print_json, say
+from govharvest.reports.plurals import counted
 
 if TYPE_CHECKING:
     from govharvest.pipeline.fetching import CatalogUpdate

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from govharvest.cli.printing import TESSERACT_REMEDY, command, counted, say
+from govharvest.cli.printing import TESSERACT_REMEDY, command, say
+from govharvest.reports.plurals import counted
 from govharvest.reports.summary import PROBLEM_OUTCOMES
 from govharvest.reports.values import Json
 

@@ -5,11 +5,12 @@ from pathlib import Path
 
 from engine.reading import ocr
 from engine.runner import Failure
-from govharvest.cli.printing import TESSERACT_REMEDY, counted, print_json, say, warn
+from govharvest.cli.printing import TESSERACT_REMEDY, print_json, say, warn
 from govharvest.pipeline.comparing import Compared
 from govharvest.pipeline.inputs import Input
 from govharvest.reports.comparisons import values
 from govharvest.reports.comparisons.page import percent
+from govharvest.reports.plurals import counted
 from govharvest.reports.values import Json
 from grouping.integrity.model import Step
 from grouping.similarity.corpus import Similarity

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from govharvest.cli.printing import command, counted, say
+from govharvest.cli.printing import command, say
 from govharvest.pipeline.surveying.records import REASONS
 from govharvest.pipeline.surveying.site import CLASSES
+from govharvest.reports.plurals import counted
 from govharvest.reports.values import Json
 
 _CLASSES = {

@@ -1,6 +1,7 @@
 """Crawl reports, changes and surveys, for a person."""
 
-from govharvest.cli.printing import counted, say
+from govharvest.cli.printing import say
+from govharvest.reports.plurals import counted
 from govharvest.reports.values import Json
 
 _PAUSES = {"pages": "by --max-pages", "time": "by --max-hours", "disk": "for want of disk", "outage": "by an outage"}

@@ -45,7 +45,7 @@ def overrule(
     from govharvest.workspace.folder import open_workspace
     from govharvest.workspace.labels import Label
 
-    label = Label(None if ruling is Ruling.RULES else ruling.value, "overrule", who(by), kind, note)
+    label = Label(None if ruling is Ruling.RULES else ruling.value, "overrule", who(by, workspace), kind, note)
     with open_workspace(workspace) as opened:
         _tell(opened, deciding.overrule(opened, given, agency, label, Bars()), agency, as_json)
 
@@ -66,7 +66,9 @@ def add(
     from govharvest.workspace.labels import Label
 
     with open_workspace(workspace) as opened:
-        recorded, faults = deciding.add(opened, given, agency, Label("in", "add", who(by), kind, note), Bars())
+        recorded, faults = deciding.add(
+            opened, given, agency, Label("in", "add", who(by, workspace), kind, note), Bars()
+        )
         _tell(opened, recorded, agency, as_json)
     if faults:
         raise SourceFailed(" ".join(faults))

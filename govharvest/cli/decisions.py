@@ -15,9 +15,10 @@ from govharvest.cli.options import (
     check_writable,
     who,
 )
-from govharvest.cli.printing import command, counted, print_json, say, warn
+from govharvest.cli.printing import command, print_json, say, warn
 from govharvest.cli.queueing import OneVerdictOption, SearchOption, ViewOption
 from govharvest.cli.reviewing import tell_of
+from govharvest.reports.plurals import counted
 
 if TYPE_CHECKING:
     from govharvest.pipeline.reviewing.sheets.importing import Findings
@@ -64,7 +65,7 @@ def undo(
     from govharvest.workspace.folder import open_workspace
 
     with open_workspace(workspace) as opened:
-        decider = Decider(who(by or opened.settings.review.name), "undo")
+        decider = Decider(who(by, workspace), "undo")
         tell_of(opened, undoing.undo(opened, number, decider), as_json)
 
 
@@ -112,7 +113,7 @@ def import_sheet(
     from govharvest.workspace.folder import open_workspace
 
     with open_workspace(workspace) as opened:
-        name = who(by or opened.settings.review.name)
+        name = who(by, workspace)
         found = importing.examine(opened, ReturnedSheet(read_within(file, MOST_BYTES), str(file)), name)
         _refuse_faults(found, as_json)
         act = importing.record(opened, found, name) if found.changes and not dry_run else None

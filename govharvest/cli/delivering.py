@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from govharvest.cli.options import check_writable
-from govharvest.cli.printing import counted, warn
+from govharvest.cli.printing import warn
 from govharvest.errors import WrongCall
 from govharvest.reports.layouts import EXTENSIONS, Layout
+from govharvest.reports.plurals import counted
 from govharvest.workspace.saving import replacing
 
 if TYPE_CHECKING:

@@ -1,8 +1,9 @@
 """A scope decision and the way of an address, set out for a person."""
 
 from govharvest.cli.group_words import show_grouping
-from govharvest.cli.printing import counted, item, say
+from govharvest.cli.printing import item, say
 from govharvest.cli.showing import weight_of
+from govharvest.reports.plurals import counted
 from govharvest.reports.values import Json
 from scope_rules.rule import IN_THE_TOTAL
 from scope_rules.weighing import Thresholds

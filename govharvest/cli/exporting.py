@@ -24,7 +24,8 @@ from govharvest.cli.export_options import (
     tidy_batch_name,
 )
 from govharvest.cli.options import AgainstOption, OnlyAgencyOption, OutputOption, WorkspaceOption
-from govharvest.cli.printing import counted, warn
+from govharvest.cli.printing import warn
+from govharvest.reports.plurals import counted
 
 if TYPE_CHECKING:
     from govharvest.reports.orders import Order

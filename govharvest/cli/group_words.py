@@ -3,8 +3,9 @@
 from pathlib import Path
 from textwrap import shorten
 
-from govharvest.cli.printing import command, counted, item, say
+from govharvest.cli.printing import command, item, say
 from govharvest.cli.showing import weight_of
+from govharvest.reports.plurals import counted
 from govharvest.reports.values import Json
 
 _OUTCOMES = {

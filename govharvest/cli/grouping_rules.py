@@ -7,7 +7,8 @@ import typer
 
 from govharvest.cli.documents import SettingsOption
 from govharvest.cli.options import JsonOption, OnlyAgencyOption, WorkspaceOption
-from govharvest.cli.printing import counted, print_json, say, warn
+from govharvest.cli.printing import print_json, say, warn
+from govharvest.reports.plurals import counted
 
 MoreRules = Annotated[
     list[Path] | None,

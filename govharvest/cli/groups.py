@@ -122,7 +122,11 @@ def merge(
     from govharvest.workspace.folder import open_workspace
 
     with open_workspace(workspace) as opened:
-        _apply(opened, *regrouping.merge(opened, given, agency, role.value, regrouping.Maker(who(by), note)), as_json)
+        _apply(
+            opened,
+            *regrouping.merge(opened, given, agency, role.value, regrouping.Maker(who(by, workspace), note)),
+            as_json,
+        )
 
 
 @app.command()
@@ -142,7 +146,11 @@ def split(
     from govharvest.workspace.folder import open_workspace
 
     with open_workspace(workspace) as opened:
-        _apply(opened, *regrouping.split(opened, given, agency, together, regrouping.Maker(who(by), note)), as_json)
+        _apply(
+            opened,
+            *regrouping.split(opened, given, agency, together, regrouping.Maker(who(by, workspace), note)),
+            as_json,
+        )
 
 
 @app.command()
@@ -159,7 +167,7 @@ def order(
     from govharvest.workspace.folder import open_workspace
 
     with open_workspace(workspace) as opened:
-        _apply(opened, *regrouping.order(opened, given, agency, regrouping.Maker(who(by), note)), as_json)
+        _apply(opened, *regrouping.order(opened, given, agency, regrouping.Maker(who(by, workspace), note)), as_json)
 
 
 @app.command()
@@ -175,7 +183,7 @@ def undo(
     from govharvest.workspace.folder import open_workspace
 
     with open_workspace(workspace) as opened:
-        _apply(opened, *regrouping.undo(opened, number, regrouping.Maker(who(by), note)), as_json)
+        _apply(opened, *regrouping.undo(opened, number, regrouping.Maker(who(by, workspace), note)), as_json)
 
 
 @app.command()

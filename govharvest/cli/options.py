@@ -36,9 +36,11 @@ def check_writable(output: Path | None, workspace: "Workspace") -> None:
         raise WrongCall(f"{output} belongs to the workspace; name another file.")
 
 
-def who(name: str | None) -> str:
-    if name and name.strip():
-        return " ".join(name.split())
+def who(given: str | None, workspace: Path) -> str:
+    from govharvest.workspace.settings import FILE_NAME, read_settings
+
+    if name := " ".join((given or "").split() or read_settings(workspace / FILE_NAME).review.name.split()):
+        return name
     try:
         return getpass.getuser()
     except (OSError, KeyError):  # an account with no name, as in a container
@@ -59,7 +61,10 @@ OnlyAgencyOption = Annotated[str | None, agency_option("Only this agency's.")]
 RulesOption = Annotated[
     list[Path] | None, typer.Option("--rules", metavar="FILE", help="A rule file to apply last. May be repeated.")
 ]
-ByOption = Annotated[str | None, typer.Option("--by", metavar="NAME", help="Who decides; by default your login name.")]
+ByOption = Annotated[
+    str | None,
+    typer.Option("--by", metavar="NAME", help="Who decides; by default the name in the settings, or your login."),
+]
 AgainstOption = Annotated[
     list[str] | None, typer.Option("--against", metavar="NAME", help="Use only this catalog. May be repeated.")
 ]

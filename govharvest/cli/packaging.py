@@ -18,8 +18,9 @@ from govharvest.cli.export_options import (
 )
 from govharvest.cli.opening import opened_with
 from govharvest.cli.options import AgainstOption, JsonOption, OnlyAgencyOption, WorkersOption, WorkspaceOption
-from govharvest.cli.printing import counted, print_json, say, warn
+from govharvest.cli.printing import print_json, say, warn
 from govharvest.errors import DamageFound, GovharvestError, WrongCall
+from govharvest.reports.plurals import counted
 
 if TYPE_CHECKING:
     from govharvest.reports.values import Json

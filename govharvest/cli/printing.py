@@ -37,10 +37,6 @@ def warn(*messages: str) -> None:
         print(printable(message), file=sys.stderr)
 
 
-def counted(number: int, one: str, many: str | None = None) -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
-
-
 def command(*arguments: str | Path) -> str:
     """A command of ours as this user would type it. `./run` tells us that it is the way in."""
     words = list(map(str, arguments))

@@ -16,8 +16,9 @@ from govharvest.cli.options import (
     check_writable,
     who,
 )
-from govharvest.cli.printing import counted, print_json, say, warn
+from govharvest.cli.printing import print_json, say, warn
 from govharvest.errors import BadInput, Regression
+from govharvest.reports.plurals import counted
 
 _EMPTY = "The regression set is empty; `rules import`, `overrule` and `audit review` add to it."
 
@@ -35,7 +36,7 @@ def import_list(
     from govharvest.pipeline.scoping.label_lists import read_labels
     from govharvest.workspace.labels import IMPORTED
 
-    given = read_labels(listing, IMPORTED, who(by))
+    given = read_labels(listing, IMPORTED, who(by, workspace))
     with opened_with(workspace, workers, create=True) as opened, examiner_of(opened) as examiner:
         done = import_labels(examiner, given.rows, agency)
     warn(*done.left_out)
@@ -108,7 +109,7 @@ def accept(
     from govharvest.reports.rule_values import tested
 
     with opened_with(workspace, workers) as opened, examiner_of(opened) as examiner:
-        report, baseline = accept_rules(examiner, who(by))
+        report, baseline = accept_rules(examiner, who(by, workspace))
     if not report.trials:
         raise Regression(_EMPTY)
     line = tested(report, baseline)

@@ -87,7 +87,7 @@ def decide(
     choice = Choice(state and state.value, reason and reason.value, record_as and record_as.value, note, fields)
     with open_workspace(workspace) as opened:
         named = {found.id: words for words, _, found in publications_named(opened, given, agency, "decided")}
-        decider = Decider(who(by or opened.settings.review.name), "decide")
+        decider = Decider(who(by, workspace), "decide")
         if serial:
             act = serials.make_serial(opened, list(named), choice, decider)
         else:

@@ -1,7 +1,8 @@
 """The results of `rules test`, `rules diff` and `rules learn`, set out for a person."""
 
-from govharvest.cli.printing import counted, say
+from govharvest.cli.printing import say
 from govharvest.cli.showing import weight_of
+from govharvest.reports.plurals import counted
 from govharvest.reports.values import Json
 
 _SHARES = {

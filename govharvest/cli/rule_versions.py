@@ -35,7 +35,7 @@ def save(
 
     with opened_with(workspace, workers) as opened:
         draft = Draft(read_typed(file), into, trusted=True)
-        _tell_and_apply(opened, save_draft(opened, draft, who(by or opened.settings.review.name), note), as_json)
+        _tell_and_apply(opened, save_draft(opened, draft, who(by, workspace), note), as_json)
 
 
 def restore(
@@ -51,7 +51,7 @@ def restore(
 
     with opened_with(workspace, workers) as opened:
         draft = replace(draft_of_version(opened, number), trusted=True)
-        saved = save_draft(opened, draft, who(by or opened.settings.review.name), note, restores=number)
+        saved = save_draft(opened, draft, who(by, workspace), note, restores=number)
         _tell_and_apply(opened, saved, as_json)
 
 

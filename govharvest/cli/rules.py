@@ -19,8 +19,9 @@ from govharvest.cli.options import (
     WorkspaceOption,
     check_writable,
 )
-from govharvest.cli.printing import command, counted, print_json, say, warn
+from govharvest.cli.printing import command, print_json, say, warn
 from govharvest.errors import WrongCall
+from govharvest.reports.plurals import counted
 
 app = typer.Typer(help="List, test, compare, learn and save scope rules.", no_args_is_help=True, rich_markup_mode=None)
 app.command("import")(regression.import_list)

@@ -51,7 +51,7 @@ def serve(
         users = _users_to_admit(workspace, by) if sign_in or exposure.reaches_others else None
         with listen(exposure.host, port) as listener, closing(Desk(opened)) as desk:
             port = listener.getsockname()[1]
-            owner = Person(who(by or opened.settings.review.name), "admin")
+            owner = Person(who(by, workspace), "admin")
             admitted = SignIn(users, port, exposure.is_encrypted) if users else owner
             server = server_of(create_app(desk, admitted, exposure), certificate, key)
             with stopped_by_signals(server):

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 import typer
 
 from govharvest.cli.options import JsonOption, OutputOption, WorkersOption, check_output
-from govharvest.cli.printing import counted, print_json, say, warn
+from govharvest.cli.printing import print_json, say, warn
 from govharvest.errors import Conflict, WrongCall
+from govharvest.reports.plurals import counted
 
 if TYPE_CHECKING:
     from engine.metadata.templates.making.marks import Mark

@@ -5,7 +5,8 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from engine.runner import Failure
-from govharvest.cli.printing import counted, print_json, say
+from govharvest.cli.printing import print_json, say
+from govharvest.reports.plurals import counted
 from govharvest.reports.template_values import listed
 
 if TYPE_CHECKING:

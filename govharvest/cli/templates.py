@@ -9,9 +9,10 @@ import typer
 from govharvest.cli.documents import Files, ListOption
 from govharvest.cli.labelled_sets import AcceptedOption, labelled_sets
 from govharvest.cli.options import JsonOption, OnlyAgencyOption, WorkersOption
-from govharvest.cli.printing import counted, warn
+from govharvest.cli.printing import warn
 from govharvest.cli.template_making import make
 from govharvest.errors import BadInput, GreedyTemplate, WrongCall
+from govharvest.reports.plurals import counted
 
 if TYPE_CHECKING:
     from engine.metadata.templates import Template

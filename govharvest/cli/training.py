@@ -7,8 +7,9 @@ import typer
 
 from govharvest.cli.labelled_sets import AcceptedOption, labelled_sets
 from govharvest.cli.options import JsonOption, WorkersOption, check_output
-from govharvest.cli.printing import counted, print_json, say, warn
+from govharvest.cli.printing import print_json, say, warn
 from govharvest.errors import WrongCall
+from govharvest.reports.plurals import counted
 
 if TYPE_CHECKING:
     from engine.metadata.learning.measuring import Figures, Tally

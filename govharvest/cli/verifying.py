@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from govharvest.cli.options import JsonOption
-from govharvest.cli.printing import counted, print_json, say
+from govharvest.cli.printing import print_json, say
 from govharvest.errors import DamageFound, WrongCall
+from govharvest.reports.plurals import counted
 
 if TYPE_CHECKING:
     from govharvest.reports.fixity.findings import Finding, Tally

@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from govharvest.cli.options import JsonOption, OnlyAgencyOption, WorkspaceOption, check_writable
-from govharvest.cli.printing import counted, print_json, say, warn
+from govharvest.cli.printing import print_json, say, warn
 from govharvest.errors import WrongCall
+from govharvest.reports.plurals import counted
 
 
 def wacz(

@@ -59,7 +59,7 @@ def overruled(made: Committed, notes: Sequence[str], *, is_done: bool) -> Json:
     files = [
         {"url": each.specimen.url, "sha256": each.specimen.sha256, "recorded": each.is_new} for each in made.recorded
     ]
-    return {"files": files, "applied": is_done and not notes, "notes": list(notes)}
+    return {"files": files, "applied": is_done and not notes, "notices": list(notes)}
 
 
 def _file(connection: Connection, place: Place) -> FileOutcome:

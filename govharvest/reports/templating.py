@@ -5,6 +5,7 @@ from datetime import datetime
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from govharvest import __version__
+from govharvest.reports.plurals import counted
 
 
 def environment(*packages: str) -> Environment:
@@ -20,10 +21,6 @@ def environment(*packages: str) -> Environment:
     made.globals["version"] = __version__
     made.filters |= {"number": "{:,}".format, "percent": "{:.0%}".format, "moment": _moment, "counted": counted}
     return made
-
-
-def counted(number: int, one: str, many: str | None = None) -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
 def _moment(time: datetime | str) -> str:

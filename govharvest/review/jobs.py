@@ -51,6 +51,10 @@ class Job(Generic[Result]):
             raise self._error
         return self._result
 
+    def awaited(self) -> Result:
+        self.finished.wait()
+        return self.result()
+
 
 class Jobs:
     def __init__(self) -> None:

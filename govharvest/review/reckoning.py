@@ -30,9 +30,8 @@ class Reckoning(Generic[Value]):
     earlier: Value | None = None  # until the job is done
 
     def awaited(self) -> Value:
-        self.job.finished.wait()
         try:
-            return self.job.result()
+            return self.job.awaited()
         except Exception:
             self.basis = None
             raise

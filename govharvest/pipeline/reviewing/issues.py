@@ -58,10 +58,9 @@ def _subtitle(issue: Publication) -> str:
 
 def is_open(issue: Publication, decision: Review | None) -> bool:
     """No person and no catalog has settled it."""
-    is_catalogued = issue.verdict.verdict in ("online", "serial")
     return (
         issue.listed
-        and not is_catalogued
+        and not issue.verdict.is_catalogued
         and reviews.state_of(decision) == UNREVIEWED
         and not (decision and decision.run)
     )

@@ -44,7 +44,8 @@ class Standing:
     def version(self) -> str:
         """It changes with every decision, and whenever a run changes what there is to decide on."""
         shown = self.stored.id, [file.content for file in self.stored.files], fields_of(self.publication.metadata)
-        return f"v{self._latest}-{digest(*shown)[:10]}"
+        # To accept one that the catalog has is to overrule the match, so that must have been seen.
+        return f"v{self._latest}-{digest(*shown, self.stored.verdict.is_catalogued)[:10]}"
 
     def change_since(self, version: str) -> str | None:
         """In a sentence with no stop."""
@@ -52,7 +53,7 @@ class Standing:
             return None
         title = self.publication.metadata.title or self.stored.id
         if not self.history or version.startswith(f"v{self._latest}-"):
-            return f'The files or fields of "{title}" have changed since it was shown to you'
+            return f'The files, fields or verdict of "{title}" have changed since it was shown to you'
         last = self.history[-1]
         when = f"at {last.made_at:%H:%M} UTC on {last.made_at.date()}"
         return f'{last.made_by} changed "{title}" {when}, after it was shown to you, and left it {last.state}'

@@ -68,4 +68,9 @@ def _apply_reviews(connection: Connection, agency: StoredAgency, tally: Tally) -
         if (state := reviews.state_of(review)) != reviews.UNREVIEWED:
             tally.decided[state] += 1
             tally.waiting -= was_candidate
-            tally.candidates[facets] += is_candidate(facets.verdict, records, review) - was_candidate
+        now = facets._replace(year=review.corrections.get("year", facets.year) if review else facets.year)
+        tally.publications[facets] -= 1
+        tally.publications[now] += 1
+        tally.candidates[facets] -= was_candidate
+        tally.candidates[now] += is_candidate(facets.verdict, records, review)
+    tally.publications = +tally.publications  # without the facets that are left with none

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from govharvest.pipeline.surveying.records import REASONS
-from govharvest.reports.templating import counted
+from govharvest.reports.plurals import counted
 from govharvest.reports.values import Json
 
 NAMES = {

@@ -56,7 +56,7 @@ def overrule_files(desk: AtDesk, person: Cataloguer, given: Overruling) -> Json:
     """Decide the scope of files, all or none. That outranks the rules, and joins the regression set.
 
     The decision is saved at once. `applied` is false if the outcomes and publications have not followed it after ten
-    seconds, or if `notes` says why they cannot yet.
+    seconds, or if `notices` says why they cannot yet.
     """
     made = overrule(desk.workspace, given.files, given.scope, given.note, person.name)
     job = desk.jobs.start("Applying a decision", partial(apply_decision, desk.workspace, made.concerned))

@@ -1,12 +1,10 @@
 """The scope rules: those in force, trying a draft, saving it, and their versions."""
 
-from collections.abc import Callable
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from fastapi import APIRouter, Path, Query
 from pydantic import BaseModel, Field
 
-from govharvest.pipeline.progress import Progress
 from govharvest.pipeline.scoping.drafts import Draft
 from govharvest.pipeline.scoping.previewing import MOST_LISTED, preview
 from govharvest.pipeline.scoping.saving import Saved, apply_or_note, draft_of_version, save_draft
@@ -17,12 +15,11 @@ from govharvest.review.desk import AtDesk, Desk
 from govharvest.workspace.own_rules import own_file
 
 router = APIRouter(prefix="/rules", tags=["Rules"])
-Result = TypeVar("Result")
 Offset = Annotated[int, Query(ge=0, description="How many to pass over.")]
 _FILE = "Which of the rule files in the workspace; by default the last."
 
 
-class Text(BaseModel):
+class Text(BaseModel, extra="forbid"):
     text: str = Field(description="The whole rule file, in TOML.")
     file: str | None = Field(None, description=_FILE)
 
@@ -31,7 +28,7 @@ class Trial(Text):
     limit: int = Field(MOST_LISTED, ge=0, le=1000, description="The most documents to list for each sort of flip.")
 
 
-class Change(BaseModel):
+class Change(BaseModel, extra="forbid"):
     base: str = Field(description="As /api/rules/file gave it. If the rules have changed since, the answer is 409.")
     note: str | None = Field(None, description="Why; it is kept with the version.")
 
@@ -75,13 +72,13 @@ def rule_history(
 def try_draft(desk: AtDesk, person: Cataloguer, given: Trial) -> Json:
     """Which documents would flip with this text, and which labelled ones turn right or wrong. Nothing is saved."""
     draft = Draft(given.text, given.file)
-    found, _ = _in_turn(desk, "Trying a draft", lambda progress: preview(desk.workspace, draft, progress, given.limit))
-    return rule_changes.previewed(found)
+    job = desk.jobs.start("Trying a draft", lambda progress: preview(desk.workspace, draft, progress, given.limit))
+    return rule_changes.previewed(job.awaited())
 
 
 @router.post("/save")
 def save_rules(desk: AtDesk, person: Admin, given: NewText) -> Json:
-    """Save this text as a new version, and apply it. `notes` tells if a run has yet to apply it."""
+    """Save this text as a new version, and apply it. `notices` tells if a run has yet to apply it."""
     draft = Draft(given.text, given.file, given.base)
     return _applied(desk, save_draft(desk.workspace, draft, person.name, given.note))
 
@@ -96,12 +93,6 @@ def restore_rules(
 
 
 def _applied(desk: Desk, saved: Saved) -> Json:
-    _, notes = _in_turn(desk, "Applying the rules", lambda progress: apply_or_note(desk.workspace, progress))
-    return rule_changes.saved_line(desk.workspace, saved) | {"notes": notes}
-
-
-def _in_turn(desk: Desk, title: str, work: Callable[[Progress], Result]) -> tuple[Result, list[str]]:
-    """With its notes. It waits for the pages' work, so that only one set of workers runs at a time."""
-    job = desk.jobs.start(title, work)
-    job.finished.wait()
-    return job.result(), job.notes
+    job = desk.jobs.start("Applying the rules", lambda progress: apply_or_note(desk.workspace, progress))
+    job.awaited()
+    return rule_changes.saved_line(desk.workspace, saved) | {"notices": job.notes}

@@ -105,5 +105,4 @@ def save_template(desk: AtDesk, _: Admin, body: TemplateToSave) -> Json:
 def _in_turn(desk: Desk, title: str, work: Callable[[Progress], Json]) -> Json:
     """So that no two saves cross, and only one pool of workers is started at a time."""
     job = desk.jobs.start(title, work)
-    job.finished.wait()
-    return job.result() | {"warnings": job.notes}
+    return job.awaited() | {"notices": job.notes}
