@@ -9,11 +9,14 @@ from contextlib import chdir, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 
+from typer.main import get_command
+
 from govharvest.cli import app
 from govharvest.cli.failing import run_to_status
 from tests.support.children import quick_children
 
 AGENCY = "Harbor Survey Bureau"
+_COMMAND = get_command(app)  # a call of the app would build it anew
 
 
 @dataclass
@@ -77,7 +80,7 @@ class InProcess(Govharvest):
     def execute(self, *arguments):
         out, errors = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2))
         with chdir(self.folder), quick_children(), redirect_stdout(out), redirect_stderr(errors):
-            status = run_to_status(lambda: app(list(map(str, arguments)), "govharvest", standalone_mode=False))
+            status = run_to_status(lambda: _COMMAND(list(map(str, arguments)), "govharvest", standalone_mode=False))
         return status, *(each.buffer.getvalue().decode().replace("\r\n", "\n") for each in (out, errors))
 
 

@@ -13,6 +13,8 @@ from tests.support.children import quick_context
 
 def _fill_caches():
     """The first document of a process pays for compiling patterns and reading word lists."""
+    import py3langid
+
     from engine.context import Context
     from engine.metadata.resources import load_resources
     from govharvest.demo.site import files
@@ -21,6 +23,7 @@ def _fill_caches():
     from scope_rules.loading import load_rules
 
     equipment, site = Equipment(None, load_resources(), load_rules()), files()
+    py3langid.classify("Mareas")
     find_agency("Geological Survey")
     with TemporaryDirectory() as folder:
         for name in ("reports/silt.pdf", "index.html"):
@@ -29,7 +32,13 @@ def _fill_caches():
 
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as a worker sets it, before NumPy loads
-for name in ("govharvest.pipeline.run", "crawler.site", "crawler.importing.copying"):
+for name in (
+    "govharvest.pipeline.run",
+    "crawler.site",
+    "crawler.importing.copying",
+    "engine.reading.visuals",
+    "pebble",
+):
     import_module(name)
 _fill_caches()
 gc.freeze()
