@@ -45,7 +45,7 @@ def test_links_between_pages_lead_somewhere():
     ]
     assert len(links) > 20
     for page, path, anchor in links:
-        text = (page.parent / path if path else page).read_text("utf-8")
+        text = (page.parent / path if path else page).read_text("utf-8", "replace")  # it may be a picture
         headings = {
             "#" + "-".join(re.findall(r"[\w-]+", line.lower())) for line in text.splitlines() if line.startswith("#")
         }

@@ -76,10 +76,10 @@ def _catalogued(found: Json) -> Iterator[str]:
     if verdicts["unchecked"]:
         yield f"It is not known whether the catalog has {counted(verdicts['unchecked'], 'publication')}."
     if checked := total - verdicts["unchecked"]:
-        more = {"tangible": "has {:,} only in print, microform or disc", "possible": "may or may not have {:,}"}
-        also = " and ".join(words.format(verdicts[name]) for name, words in more.items() if verdicts[name])
         lacks = f"{verdicts['unreported']:,} of {counted(checked, 'publication')}"
-        yield f"The catalog lacks {lacks} ({verdicts['unreported'] / checked:.0%})" + (f"; it {also}." if also else ".")
+        tangible = f", and has {verdicts['tangible']:,} only in print, microform or disc" * bool(verdicts["tangible"])
+        unsure = f" For {verdicts['possible']:,} more, a person must compare the records." * bool(verdicts["possible"])
+        yield f"The catalog lacks {lacks} ({verdicts['unreported'] / checked:.0%}){tangible}.{unsure}"
 
 
 def _review(found: Json) -> Iterator[str]:
