@@ -23,6 +23,7 @@ from govharvest.pipeline.harvesting.pacing import Pacer
 from govharvest.pipeline.harvesting.planning import CrawlOptions, bounds_of, crawl_plan, single_plan, spelling_of
 from govharvest.pipeline.loading import load_catalog
 from govharvest.pipeline.progress import Progress
+from govharvest.pipeline.reviewing.teaching import teach_revisions
 from govharvest.pipeline.sources import Sources, checked_seed
 from govharvest.pipeline.verdicts import open_matcher
 from govharvest.workspace import agencies, harvests, publications
@@ -69,6 +70,7 @@ def run(workspace: Workspace, request: Request, progress: Progress) -> RunResult
         chosen = workspace.settings.agency(agency.name)
     plan = crawl_plan(workspace, sources.seeds, chosen, request.options) if sources.seeds else None
     with workspace.working_on(agency.id, agency.name):
+        teach_revisions(workspace, agency)
         read_before = _catch_up(workspace, agency, equipment, progress)
         harvested = import_sources(workspace, agency.id, sources, progress)
         crawl = Crawl(workspace, agency.id, plan, request.options, progress) if plan else None
@@ -105,23 +107,27 @@ def reassess(workspace: Workspace, request: Request, progress: Progress) -> list
 
 def reassess_agency(workspace: Workspace, agency: StoredAgency, equipment: Equipment, progress: Progress) -> RunResult:
     with workspace.working_on(agency.id, agency.name):
+        teach_revisions(workspace, agency)
         read_again = _catch_up(workspace, agency, equipment, progress)
         result = _assess(workspace, agency, equipment, progress)
     return replace(result, documents_read=result.documents_read + read_again)
 
 
-def apply_decision(workspace: Workspace, concerned: Sequence[StoredAgency], progress: Progress) -> None:
-    """It must be committed first, so that nothing that goes wrong here can lose it."""
+def apply_decision(workspace: Workspace, concerned: Sequence[StoredAgency], progress: Progress) -> bool:
+    """It must be committed first, so that nothing that goes wrong here can lose it. False if some is left to a run."""
+    is_applied = True
     for agency in concerned:
         try:
             reassess_agency(workspace, agency, equip(workspace, workspace.rule_files), progress)
         except WorkspaceBusy:
+            is_applied = False
             progress.note(
                 f"A run is working on {agency.name}. The decision is kept, and that run or the next applies it."
             )
         except (BadInput, FaultyFile):
             progress.note("The decision is kept, and the next run applies it once this is mended:")
             raise
+    return is_applied
 
 
 def fetch_singly(

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from govharvest.reports.batching import latest_first
 from govharvest.reports.fates import fates
 from govharvest.reports.review_values import batched
 from govharvest.reports.values import Json
@@ -14,13 +13,8 @@ def line(batch: Batch) -> Json:
     return {"id": batch.id} | batched(batch)
 
 
-def listed(workspace: Workspace, offset: int, limit: int) -> Json:
-    batches = latest_first(workspace)
-    return {"total": len(batches), "batches": list(map(line, batches[offset : offset + limit]))}
-
-
 def made(batch: Batch, cautions: Iterable[str], *, is_new: bool) -> Json:
-    return line(batch) | {"new": is_new, "cautions": list(cautions)}
+    return line(batch) | {"recorded": is_new, "notices": list(cautions)}
 
 
 def shown(workspace: Workspace, batch: Batch, offset: int, limit: int) -> Json:

@@ -33,7 +33,7 @@ def listed(workspace: Workspace, agency: str | None, *, offset: int, limit: int)
         }
         for each in page
     ]
-    return {"total": total, "offset": offset, "limit": limit, "families": outlined}
+    return {"total": total, "items": outlined}
 
 
 def family(timeline: Timeline) -> Json:

@@ -15,7 +15,7 @@ from govharvest.reports.entries import Entry, is_candidate
 from govharvest.reports.values import Json
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.publications import Publication
-from govharvest.workspace.reviews import state_of
+from govharvest.workspace.reviews import is_as_accepted
 from govharvest.workspace.texts import subject_of
 from grouping.divisions import Division, in_heading
 from grouping.languages import NAMES
@@ -78,7 +78,7 @@ class Drafter:
             editions=tuple(_editions(publication)),
             has_other_issues=any(each.kind in (EARLIER_ISSUE, LATER_ISSUE) for each in lineage.relatives),
             altered_on=max((each.noticed_on for each in altered), default=None),
-            is_reviewed=state_of(entry.review) == "accepted",
+            is_reviewed=is_as_accepted(publication, entry.review),
         )
         return replace(self._with_text(candidate, publication), twin=self._twin(candidate))
 

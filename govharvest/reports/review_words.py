@@ -19,6 +19,8 @@ def cautions_on(act: Act) -> Iterator[str]:
         if each.review.state == "accepted" != each.before.state and seen.verdict not in CANDIDATE_VERDICTS:
             matched = f"{seen.id} matches record {', '.join(seen.records)}"
             yield f"{matched}; accepting it holds that match to be false, and marking it unreviewed takes that back."
+        if each.review.run and each.review.state == "rejected" != each.before.state:
+            yield f"{seen.id} is the record of a serial. Its issues stay covered, now and later, unless it is reopened."
     for now in act.rematched:
         records = f" (record {', '.join(now.verdict.records)})" if now.verdict.records else ""
         fate = "" if now.verdict.verdict in CANDIDATE_VERDICTS else ", so it is no candidate"

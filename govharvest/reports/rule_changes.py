@@ -72,7 +72,7 @@ def history(workspace: Workspace, offset: int = 0, limit: int | None = None) -> 
 
 
 def saved_line(workspace: Workspace, saved: Saved) -> Json:
-    return version_line(workspace, saved.version) | {"new": saved.is_new}
+    return version_line(workspace, saved.version) | {"recorded": saved.is_new}
 
 
 def saved_in_words(saved: Saved) -> str:

@@ -1,6 +1,5 @@
 """Pages of the harvested files, and all that is known of one."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from sqlalchemy import Connection
@@ -36,7 +35,7 @@ def page_of(workspace: Workspace, shelf: Shelf, most: int, after: int | None, be
         has_more = places and shelf.places(connection, 1, places[-1].id)
         has_earlier = places and (after or before) and shelf.places(connection, 1, places[0].id, backwards=True)
         return {
-            "files": [{"id": each.id} | file_line(_file(connection, each), names[each.agency_id]) for each in places],
+            "items": [{"id": each.id} | file_line(_file(connection, each), names[each.agency_id]) for each in places],
             "previous": places[0].id if has_earlier else None,
             "next": places[-1].id if has_more else None,
         }
@@ -55,11 +54,11 @@ def traced(workspace: Workspace, given: str, agency: str) -> Json:
     return {"traces": list(explained(workspace, [given], agency or None))}
 
 
-def overruled(made: Committed, notes: Sequence[str], *, is_done: bool) -> Json:
+def overruled(made: Committed) -> Json:
     files = [
         {"url": each.specimen.url, "sha256": each.specimen.sha256, "recorded": each.is_new} for each in made.recorded
     ]
-    return {"files": files, "applied": is_done and not notes, "notices": list(notes)}
+    return {"files": files}
 
 
 def _file(connection: Connection, place: Place) -> FileOutcome:

@@ -1,6 +1,6 @@
 """What the pages and the API both do after someone has decided or regrouped."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from govharvest.pipeline.progress import Progress
@@ -15,6 +15,7 @@ from govharvest.workspace.regroupings import Regrouping
 
 ORIGIN = "pages"
 MOST_AT_ONCE = 500
+SECONDS_TO_APPLY = 30
 
 
 def follow_up(desk: Desk, act: Act) -> list[str]:
@@ -37,5 +38,11 @@ def _outcome(act: Act) -> Iterator[str]:
 
 
 def apply_regrouping(desk: Desk, agency: StoredAgency, decision: Regrouping, progress: Progress) -> Json:
-    apply_decision(desk.workspace, [agency], progress)
-    return regrouped(decision) | outcome_of(desk.workspace, agency.id, decision)
+    is_applied = apply_decision(desk.workspace, [agency], progress)
+    return regrouped(decision) | outcome_of(desk.workspace, agency.id, decision) | {"applied": is_applied}
+
+
+def applying(desk: Desk, title: str, work: Callable[[Progress], bool]) -> Json:
+    """The API's keys for a change that is saved already, and that outcomes and publications have yet to follow."""
+    job = desk.jobs.start(title, work)
+    return {"applied": job.finished.wait(SECONDS_TO_APPLY) and job.result(), "notices": list(job.notes)}

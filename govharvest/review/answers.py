@@ -46,6 +46,8 @@ def own_address(given: str, otherwise: str = "/") -> str:
     return given if is_own else otherwise
 
 
-def in_background(request: Request, title: str, work: Callable[[Progress], Page | Onward]) -> Response:
+def in_background(
+    request: Request, title: str, work: Callable[[Progress], Page | Onward], *, aside: bool = False
+) -> Response:
     """The browser is shown its progress, and then its result."""
-    return onward(request, f"/jobs/{desk_of(request).jobs.start(title, work).key}")
+    return onward(request, f"/jobs/{desk_of(request).jobs.start(title, work, aside=aside).key}")

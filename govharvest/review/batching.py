@@ -16,7 +16,6 @@ from govharvest.workspace.folder import Workspace
 
 Encoding = Literal["utf8", "marc8"]
 BatchId = Annotated[int, Path(ge=1, le=10**15, description="Its `id` in the list of batches.")]
-Offset = Annotated[int, Query(ge=0, le=10**9, description="How many to pass over.")]
 _FORMATS = f"One of {', '.join(EXTENSIONS)}."
 OtherFormat = Annotated[str, Query(description=f"{_FORMATS} By default, as the batch was made.")]
 OtherEncoding = Annotated[Encoding | Literal[""], Query(description="Of marc. By default, as the batch was made.")]

@@ -1,4 +1,4 @@
-"""Work that may outlast a request, such as regrouping an agency. It is done in turn, on one thread."""
+"""Work that may outlast a request, such as regrouping an agency. Each lane does it in turn, on one thread."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -56,9 +56,8 @@ class Job(Generic[Result]):
         return self.result()
 
 
-class Jobs:
+class Lane:
     def __init__(self) -> None:
-        self._known = Recent[Job[Any]](5 * _MOST_WAITING)
         self._waiting: SimpleQueue[Job[Any]] = SimpleQueue()
         # The server may stop in the midst of a job, as a run may be killed.
         Thread(target=self._work, name="jobs", daemon=True).start()
@@ -66,14 +65,24 @@ class Jobs:
     def start(self, title: str, work: Callable[[Progress], Result]) -> Job[Result]:
         if self._waiting.qsize() >= _MOST_WAITING:
             raise WorkspaceBusy(f"{_MOST_WAITING} jobs are waiting, which is the limit; try again when they are done.")
-        job = Job(title, work)
-        job.key = self._known.put(job)
-        self._waiting.put(job)
+        self._waiting.put(job := Job(title, work))
         return job
-
-    def find(self, key: str) -> Job[Any] | None:
-        return self._known.get(key)
 
     def _work(self) -> None:
         while True:
             self._waiting.get().run()
+
+
+class Jobs:
+    """Work that changes nothing goes `aside`, where it holds up no decision."""
+
+    def __init__(self) -> None:
+        self._known, self._lanes = Recent[Job[Any]](10 * _MOST_WAITING), (Lane(), Lane())
+
+    def start(self, title: str, work: Callable[[Progress], Result], *, aside: bool = False) -> Job[Result]:
+        job = self._lanes[aside].start(title, work)
+        job.key = self._known.put(job)
+        return job
+
+    def find(self, key: str) -> Job[Any] | None:
+        return self._known.get(key)

@@ -15,7 +15,7 @@ from govharvest.reports.assessment.assessing import assess
 from govharvest.reports.assessment.one_crawl import CrawlAccount, account_of
 from govharvest.reports.values import Json
 from govharvest.review.desk import Desk
-from govharvest.review.jobs import Job, Jobs
+from govharvest.review.jobs import Job, Lane
 from govharvest.review.recent import Recent
 from govharvest.workspace.watching import Watch
 
@@ -43,25 +43,26 @@ class Reckoning(Generic[Value]):
 class Reckoner:
     def __init__(self, desk: Desk, watch: Watch) -> None:
         self._desk, self._watch, self._lock = desk, watch, Lock()
-        self._jobs = Jobs()  # for what takes seconds, so that no page waits for a regrouping
+        self._quick = Lane()  # for what takes seconds, so that no page waits for a regrouping
         self._kept: OrderedDict[object, Reckoning[Any]] = OrderedDict()
         self.reports = Recent[Json](_MOST_KEPT)  # assessments both ways, for their downloads
 
     def assessment(self, agency: str | None, *, both_ways: bool | None = None) -> Reckoning[Json]:
         work = partial(assess, self._desk.workspace, agency, both_ways=both_ways)
-        return self._of((agency, both_ways), work, self._desk.jobs if both_ways else self._jobs)
+        return self._of((agency, both_ways), work, is_slow=bool(both_ways))
 
     def crawl(self, number: int) -> Reckoning[CrawlAccount]:
         workspace = self._desk.workspace
-        return self._of(number, lambda _progress: account_of(workspace, number), self._jobs)
+        return self._of(number, lambda _progress: account_of(workspace, number))
 
-    def _of(self, key: object, work: Callable[[Progress], Value], jobs: Jobs) -> Reckoning[Value]:
+    def _of(self, key: object, work: Callable[[Progress], Value], *, is_slow: bool = False) -> Reckoning[Value]:
         """One that is under way is not begun again, since a running crawl changes the workspace all the time."""
         basis = self._basis()
         with self._lock:
             kept = self._kept.get(key)
             if kept is None or (kept.job.finished.is_set() and kept.basis != basis):
-                kept = self._kept[key] = Reckoning(jobs.start("Counting", work), basis, _result_of(kept))
+                start = partial(self._desk.jobs.start, aside=True) if is_slow else self._quick.start
+                kept = self._kept[key] = Reckoning(start("Counting", work), basis, _result_of(kept))
             self._kept.move_to_end(key)
             while len(self._kept) > _MOST_KEPT:
                 self._kept.popitem(last=False)

@@ -21,21 +21,22 @@ class Posted:
     action: str  # "save", a state, or "rejected:" and a reason
     version: str
     changes: Mapping[str, str]  # only what differs from what the page had, so that nothing else is overwritten
+    note: str | None  # as the form shows it
 
     def choice(self) -> Choice:
         state, _, reason = self.action.partition(":")
         fields = values_of({name: text for name, text in self.changes.items() if name in LABELS})
-        record_as, note = (self.changes.get(name) for name in _BESIDES)
-        return Choice(
-            None if state == "save" else state, reason, record_as, note and one_line(note), fields, self.version
-        )
+        record_as, note = self.changes.get("record_as"), self.note and one_line(self.note)
+        if state == "save":
+            return Choice(None, None, record_as, note, fields, self.version)
+        return Choice(state, reason, record_as, note, fields, self.version)
 
 
 async def _posted(request: Request) -> Posted:
     form = {name: value for name, value in (await request.form()).items() if isinstance(value, str)}
     given = (name for name in (*LABELS, *_BESIDES) if name in form)
     changes = {name: form[name] for name in given if one_line(form[name]) != one_line(form.get(f"was.{name}", ""))}
-    return Posted(form.get("action") or "save", form.get("version", ""), changes)
+    return Posted(form.get("action") or "save", form.get("version", ""), changes, form.get("note"))
 
 
 PostedRecord = Annotated[Posted, Depends(_posted)]

@@ -9,9 +9,10 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Executable, Select, bindparam, func, insert, select, true
 
 from engine.plain import from_plain, to_plain
-from govharvest.workspace.corrections import corrected
+from govharvest.workspace.corrections import corrected, fields_of
 from govharvest.workspace.publications import Publication, PublicationFile
-from govharvest.workspace.schema import publication, review
+from govharvest.workspace.schema import file, publication, publication_file, review
+from scope_rules.decision import ACCEPTED
 
 UNREVIEWED, COVERED = "unreviewed", "covered"
 CLOSED = ("rejected", "catalogued", COVERED)
@@ -129,6 +130,16 @@ def page_of(connection: Connection, made_by: str, before_id: int, most: int) -> 
     return latest_first(connection, theirs & (review.c.id < before_id) if before_id else theirs, most)
 
 
+def unlabelled_files(connection: Connection, agency_id: int, states: Sequence[str]) -> list[tuple[str, str]]:
+    """Ids and keys of the files that are in scope by the rules alone, where a publication ever had such a state."""
+    decided = select(PRESENT_ID).join_from(review, publication).where(review.c.state.in_(states))
+    its_file = (file.c.agency_id == agency_id) & (file.c.key == publication_file.c.key)
+    query = select(publication_file.c.publication_id, file.c.key).join_from(publication_file, file, its_file)
+    is_unlabelled = file.c.label_id.is_(None), file.c.outcome.concat("").in_(ACCEPTED)  # "": start from the reviews
+    own = publication_file.c.publication_id.in_(decided.where(publication.c.agency_id + 0 == agency_id))
+    return [(each, key) for each, key in connection.execute(query.where(own, *is_unlabelled))]
+
+
 def size_of_act(connection: Connection, act: int) -> int:
     return connection.execute(select(func.count()).where(review.c.act == act)).scalar_one()
 
@@ -160,9 +171,18 @@ def as_reviewed(stored: Publication, decision: Review | None) -> Publication:
     return replace(stored, metadata=corrected(stored.metadata, confirmed | decision.corrections))
 
 
+def is_as_accepted(now: Publication, decision: Review | None) -> bool:
+    """`now` is as reviewed. Other files may have brought fields that no one has seen."""
+    if decision is None or decision.state != "accepted":
+        return False
+    fields = fields_of(now.metadata)
+    agree = (fields[name] == value for name, value in decision.confirmed.items() if name != "date")  # it may be dropped
+    return has_same_files(now, decision.seen) or (decision.seen.id == now.id and all(agree))
+
+
 def has_same_files(now: Publication, seen: Seen) -> bool:
-    known = {mark for file in seen.files for mark in file.marks}
-    return bool({*now.head.marks} & {*seen.files[0].marks}) and all(known & {*file.marks} for file in now.files)
+    known = {mark for each in seen.files for mark in each.marks}
+    return bool({*now.head.marks} & {*seen.files[0].marks}) and all(known & {*each.marks} for each in now.files)
 
 
 def _reviews(connection: Connection, query: Executable, **values: str) -> Iterator[Review]:

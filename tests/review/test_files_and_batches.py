@@ -54,7 +54,7 @@ def listed(client, outcome, **query):
 
 
 def names(page):
-    return [unquote(each["url"]).rpartition("/")[2] for each in page["files"]]
+    return [unquote(each["url"]).rpartition("/")[2] for each in page["items"]]
 
 
 def test_files_are_paged_searched_and_counted(command, client, monkeypatch):
@@ -71,7 +71,7 @@ def test_files_are_paged_searched_and_counted(command, client, monkeypatch):
     page = client.get("/files?outcome=out").text
     assert "Contact &lt;b&gt; us" in page
     assert page.count("+</span>") == 1
-    ice = first["files"][1]["id"]
+    ice = first["items"][1]["id"]
     with open_workspace(command.workspace) as opened, opened.database.writing() as connection:
         connection.execute(update(schema.file).where(schema.file.c.id == ice).values(fetch_problem="it timed out"))
     assert (names(listed(client, "unfetched")), names(listed(client, "in"))) == (["ice.pdf"], ["fog.pdf", "silt.pdf"])
@@ -81,7 +81,7 @@ def test_files_are_paged_searched_and_counted(command, client, monkeypatch):
 
 
 def test_overruling_is_all_or_none_and_is_kept_while_a_run_works(command, client):
-    (contact,), (broken,) = (listed(client, outcome)["files"] for outcome in ("out", "failed"))
+    (contact,), (broken,) = (listed(client, outcome)["items"] for outcome in ("out", "failed"))
     typed = {"ruling": "in", "note": "Mine"}
     refused = client.submit("/files?outcome=out", typed | {"ticked": [contact["id"], broken["id"]]})
     assert refused.status_code == 400
@@ -124,10 +124,10 @@ def test_a_batch_is_made_given_out_and_withdrawn(client):
             True,
         )
     rest = client.post("/api/batches", json={"name": "Rest", "holds": "candidates"}).json()
-    assert (rest["id"], rest["publications"], rest["by"], rest["new"]) == (2, 1, "Ada", True)
+    assert (rest["id"], rest["publications"], rest["by"], rest["recorded"]) == (2, 1, "Ada", True)
     assert client.post("/api/batches/1/withdraw", json={}).json()["withdrawn"]["by"] == "Ada"
     assert [client.get(f"/batches/{id}/download").status_code for id in (1, 2, 3)] == [400, 200, 404]
-    assert [each["name"] for each in client.get("/api/batches?offset=1").json()["batches"]] == [name]
+    assert [each["name"] for each in client.get("/api/batches?offset=1").json()["items"]] == [name]
 
 
 def test_a_split_batch_is_a_zip_and_its_fates_are_paged(command):

@@ -18,7 +18,7 @@ def client(harbor):
 
 
 def heads(client, **query):
-    found = client.get("/api/queue", params=query).raise_for_status().json()["publications"]
+    found = client.get("/api/queue", params=query).raise_for_status().json()["items"]
     return [line["head"].rpartition("/")[2] for line in found]
 
 
@@ -34,9 +34,9 @@ def form_of(client, id):
 
 def test_it_is_filtered_sorted_searched_and_paged(client):
     whole = client.get("/api/queue").json()
-    priorities = [line["priority"] for line in whole["publications"]]
+    priorities = [line["priority"] for line in whole["items"]]
     assert priorities == sorted(priorities, reverse=True) and priorities[0] > priorities[-1]
-    assert (whole["count"], whole["views"]["matched"], whole["views"]["all"]) == (11, 1, 12)
+    assert (whole["total"], whole["views"]["matched"], whole["views"]["all"]) == (11, 1, 12)
     assert heads(client, verdict="possible") == ["eelgrass.pdf"]
     assert heads(client, kind="report", year=2019) == ["breakwaters.pdf"]
     assert heads(client, sort="title")[:2] == ["depths.pdf", "breakwaters.pdf"]
@@ -49,7 +49,7 @@ def test_it_is_filtered_sorted_searched_and_paged(client):
         paged, after = [], ""
         while after is not None:
             page = client.get("/api/queue", params={"view": "all", "sort": sort, "limit": 5, "after": after}).json()
-            paged, after = paged + [line["head"].rpartition("/")[2] for line in page["publications"]], page["next"]
+            paged, after = paged + [line["head"].rpartition("/")[2] for line in page["items"]], page["next"]
         assert paged == heads(client, view="all", sort=sort) and len(set(paged)) == 12
     for query, cause in (({"view": "x"}, "no view"), ({"year": "soon"}, "no year"), ({"q": "a " * 31}, "up to 30")):
         assert cause in (reply := client.get("/queue", params=query)).text and reply.status_code == 400
@@ -102,14 +102,12 @@ def test_a_faulty_field_records_nothing_and_keeps_what_was_typed(harbor, client)
     reply = client.post(f"/publications/{id}", data=form_of(client, id) | {"year": "soon", "subtitle": "A survey"})
     assert reply.status_code == 400 and "Year needs a year of four digits" in reply.text
     assert "A survey</textarea>" in reply.text
-    assert client.get("/api/decisions").json() == {"decisions": [], "next": None}
+    assert client.get("/api/decisions").json() == {"items": [], "next": None}
     assert client.get("/publications/gh-none").status_code == 404
 
 
 def test_several_are_rejected_as_one_act_and_undone_as_one(client):
-    ticked = [
-        f"{line['id']} {line['version']}" for line in client.get("/api/queue?kind=newsletter").json()["publications"]
-    ]
+    ticked = [f"{line['id']} {line['version']}" for line in client.get("/api/queue?kind=newsletter").json()["items"]]
     assert "Choose a reason" in client.submit("/queue", {"action": "rejected", "ticked": ticked}).text
     page = client.submit("/queue", {"action": "rejected", "reason": "not-wanted", "ticked": ticked}).text
     assert "Rejected (not wanted for this collection): “Soundings” and 2 more." in page

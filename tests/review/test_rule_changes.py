@@ -91,7 +91,7 @@ def test_the_commands_apply_a_version_and_lose_no_edit_by_hand(govharvest):
     write_files(govharvest.folder, {"ban.toml": BAN, "bad.toml": "\n[rules.slides]\nwieght = 1"})
     assert "line 3" in govharvest.error("rules", "save", "bad.toml", *place, status=3)
     (saved,) = govharvest.lines("rules", "save", "ban.toml", "--note", "Why", "--by", "Bo", *place)
-    assert (saved["version"], saved["by"], saved["note"], saved["new"]) == (2, "Bo", "Why", True)
+    assert (saved["version"], saved["by"], saved["note"], saved["recorded"]) == (2, "Bo", "Why", True)
     assert {each["outcome"] for each in govharvest.files().values()} == {"out"}
     settings = (govharvest.workspace / "govharvest.toml").read_text()
     assert "# Ours." in settings and "# None yet." in settings
@@ -114,7 +114,7 @@ def test_a_refused_draft_is_kept_and_nothing_is_overwritten(empty):
         assert "too small to learn from" in client.submit("/rules/learn", begun).text
         assert "No document is labelled yet" in client.submit("/rules/measure", begun).text
 
-        assert save(client, NO_SLIDES).json()["new"] and not save(client, NO_SLIDES).json()["new"]
+        assert save(client, NO_SLIDES).json()["recorded"] and not save(client, NO_SLIDES).json()["recorded"]
         late = client.submit("/rules/save", begun | {"text": BAN})
         assert late.status_code == 409 and "Ada has saved version 2" in late.text and form_of(late)["text"] == BAN
         assert client.post("/api/rules/history/1/restore", json={"base": begun["base"]}).status_code == 409
@@ -142,7 +142,7 @@ def test_no_file_outside_the_workspace_is_shown_written_or_named_by_a_draft(empt
             assert "cannot be added to 'extends'" in refused.json()["error"]
         assert save(client, BAN).json()["file"] == "scope-rules-2.toml"
         (empty.root / "scope-rules-2.toml").write_text('extends = "../theirs.toml"\n')
-        assert save(client, f'extends = "../theirs.toml"\n{BAN}').json()["new"]
+        assert save(client, f'extends = "../theirs.toml"\n{BAN}').json()["recorded"]
     assert outside.read_text() == secret and (empty.root / "scope-rules.toml").read_text() == "# unused"
     assert tomllib.loads(empty.settings_path.read_text())["Scope"]["Rules"] == ["../theirs.toml", "scope-rules-2.toml"]
 

@@ -121,7 +121,7 @@ def test_a_stale_row_conflicts_only_if_it_was_changed(command):
     fog, silt = fog | {"decision": "a"}, silt | AS_EXCEL_LEAVES_THEM
     command.save([fog, ice | {"note": "Mine"}, silt | {"year": "1999"}])
     first, second, _ = command.take_back(status=11).stderr.splitlines()
-    assert first.startswith(f"Line 3 ({ice['id']}): The files, fields or verdict")
+    assert first.startswith(f"Line 3 ({ice['id']}): The files or fields")
     assert second.startswith(f"Line 4 ({silt['id']}): Bo changed")
     assert len(command.decisions()) == 1
     command.save([fog, ice, silt])

@@ -87,7 +87,7 @@ def test_the_command_saves_a_template_that_can_be_edited_again(command, harveste
     assert command.export()["note-1.pdf"]["title"] == "Slack water at the bar"
     assert "--replace" in command.error(*making, "--name", "tide-note", "-w", command.workspace, status=11)
     with quick_children(), served(command.workspace) as client:
-        saved = client.get("/api/templates").json()["templates"][0]
+        saved = client.get("/api/templates").json()["items"][0]
         assert saved["version"] in client.get("/templates/edit?name=tide-note").text
         body = {"name": "tide-note", "text": f"enabled = false\n{saved['text']}", "replaces": saved["version"]}
         assert client.post("/api/templates", json=body | {"anyway": True}).json()["spoiled"] == 1

@@ -63,7 +63,7 @@ def test_the_list_has_the_suspicious_first_and_is_paged(crawled, client):
     ids = crawled[1]
     pages = [client.get("/api/versions", params={"limit": 1, "offset": n, "agency": AGENCY}).json() for n in range(3)]
     assert [page["total"] for page in pages] == [2, 2, 2]
-    found = [each for page in pages for each in page["families"]]
+    found = [each for page in pages for each in page["items"]]
     assert [(each["family"], each["versions"], each["overwritings"], each["suspicious_steps"]) for each in found] == [
         (ids["guide.pdf"], 1, 1, 1),
         (ids["loads.pdf"], 2, 0, 0),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
-from govharvest.errors import WrongCall
+from govharvest.errors import NotFound, WrongCall
 from govharvest.pipeline.grouping.editions import statements_of
 from govharvest.pipeline.grouping.identity import are_among
 from govharvest.pipeline.scoping.finding import PUBLICATION_ID, Finder
@@ -127,7 +127,7 @@ def undo(workspace: Workspace, number: int, maker: Maker) -> tuple[StoredAgency,
                 if decision.id == number:
                     undoing = Regrouping(UNDO, decision.followed, maker.name, maker.note, undoes=number)
                     return owner, regroupings.add(connection, owner.id, undoing)
-    raise WrongCall(f"No merge or split with the number {number} is in force; `groups decisions` lists them.")
+    raise NotFound(f"No merge or split with the number {number} is in force; `groups decisions` lists them.")
 
 
 def _look_up(
@@ -146,7 +146,7 @@ def _look_up(
     if fitting:
         return fitting[0]
     if unknown := [each for each in given if all(each in lacking for lacking in faults)]:
-        raise WrongCall(f"{unknown[0]} is no publication or assessed file of this workspace; `why` tells more.")
+        raise NotFound(f"{unknown[0]} is no publication or assessed file of this workspace; `why` tells more.")
     raise WrongCall("These belong to different agencies, and a publication has only one.")
 
 

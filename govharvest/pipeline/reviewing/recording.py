@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from govharvest.pipeline.reviewing.choices import Choice, Decider, decision_after
 from govharvest.pipeline.reviewing.standing import Standing, standing_of
-from govharvest.pipeline.reviewing.teaching import teach
+from govharvest.pipeline.reviewing.teaching import lesson_of, teach
 from govharvest.pipeline.scoping.finding import Finder
 from govharvest.pipeline.verdicts import Matcher, open_matcher
 from govharvest.workspace import publications, reviews, schema
@@ -51,7 +51,12 @@ class Act:
     def choose(self, publication_id: str, choice: Choice) -> Decided:
         now = self.look_at(publication_id)
         now.check_version(choice.version)
-        return self.state(now, decision_after(now, choice, self.decider))
+        if choice.state == "accepted":
+            now.check_match_was_seen(choice.version)
+        made = self.state(now, decision_after(now, choice, self.decider))
+        if choice.state and not now.stored.listed:  # the same decision again brings it back
+            self._teach(now, made.review)
+        return made
 
     def state(self, now: Standing, decision: Review) -> Decided:
         if now.decision and decision == now.decision:
@@ -59,11 +64,15 @@ class Act:
             return self.decided[-1]
         added = reviews.add(self.connection, replace(decision, act=self.number, undoes=self.undoes))
         self.decided.append(made := Decided(now, added, is_new=True))
-        if teach(self.connection, self.finder, now, added) and not now.stored.listed:
-            self.to_reassess.add(now.agency)
+        if not now.decision or lesson_of(now.decision) != lesson_of(added):
+            self._teach(now, added)
         if now.decision and now.decision.run and not added.run:
             self._release_issues(now)
         return made
+
+    def _teach(self, now: Standing, decision: Review) -> None:
+        if teach(self.connection, self.finder, now, decision) and not now.stored.listed:
+            self.to_reassess.add(now.agency)
 
     def _release_issues(self, serial: Standing) -> None:
         ids = serial.stored.id, *serial.former_ids

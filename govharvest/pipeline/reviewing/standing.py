@@ -15,6 +15,8 @@ from govharvest.workspace.corrections import fields_of
 from govharvest.workspace.publications import Publication
 from govharvest.workspace.reviews import Review, Seen
 
+_MATCHED = "m"  # ends the version of one that the catalog has
+
 
 @dataclass(frozen=True)
 class Standing:
@@ -44,16 +46,15 @@ class Standing:
     def version(self) -> str:
         """It changes with every decision, and whenever a run changes what there is to decide on."""
         shown = self.stored.id, [file.content for file in self.stored.files], fields_of(self.publication.metadata)
-        # To accept one that the catalog has is to overrule the match, so that must have been seen.
-        return f"v{self._latest}-{digest(*shown, self.stored.verdict.is_catalogued)[:10]}"
+        return f"v{self._latest}-{digest(*shown)[:10]}{_MATCHED * self.stored.verdict.is_catalogued}"
 
     def change_since(self, version: str) -> str | None:
-        """In a sentence with no stop."""
-        if version == self.version:
+        """In a sentence with no stop. The verdict does not count, since the stored one may lag behind the catalog."""
+        if version.removesuffix(_MATCHED) == self.version.removesuffix(_MATCHED):
             return None
         title = self.publication.metadata.title or self.stored.id
         if not self.history or version.startswith(f"v{self._latest}-"):
-            return f'The files, fields or verdict of "{title}" have changed since it was shown to you'
+            return f'The files or fields of "{title}" have changed since it was shown to you'
         last = self.history[-1]
         when = f"at {last.made_at:%H:%M} UTC on {last.made_at.date()}"
         return f'{last.made_by} changed "{title}" {when}, after it was shown to you, and left it {last.state}'
@@ -61,6 +62,15 @@ class Standing:
     def check_version(self, version: str | None) -> None:
         if version is not None and (change := self.change_since(version)):
             raise Conflict(f"{change}; nothing was recorded.")
+
+    def check_match_was_seen(self, version: str | None) -> None:
+        """Before an acceptance, which would overrule the match."""
+        verdict = self.stored.verdict
+        if version is not None and verdict.is_catalogued and not version.endswith(_MATCHED):
+            raise Conflict(
+                f'"{self.publication.metadata.title or self.stored.id}" has been matched to record '
+                f"{', '.join(verdict.records)} since it was shown to you; nothing was recorded, so open it and compare."
+            )
 
     @property
     def _latest(self) -> int:

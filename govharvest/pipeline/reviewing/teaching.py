@@ -8,17 +8,19 @@ from sqlalchemy import Connection
 from govharvest.pipeline.reviewing.choices import OUT_OF_SCOPE, REASONS
 from govharvest.pipeline.reviewing.standing import Standing
 from govharvest.pipeline.scoping.finding import Finder
-from govharvest.workspace import examples, labels
+from govharvest.workspace import addresses, examples, labels, reviews
+from govharvest.workspace.agencies import StoredAgency
 from govharvest.workspace.examples import Specimen
+from govharvest.workspace.folder import Workspace
 from govharvest.workspace.labels import IMPORTED, REVIEWED, Label
 from govharvest.workspace.reviews import Review
 from scope_rules.decision import ACCEPTED, agree
 
+_KEPT = ("accepted", "catalogued")
+
 
 def teach(connection: Connection, finder: Finder, now: Standing, decision: Review) -> bool:
     """Whether any label has changed."""
-    if now.decision and _lesson(now.decision) == _lesson(decision):
-        return False
     changed = False
     for file in finder.files(now.stored.id):
         if file.rules_say:
@@ -29,7 +31,19 @@ def teach(connection: Connection, finder: Finder, now: Standing, decision: Revie
     return changed
 
 
-def _lesson(decision: Review) -> object:
+def teach_revisions(workspace: Workspace, agency: StoredAgency) -> None:
+    """A label goes with a file's content. Without one, new rules would drop what was accepted and then revised."""
+    with workspace.database.writing() as connection:
+        finder = Finder(connection, [agency], workspace.settings)
+        for publication_id, key in reviews.unlabelled_files(connection, agency.id, _KEPT):
+            decision, file = reviews.on(connection, publication_id), addresses.find(connection, agency.id, key)
+            if file and decision and decision.state in _KEPT and key in (each.key for each in decision.seen.files):
+                specimen = finder.specimen(file)
+                if not _decisions_on(connection, specimen) and (label := _label([], specimen, decision, None)):
+                    labels.add(connection, examples.enter(connection, specimen), specimen.with_label(label))
+
+
+def lesson_of(decision: Review) -> object:
     return decision.state, decision.reason, decision.seen.files
 
 
@@ -54,6 +68,6 @@ def _scope(decision: Review, standing: str | None, rules_say: str, unlisted_as: 
     """A file that only grouping has brought in stays as it is: another scope might regroup what was accepted."""
     if decision.reason in OUT_OF_SCOPE:
         return "out"
-    if decision.state in ("accepted", "catalogued"):
+    if decision.state in _KEPT:
         return next((each for each in (standing, rules_say) if each in ACCEPTED), unlisted_as)
     return None

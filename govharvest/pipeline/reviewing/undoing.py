@@ -49,6 +49,11 @@ def undo(workspace: Workspace, number: int | None, decider: Decider) -> Act:
 
 
 def _before(row: Review, now: Standing) -> Review:
+    known = row.seen.id, *row.seen.former_ids
+    if row.seen.id != now.stored.id or any(each.seen.id not in known for each in now.history):
+        raise Conflict(
+            f'"{row.seen.title or row.seen.id}" has been merged since; undo the merge first, or decide anew.'
+        )
     then = reviews.in_force([each for each in now.history if each.id <= row.id])
     if now.decision and then and replace(now.decision, seen=then.seen) != then:
         last = now.history[-1]

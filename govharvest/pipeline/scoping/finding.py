@@ -46,6 +46,13 @@ def keys_for(given: str, agency: AgencySettings | None = None) -> list[str]:
     return list(dict.fromkeys([*spellings, key]))
 
 
+def no_path(given: str) -> str:
+    """For what comes in a request. `keys_for` would look for anything else among this machine's files."""
+    if "://" not in given and not PUBLICATION_ID.fullmatch(given.strip()):
+        raise WrongCall(f'"{given[:80]}" is neither a whole address, with its https://, nor the id of a publication.')
+    return given
+
+
 class Finder:
     def __init__(self, connection: Connection, agencies: Sequence[StoredAgency], settings: Settings) -> None:
         self._connection, self._settings = connection, settings

@@ -52,16 +52,17 @@ def draft_of_version(workspace: Workspace, number: int, base: str | None = None)
     return Draft(version.text, version.file, base)
 
 
-def apply_rules(workspace: Workspace, progress: Progress) -> None:
-    apply_decision(workspace, workspace.agencies(), progress)
+def apply_rules(workspace: Workspace, progress: Progress) -> bool:
+    return apply_decision(workspace, workspace.agencies(), progress)
 
 
-def apply_or_note(workspace: Workspace, progress: Progress) -> None:
+def apply_or_note(workspace: Workspace, progress: Progress) -> bool:
     """For a caller whose answer must say that the version is saved, whatever happens here."""
     try:
-        apply_rules(workspace, progress)
+        return apply_rules(workspace, progress)
     except (GovharvestError, *EXPECTED) as error:
         progress.note(f"The rules are saved, but could not be applied. {translated(error)}")
+        return False
 
 
 def _next(versions: Versions, file: str, text: str, origin: str, previous: Version | None) -> Version:

@@ -72,9 +72,9 @@ def open_workshop(
         yield Workshop(workspace, maker, sample, maker.company_of(sample, neighbours) if sample else Company(()))
 
 
-def apply_templates(workspace: Workspace, progress: Progress) -> None:
+def apply_templates(workspace: Workspace, progress: Progress) -> bool:
     """Every template is tried on every document, so all agencies are concerned."""
-    apply_decision(workspace, workspace.agencies(), progress)
+    return apply_decision(workspace, workspace.agencies(), progress)
 
 
 def _sample_and_neighbours(workspace: Workspace, publication_id: str) -> tuple[Head, list[Head]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from govharvest.pipeline.digests import source_digest
+from govharvest.pipeline.digests import digest, source_digest
 from govharvest.workspace.folder import QUEUE_NAME, Workspace
 
 FILTERS = ("agency", "verdict", "change", "kind", "format", "year")
@@ -85,7 +85,7 @@ def empty(index: sqlite3.Connection) -> None:
 
 
 def _code() -> int:
-    return int(source_digest(__package__)[:7], 16)
+    return int(digest(source_digest(__package__), source_digest("govharvest.pipeline.reviewing"))[:7], 16)
 
 
 def _is_of_this_code(index: sqlite3.Connection) -> bool:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from govharvest.errors import WrongCall
+from govharvest.reports.entries import VERDICTS
 from govharvest.reports.queue import index as file
 from govharvest.reports.queue.index import FILTERS, SORTS
 from govharvest.reports.queue.rows import OPEN, VIEWS
@@ -28,7 +29,11 @@ class Query:
     sort: str = "priority"
 
     def __post_init__(self) -> None:
-        for given, known, what in ((self.view, (*VIEWS, ALL), "view"), (self.sort, SORTS, "order")):
+        for given, known, what in (
+            (self.view, (*VIEWS, ALL), "view"),
+            (self.sort, SORTS, "order"),
+            (str(self.filters.get("verdict") or VERDICTS[0]), VERDICTS, "verdict"),
+        ):
             if given not in known:
                 raise WrongCall(f'"{given[:80]}" is no {what} of the queue; use one of {", ".join(known)}.')
 
@@ -70,6 +75,10 @@ class Queue:
             for row in self._index.execute(query, [view, *self._filters.values(), *start, most])
         ]
         return [self._shown(id, agency) for _, id, agency in sorted(sorted(found, reverse=backwards)[:most])]
+
+    def has(self, publication_id: str) -> bool:
+        """In any view."""
+        return bool(self._index.execute("SELECT 1 FROM line WHERE id = ?", [publication_id]).fetchone())
 
     def every_line(self) -> Iterator[Json]:
         last = None

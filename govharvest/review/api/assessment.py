@@ -10,20 +10,18 @@ from govharvest.reports.crawls import all_crawls
 from govharvest.reports.values import Json
 from govharvest.review.access.people import Reader
 from govharvest.review.desk import AtDesk
+from govharvest.review.paging import Limit, Offset, paged
 from govharvest.review.reckoning import reckoner
 
 router = APIRouter(tags=["Assessment"])
 Agency = Annotated[str | None, Query(description="An agency's name or alias; by default all agencies.")]
 Crawl = Annotated[int, Path(description="The crawl's number.")]
-Offset = Annotated[int, Query(ge=0, description="How many items to pass over.")]
-Limit = Annotated[int, Query(ge=1, le=500, description="The most items to give.")]
 
 
 @router.get("/agencies")
 def agencies(desk: AtDesk, person: Reader, offset: Offset = 0, limit: Limit = 100) -> Json:
     """The agencies that have been harvested, by name, each with its funnel, its review and what it could not see."""
-    found = reckoner(desk).assessment(None).awaited()["agencies"]
-    return {"total": len(found), "items": found[offset : offset + limit]}
+    return paged(reckoner(desk).assessment(None).awaited()["agencies"], offset, limit)
 
 
 @router.get("/assessment")

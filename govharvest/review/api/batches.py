@@ -1,18 +1,16 @@
 """Named exports, each of which holds only what no earlier one has."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Response
 from pydantic import BaseModel
 
 from govharvest.reports import batch_values, batching, cautions
 from govharvest.reports.values import Json
 from govharvest.review.access.people import Cataloguer, Reader
-from govharvest.review.batching import BatchId, Offset, OtherEncoding, OtherFormat, Wanted, download
+from govharvest.review.batching import BatchId, OtherEncoding, OtherFormat, Wanted, download
 from govharvest.review.desk import AtDesk
+from govharvest.review.paging import Limit, Offset, paged
 
 router = APIRouter(prefix="/batches", tags=["Batches"])
-Limit = Annotated[int, Query(ge=1, le=500, description="How many to give.")]
 
 
 class Withdrawal(BaseModel, extra="forbid"):
@@ -21,15 +19,15 @@ class Withdrawal(BaseModel, extra="forbid"):
 
 @router.get("")
 def list_batches(desk: AtDesk, _: Reader, offset: Offset = 0, limit: Limit = 100) -> Json:
-    """The `batches`, the latest first, each with its `id` and the keys of `batches list`; and their `total`."""
-    return batch_values.listed(desk.workspace, offset, limit)
+    """The latest first, each with its `id` and the keys of `batches list`."""
+    return paged(list(map(batch_values.line, batching.latest_first(desk.workspace))), offset, limit)
 
 
 @router.post("")
 def make_batch(desk: AtDesk, person: Cataloguer, wanted: Wanted) -> Json:
-    """Make a batch of what no earlier one holds, and answer once it is saved, with any `cautions`.
+    """Make a batch of what no earlier one holds, and answer once it is saved, with any `notices`.
 
-    The same name and options give the same batch again, with `new` false. If it would be empty, it is refused.
+    The same name and options give the same batch again, with `recorded` false. If it would be empty, it is refused.
     """
     name, order = wanted.checked(desk.workspace)
     batch, is_new = batching.obtain(desk.workspace, name, order, person.name)

@@ -3,21 +3,23 @@
 from functools import partial
 from typing import Literal
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter
 from pydantic import Field
 
 from govharvest.pipeline.grouping import regrouping
-from govharvest.reports.groups import regrouped
+from govharvest.pipeline.run import apply_decision
+from govharvest.pipeline.scoping.finding import no_path
+from govharvest.reports import groups
 from govharvest.reports.values import Json
-from govharvest.review.access.people import Cataloguer
-from govharvest.review.acting import MOST_AT_ONCE, apply_regrouping
+from govharvest.review.access.people import Cataloguer, Reader
+from govharvest.review.acting import MOST_AT_ONCE, applying
 from govharvest.review.api.publications import Body
 from govharvest.review.desk import AtDesk, Desk
+from govharvest.review.paging import Limit, Offset, paged
 from govharvest.workspace.agencies import StoredAgency
 from govharvest.workspace.regroupings import Regrouping
 
 router = APIRouter(tags=["Grouping"])
-_SECONDS_TO_WAIT = 30
 
 
 class Change(Body):
@@ -33,29 +35,30 @@ class Undoing(Body):
     decision: int = Field(ge=1, lt=2**62, description="The number of the merge, split or order.")
 
 
+@router.get("/groups")
+def list_regroupings(desk: AtDesk, _: Reader, offset: Offset = 0, limit: Limit = 100) -> Json:
+    """People's merges, splits and orders, as `groups decisions` lists them."""
+    return paged(list(groups.decisions(desk.workspace, None)), offset, limit)
+
+
 @router.post("/groups")
-def regroup(response: Response, desk: AtDesk, person: Cataloguer, body: Change) -> Json:
-    """Gives the keys of `groups merge --json`, and `notices`. If it is recorded and still being applied after 30
-    seconds, the status is 202, and `publications` and `unlisted` are left out."""
-    named, maker = (desk.workspace, body.given, body.agency), regrouping.Maker(person.name, body.note)
+def regroup(desk: AtDesk, person: Cataloguer, body: Change) -> Json:
+    """Gives the keys of `groups merge --json`, with `applied` and `notices`."""
+    named = desk.workspace, list(map(no_path, body.given)), body.agency
+    maker = regrouping.Maker(person.name, body.note)
     if body.action == "merge":
-        return _applied(response, desk, *regrouping.merge(*named, body.role, maker))
+        return _applied(desk, *regrouping.merge(*named, body.role, maker))
     if body.action == "split":
-        return _applied(response, desk, *regrouping.split(*named, body.together, maker))
-    return _applied(response, desk, *regrouping.order(*named, maker))
+        return _applied(desk, *regrouping.split(*named, body.together, maker))
+    return _applied(desk, *regrouping.order(*named, maker))
 
 
 @router.post("/groups/undo")
-def undo(response: Response, desk: AtDesk, person: Cataloguer, body: Undoing) -> Json:
+def undo(desk: AtDesk, person: Cataloguer, body: Undoing) -> Json:
     """Take a merge, split or order back. Gives what making one does."""
-    return _applied(
-        response, desk, *regrouping.undo(desk.workspace, body.decision, regrouping.Maker(person.name, None))
-    )
+    return _applied(desk, *regrouping.undo(desk.workspace, body.decision, regrouping.Maker(person.name, None)))
 
 
-def _applied(response: Response, desk: Desk, agency: StoredAgency, decision: Regrouping) -> Json:
-    job = desk.jobs.start("Regrouping", partial(apply_regrouping, desk, agency, decision))
-    if job.finished.wait(_SECONDS_TO_WAIT):
-        return job.result() | {"notices": job.notes}
-    response.status_code = 202
-    return regrouped(decision) | {"notices": job.notes}
+def _applied(desk: Desk, agency: StoredAgency, decision: Regrouping) -> Json:
+    told = applying(desk, "Regrouping", partial(apply_decision, desk.workspace, [agency]))
+    return groups.regrouped(decision) | groups.outcome_of(desk.workspace, agency.id, decision) | told

@@ -1,10 +1,11 @@
 """The queue, publications, and decisions on them."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Path, Query
 from pydantic import BaseModel, ConfigDict, Field
 
+from govharvest.errors import Conflict
 from govharvest.pipeline.reviewing import undoing
 from govharvest.pipeline.reviewing.choices import REASONS, RECORD_KINDS, STATES, Choice, Decider
 from govharvest.pipeline.reviewing.recording import Act, record
@@ -18,11 +19,11 @@ from govharvest.review.acting import MOST_AT_ONCE, follow_up
 from govharvest.review.browsing import Browsing
 from govharvest.review.desk import AtDesk, Desk
 from govharvest.review.indexing import current_queue
+from govharvest.review.paging import Limit
 from govharvest.workspace import reviews
 from govharvest.workspace.corrections import LABELS
 
 router = APIRouter(tags=["Publications and decisions"])
-Limit = Annotated[int, Query(ge=1, le=1000, description="The most to return.")]
 
 
 class Body(BaseModel):
@@ -60,17 +61,16 @@ def queue(
     _: Reader,
     browsing: Browsing,
     after: Annotated[str, Query(description="The `next` of the page before.")] = "",
-    limit: Limit = 50,
+    limit: Limit = 100,
 ) -> Json:
-    """A page of the queue: `publications`, with the keys of `queue --json`; `next`, or null on the last page; `count`,
-    or null if a filter leaves over 1,000; `views`, a count for each; and `behind`, the changes not yet indexed."""
+    """The `items` have the keys of `queue --json`. `total` is null if a filter leaves over 1,000; `views` has a count
+    for each view; and `behind` counts the changes that are not yet indexed."""
     with current_queue(desk, browsing.query) as (found, behind):
+        if after and not found.has(after):
+            raise Conflict(f"{after[:80]} is not in the queue, and may have been merged; begin at the first page.")
         lines = found.lines(limit + 1, after)
-        page: dict[str, Any] = {
-            "publications": lines[:limit],
-            "next": lines[limit - 1]["id"] if lines[limit:] else None,
-        }
-        return page | {"count": found.count(), "views": found.tallies(), "behind": behind}
+        page = {"items": lines[:limit], "next": lines[limit - 1]["id"] if lines[limit:] else None}
+        return {**page, "total": found.count(), "views": found.tallies(), "behind": behind}
 
 
 @router.get("/publications/{id}")
@@ -85,13 +85,13 @@ def decisions(
     desk: AtDesk,
     _: Reader,
     by: Annotated[str, Query(description="Only this person's.")] = "",
-    before: Annotated[int, Query(ge=0, lt=2**62, description="The `next` of the page before.")] = 0,
-    limit: Limit = 50,
+    after: Annotated[int, Query(ge=0, lt=2**62, description="The `next` of the page before.")] = 0,
+    limit: Limit = 100,
 ) -> Json:
-    """`decisions`, the latest first, with the keys of `decisions list --json`; and `next`, or null on the last page."""
+    """The latest first, with the keys of `decisions list --json`."""
     with desk.workspace.database.reading() as connection:
-        found = reviews.page_of(connection, by, before, limit + 1)
-    return {"decisions": list(map(logged, found[:limit])), "next": found[limit - 1].id if found[limit:] else None}
+        found = reviews.page_of(connection, by, after, limit + 1)
+    return {"items": list(map(logged, found[:limit])), "next": found[limit - 1].id if found[limit:] else None}
 
 
 @router.post("/decisions")

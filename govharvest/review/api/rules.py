@@ -1,5 +1,6 @@
 """The scope rules: those in force, trying a draft, saving it, and their versions."""
 
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query
@@ -11,11 +12,12 @@ from govharvest.pipeline.scoping.saving import Saved, apply_or_note, draft_of_ve
 from govharvest.reports import rule_changes
 from govharvest.reports.values import Json
 from govharvest.review.access.people import Admin, Cataloguer, Reader
+from govharvest.review.acting import applying
 from govharvest.review.desk import AtDesk, Desk
+from govharvest.review.paging import Limit, Offset, paged
 from govharvest.workspace.own_rules import own_file
 
 router = APIRouter(prefix="/rules", tags=["Rules"])
-Offset = Annotated[int, Query(ge=0, description="How many to pass over.")]
 _FILE = "Which of the rule files in the workspace; by default the last."
 
 
@@ -43,11 +45,10 @@ def list_rules(
     person: Reader,
     q: Annotated[str, Query(max_length=200, description="Words that a rule's id, text or kind must have.")] = "",
     offset: Offset = 0,
-    limit: Annotated[int, Query(ge=1, le=1000, description="The most rules to give.")] = 500,
+    limit: Limit = 100,
 ) -> Json:
     """The scope rules in force, and the shipped ones that are switched off."""
-    rules = rule_changes.rules_in_force(desk.workspace, q)
-    return {"total": len(rules), "items": rules[offset:][:limit]}
+    return paged(rule_changes.rules_in_force(desk.workspace, q), offset, limit)
 
 
 @router.get("/file")
@@ -61,7 +62,7 @@ def rule_history(
     desk: AtDesk,
     person: Reader,
     offset: Offset = 0,
-    limit: Annotated[int, Query(ge=1, le=100, description="The most versions to give.")] = 20,
+    limit: Limit = 100,
 ) -> Json:
     """The versions of the rules, the latest first, each with its text and its difference from the one before."""
     versions, total = rule_changes.history(desk.workspace, offset, limit)
@@ -78,7 +79,7 @@ def try_draft(desk: AtDesk, person: Cataloguer, given: Trial) -> Json:
 
 @router.post("/save")
 def save_rules(desk: AtDesk, person: Admin, given: NewText) -> Json:
-    """Save this text as a new version, and apply it. `notices` tells if a run has yet to apply it."""
+    """Save this text as a new version, and apply it. Gives the keys of `rules save --json`, `applied` and `notices`."""
     draft = Draft(given.text, given.file, given.base)
     return _applied(desk, save_draft(desk.workspace, draft, person.name, given.note))
 
@@ -93,6 +94,5 @@ def restore_rules(
 
 
 def _applied(desk: Desk, saved: Saved) -> Json:
-    job = desk.jobs.start("Applying the rules", lambda progress: apply_or_note(desk.workspace, progress))
-    job.awaited()
-    return rule_changes.saved_line(desk.workspace, saved) | {"notices": job.notes}
+    told = applying(desk, "Applying the rules", partial(apply_or_note, desk.workspace))
+    return rule_changes.saved_line(desk.workspace, saved) | told

@@ -1,9 +1,9 @@
 """Templates, and the template maker."""
 
 from collections.abc import Callable
-from typing import Annotated
+from functools import partial
 
-from fastapi import APIRouter, HTTPException, Query
+from fastapi import APIRouter, HTTPException
 from pydantic import BaseModel, ConfigDict, Field
 
 from engine.typed_files import MOST_BYTES
@@ -15,7 +15,9 @@ from govharvest.pipeline.templating.workshop import Spoiling, apply_templates, o
 from govharvest.reports.template_values import listed, proposed, tried
 from govharvest.reports.values import Json
 from govharvest.review.access.people import Admin, Cataloguer, Reader
+from govharvest.review.acting import applying
 from govharvest.review.desk import AtDesk, Desk
+from govharvest.review.paging import Limit, Offset, paged
 
 router = APIRouter(prefix="/templates", tags=["Templates"])
 
@@ -47,18 +49,13 @@ class TemplateToSave(TemplateDraft):
 
 
 @router.get("")
-def templates(
-    desk: AtDesk,
-    _: Reader,
-    offset: Annotated[int, Query(ge=0, description="How many to pass over.")] = 0,
-    limit: Annotated[int, Query(ge=1, le=1000, description="The most to return.")] = 100,
-) -> Json:
-    """The workspace's `templates` and then the shipped ones, each with `template`, `origin`, `enabled`, `about`, `text`
-    and `version`; and their `count`."""
+def templates(desk: AtDesk, _: Reader, offset: Offset = 0, limit: Limit = 100) -> Json:
+    """The workspace's and then the shipped ones, each with `template`, `origin`, `enabled`, `about`, `text` and
+    `version`."""
     found = templates_of(desk.workspace)
-    page = found[offset : offset + limit]
-    lines = [listed(each.template) | {"text": each.text, "version": each.version} for each in page]
-    return {"templates": lines, "count": len(found)}
+    return paged(
+        [listed(each.template) | {"text": each.text, "version": each.version} for each in found], offset, limit
+    )
 
 
 @router.post("/propose")
@@ -87,19 +84,20 @@ def try_template(desk: AtDesk, _: Cataloguer, body: TemplateDraft) -> Json:
 
 @router.post("")
 def save_template(desk: AtDesk, _: Admin, body: TemplateToSave) -> Json:
-    """Tries a template, saves it, and describes the documents again. Gives `template`, `version` and the trial's keys.
-    The status is 409 if the name is taken, or if it would spoil an accepted publication."""
+    """Tries a template, saves it, and describes the documents again. Gives `template`, `version`, `applied` and
+    the trial's keys. The status is 409 if the name is taken, or if it would spoil an accepted publication."""
 
     def work(progress: Progress) -> Json:
         with open_workshop(desk.workspace, body.publication, progress) as workshop:
             effects = workshop.save(Draft(body.name, body.text), body.replaces, anyway=body.anyway)
-        apply_templates(desk.workspace, progress)
         return {"template": body.name, "version": saved_as(desk.workspace, body.name).version} | tried(effects)
 
     try:
-        return _in_turn(desk, "Saving a template", work)
+        saved = _in_turn(desk, "Saving a template", work)
     except Spoiling as error:
         raise HTTPException(409, str(error)) from None
+    told = applying(desk, "Applying a template", partial(apply_templates, desk.workspace))
+    return saved | told | {"notices": [*saved["notices"], *told["notices"]]}
 
 
 def _in_turn(desk: Desk, title: str, work: Callable[[Progress], Json]) -> Json:

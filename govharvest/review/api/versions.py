@@ -13,6 +13,7 @@ from govharvest.review.access.people import Reader
 from govharvest.review.comparisons import SECONDS_TO_WAIT, differences_of, matrix_of
 from govharvest.review.desk import AtDesk
 from govharvest.review.jobs import Job
+from govharvest.review.paging import Limit, Offset
 
 router = APIRouter(prefix="/versions", tags=["Versions"])
 Result = TypeVar("Result")
@@ -25,8 +26,8 @@ def list_families(
     desk: AtDesk,
     person: Reader,
     agency: Annotated[str | None, Query(description="Only this agency's.")] = None,
-    offset: Annotated[int, Query(ge=0, le=10**9, description="How many to pass over.")] = 0,
-    limit: Annotated[int, Query(ge=1, le=500, description="How many to give.")] = 100,
+    offset: Offset = 0,
+    limit: Limit = 100,
 ) -> Json:
     """The families of versions, and the publications with a file that was overwritten. The suspicious come first."""
     return families.listed(desk.workspace, agency or None, offset=offset, limit=limit)

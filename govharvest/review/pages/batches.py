@@ -12,8 +12,9 @@ from govharvest.reports.fates import fates
 from govharvest.reports.orders import Order
 from govharvest.review.access.people import Cataloguer, Reader
 from govharvest.review.answers import Onward, Page, in_background, onward, show
-from govharvest.review.batching import BatchId, Offset, OtherEncoding, OtherFormat, Wanted, download
+from govharvest.review.batching import BatchId, OtherEncoding, OtherFormat, Wanted, download
 from govharvest.review.desk import AtDesk
+from govharvest.review.paging import Offset
 from govharvest.workspace.folder import Workspace
 
 router = APIRouter(prefix="/batches")

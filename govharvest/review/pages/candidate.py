@@ -23,6 +23,7 @@ from govharvest.review.indexing import current_queue
 from govharvest.review.presence import presence_at
 from govharvest.review.record_form import PostedRecord, shown_fields
 from govharvest.review.viewing.views import view_of
+from govharvest.workspace.reviews import is_as_accepted
 
 router = APIRouter()
 _MOST_ISSUES = 200
@@ -124,6 +125,7 @@ def _page(
         namesakes=namesakes,
         waiting=waiting,
         doubts=[name for name in signals_of(now.stored) if SIGNALS[name].kind == "doubt"],
+        is_as_accepted=is_as_accepted(now.publication, now.decision),
         history=deeds(now.history),
         undoable=last,
         reasons=REASONS,

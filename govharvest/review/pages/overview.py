@@ -85,7 +85,7 @@ def both_ways(request: Request, desk: AtDesk, person: Reader, agency: Agency = N
         notices = ["The comparison with the catalog is done, and the report and the workbook are ready to download."]
         return Page("overview/agencies.html", _around(desk.workspace, agency) | shown | {"notices": notices})
 
-    return in_background(request, "Comparing the site and the catalog both ways", work)
+    return in_background(request, "Comparing the site and the catalog both ways", work, aside=True)
 
 
 @router.get("/overview/assessment.{format}")

@@ -11,6 +11,7 @@ from govharvest.pipeline.progress import Progress
 from govharvest.pipeline.reviewing.choices import Choice, Decider
 from govharvest.pipeline.reviewing.serials import make_serial
 from govharvest.pipeline.reviewing.standing import standing_of
+from govharvest.pipeline.scoping.finding import no_path
 from govharvest.review.access.people import Cataloguer, Person
 from govharvest.review.acting import MOST_AT_ONCE, ORIGIN, apply_regrouping, follow_up
 from govharvest.review.answers import Onward, in_background
@@ -49,7 +50,7 @@ def change_parts(
     now.check_version(version)
     urls, agency = [file.url for file in now.stored.files if file.role != "copy"], now.agency.name
     if action in ("part", "format") and other.strip():
-        made = regrouping.merge(workspace, [now.stored.id, other], agency, action, maker)
+        made = regrouping.merge(workspace, [now.stored.id, no_path(other)], agency, action, maker)
     elif action in ("apart", "together") and (taken := [url for at, url in enumerate(urls) if at in ticked]):
         made = regrouping.split(workspace, taken, agency, action == "together", maker)
     elif action == "order" and len(place) == len(urls):
@@ -80,6 +81,8 @@ def regroup(request: Request, desk: Desk, browsing: Browsed, agency: StoredAgenc
 
     def work(progress: Progress) -> Onward:
         outcome = apply_regrouping(desk, agency, decision, progress)
+        if not outcome["applied"]:
+            return Onward(browsing.at("/decisions"), ["It is recorded, and not applied yet."])
         unlisted = [f"{url} is now in no publication, as it is out of scope alone." for url in outcome["unlisted"]]
         if not (made := outcome["publications"]):
             return Onward(browsing.at("/queue"), [_DONE[decision.action], *unlisted])

@@ -24,7 +24,8 @@ def versions(
 ) -> Response:
     found = families.listed(desk.workspace, agency or None, offset=(page - 1) * _PAGE, limit=_PAGE)
     agencies = [each.name for each in desk.workspace.agencies()]
-    return show(request, "versions/list.html", agencies=agencies, agency=agency, page=page, **found)
+    shown = {"families": found["items"], "total": found["total"], "offset": (page - 1) * _PAGE, "limit": _PAGE}
+    return show(request, "versions/list.html", agencies=agencies, agency=agency, page=page, **shown)
 
 
 @router.get("/images/{sha256}")

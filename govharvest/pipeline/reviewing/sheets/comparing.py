@@ -47,12 +47,14 @@ class Comparison:
         self._check_is_current(by)
         pending = self.pending
         state = pending["decision"] or UNREVIEWED if "decision" in pending else None
-        # A new decision starts with no reason and no note, so those that were typed are given with it.
-        given = self.edits if state else pending
+        # A new decision starts with no reason and no note, so it is given those that were typed, and the row's note.
+        given = {"note": self._present["note"], **self.edits} if state else pending
         if state == COVERED:
             raise WrongCall("An issue is covered by making a serial record, which a sheet cannot do.")
         if given.get("reason") and not state:
             state = self.now.state
+        if state == "accepted":
+            self.now.check_match_was_seen(self.row.version)
         fields = values_of({name: text for name, text in pending.items() if name in LABELS})
         return Choice(state, given.get("reason"), given.get("record_as"), given.get("note"), fields, self.now.version)
 
@@ -62,7 +64,7 @@ class Comparison:
             raise Conflict(f"It has been merged into {whole} since the sheet was written.")
         moved = {name for name, text in self._present.items() if text != self._written[name]}
         is_own = all(each.made_by == by for each in self.now.history[len(self._then.history) :])
-        if self._then.version != self.row.version or (moved and not (is_own and moved.isdisjoint(self.pending))):
+        if self._then.change_since(self.row.version) or (moved and not (is_own and moved.isdisjoint(self.pending))):
             self.now.check_version(self.row.version)
 
     def _read(self, name: str, cell: str) -> str:

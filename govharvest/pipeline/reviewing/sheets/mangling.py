@@ -89,6 +89,9 @@ def _numbers(text: str) -> set[Decimal]:
 
 def _is_same_date(original: str, cell: str) -> bool:
     """A spreadsheet reorders and respells the parts, and adds a year or the first of the month."""
+    years = [set(re.findall(r"\b\d{4}\b", each)) for each in (original, cell) if not each.isdecimal()]
+    if not years or (len(years) == 2 and all(years) and years[0] != years[1]):
+        return False
     before, after = _date_parts(original), _date_parts(_TIME_OF_DAY.sub("", cell))
     is_respelled = len(after) == 3 or any(map(str.isalpha, cell)) or ":" in original
     if not (before and after and is_respelled and min(before) <= 24):

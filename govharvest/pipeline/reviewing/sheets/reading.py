@@ -15,7 +15,7 @@ from govharvest.workspace.corrections import LABELS
 
 MOST_BYTES = 50_000_000
 _SYNONYMS = {plain_column(label): name for name, label in LABELS.items()}
-_VERSION = re.compile(r"v(\d{1,15})-[0-9a-f]{10}")
+_VERSION = re.compile(r"v(\d{1,15})-[0-9a-f]{10}m?")
 
 
 @dataclass(frozen=True, slots=True)
