@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from govharvest.reports.queue import filling
+from govharvest.reports.queue import filling, searching
 from govharvest.workspace.folder import open_workspace
 from tests.support.desk import served
 
@@ -143,3 +143,19 @@ def test_parts_are_reordered_split_and_merged_again(harbor, client):
     )
     assert [len(each["files"]) for each in merged.json()["publications"]] == [4]
     assert "chapter1.pdf" not in heads(client)
+
+
+@pytest.mark.parametrize("words", ["harbor", "soundings", "eelgrass"])
+def test_a_search_gives_the_same_however_few_hits_are_gathered_at_first(harbor, monkeypatch, words):
+    def pages(workspace):
+        with searching.open_queue(workspace, searching.Query("all", text=words, sort="title")) as queue:
+            ids = [line["id"] for line in queue.lines(1) + queue.lines(3, harbor["silt.pdf"], backwards=True)]
+            return ids, queue.count(), [line["id"] for line in queue.every_line()]
+
+    harbor("queue")
+    monkeypatch.setattr(searching, "MOST_COUNTED", 4)
+    with open_workspace(harbor.govharvest.workspace) as workspace:
+        whole = pages(workspace)
+        for most in (1, 6):
+            monkeypatch.setattr(searching, "_HITS_AT_FIRST", most)
+            assert whole[0] and pages(workspace) == whole

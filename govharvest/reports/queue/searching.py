@@ -3,9 +3,12 @@
 import json
 import re
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
+from typing import Any
 
 from govharvest.errors import WrongCall
 from govharvest.reports.entries import VERDICTS
@@ -18,6 +21,9 @@ from govharvest.workspace.folder import Workspace
 ALL = "all"
 MOST_COUNTED = 1000
 _MOST_TERMS = 30
+_HITS_AT_FIRST = 20_000  # a word that is in most lines would cost more to gather than the rest of the page
+_LOOKS_FOR_A_LINE = 4
+_AMONG_HITS = "hit CROSS JOIN line INDEXED BY of_words ON words = row"
 _TERM = re.compile(r'["“]([^"”]*)["”]|(\S+)')
 
 
@@ -51,30 +57,46 @@ class Queue:
         self._source, self._wanted = "line", "".join(f" AND {name} = ?" for name in self._filters)
         if self._filters and query.sort == "priority":
             self._source += f" INDEXED BY with_{list(self._filters)[-1]}"  # the later a filter, the fewer it keeps
-        if terms := _terms(query.text):
-            self._search(terms)
+        self._terms, self._has_all_hits = _terms(query.text), True
+        if self._terms:
+            self._search()
 
-    def _search(self, terms: str) -> None:
+    def _search(self) -> None:
         self._index.execute("CREATE TEMP TABLE hit (row INTEGER PRIMARY KEY)")
-        hits = self._index.execute("INSERT INTO hit SELECT rowid FROM words WHERE words MATCH ?", [terms]).rowcount
+        hits = self._gather(_HITS_AT_FIRST)
         # A few hits are looked up and sorted. Among many, a walk in the wanted order soon fills a page.
-        if hits <= MOST_COUNTED:
-            self._source = "hit CROSS JOIN line INDEXED BY of_words ON words = row"
-        else:
-            self._wanted += " AND +words IN hit"
+        if hits <= MOST_COUNTED and self._has_all_hits:
+            self._source = _AMONG_HITS
+
+    def _gather(self, most: int = -1) -> int:
+        query = "INSERT OR IGNORE INTO hit SELECT rowid FROM words WHERE words MATCH ? LIMIT ?"
+        hits = self._index.execute(query, [self._terms, most]).rowcount
+        self._has_all_hits = hits != most
+        return hits
 
     def lines(self, most: int, beside: str | None = None, *, backwards: bool = False) -> list[Json]:
         """Those after the line with this id, which need not be in the view any more; or those before it."""
         key, (sign, way) = f"by_{self._query.sort}", ("<", "DESC") if backwards else (">", "ASC")
         start = self._index.execute(f"SELECT {key}, id FROM line WHERE id = ?", [beside]).fetchone() or ()
         onward = f" AND ({key}, id) {sign} (?, ?)" if start else ""
-        query = f"SELECT {key}, id, agency {self._from}{onward} ORDER BY {key} {way}, id {way} LIMIT ?"
-        found = [
-            row
-            for view in self._views
-            for row in self._index.execute(query, [view, *self._filters.values(), *start, most])
-        ]
-        return [self._shown(id, agency) for _, id, agency in sorted(sorted(found, reverse=backwards)[:most])]
+
+        def walk(view: str, fitting: str, limit: int) -> list[Any]:
+            query = f"SELECT {key}, id, agency, words FROM {self._source} WHERE view = ?{self._wanted}{fitting}{onward}"
+            values = [view, *self._filters.values(), *start, limit]
+            return self._index.execute(f"{query} ORDER BY {key} {way}, id {way} LIMIT ?", values).fetchall()
+
+        found = [row for view in self._views for row in self._first_fitting(partial(walk, view), most)]
+        return [self._shown(id, agency) for _, id, agency, _ in sorted(sorted(found, reverse=backwards)[:most])]
+
+    def _first_fitting(self, walk: Callable[[str, int], list[Any]], most: int) -> list[Any]:
+        if not self._has_all_hits:
+            probe = "SELECT 1 FROM words WHERE words MATCH ? AND rowid = ?"
+            near = walk("", looks := _LOOKS_FOR_A_LINE * most)
+            fitting = (row for row in near if self._index.execute(probe, [self._terms, row[-1]]).fetchone())
+            if len(first := list(islice(fitting, most))) == most or len(near) < looks:
+                return first
+            self._gather()
+        return walk(self._fitting, most)
 
     def has(self, publication_id: str) -> bool:
         """In any view."""
@@ -88,10 +110,18 @@ class Queue:
 
     def count(self) -> int | None:
         """None if a filter or a search leaves more than `MOST_COUNTED`."""
-        if self._filters.keys() <= {"agency"} and "hit" not in self._from:
+        if self._filters.keys() <= {"agency"} and not self._terms:
             return self.tallies()[self._query.view]
-        query = f"SELECT count(*) FROM (SELECT 1 {self._from} LIMIT {MOST_COUNTED + 1})"
-        total = sum(self._index.execute(query, [view, *self._filters.values()]).fetchone()[0] for view in self._views)
+        if not self._has_all_hits:
+            if self._count(_AMONG_HITS, "") is None:
+                return None
+            self._gather()
+        return self._count(self._source, self._fitting)
+
+    def _count(self, source: str, fitting: str) -> int | None:
+        query = f"SELECT count(*) FROM (SELECT 1 FROM {source} WHERE view = ?{self._wanted}{fitting} LIMIT ?)"
+        counts = (self._index.execute(query, [view, *self._filters.values(), MOST_COUNTED + 1]) for view in self._views)
+        total = sum(each.fetchone()[0] for each in counts)
         return total if total <= MOST_COUNTED else None
 
     def tallies(self) -> dict[str, int]:
@@ -115,8 +145,8 @@ class Queue:
         return sorted(lines, key=lambda line: (line["year"] or 0, line["title"] or ""))
 
     @property
-    def _from(self) -> str:
-        return f"FROM {self._source} WHERE view = ?{self._wanted}"
+    def _fitting(self) -> str:
+        return " AND +words IN hit" if self._terms and self._source != _AMONG_HITS else ""
 
     def _shown(self, publication_id: str, agency_id: int) -> Json:
         (line,) = self._index.execute("SELECT line FROM shown WHERE id = ?", [publication_id]).fetchone()
