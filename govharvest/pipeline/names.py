@@ -1,10 +1,22 @@
 """What a file's name and media type say of it. Its bytes decide how it is read; these only show a mismatch."""
 
+import re
 from urllib.parse import unquote, urlsplit
+
+_SAYS_NOTHING = re.compile(
+    r"(?i)(?:@@\w+|at_download|files?|download|view|index|default|document|content|pdf)(?:\.\w+)?"
+)
 
 
 def file_name(url: str) -> str:
     return unquote(urlsplit(url).path).rstrip("/").rpartition("/")[2]
+
+
+def short_name(url: str) -> str:
+    """For people. Some sites call every file the same, so such a one gets the folder that tells it apart."""
+    *folders, name = unquote(urlsplit(url).path).rstrip("/").split("/")
+    telling = next((each for each in reversed(folders) if not _SAYS_NOTHING.fullmatch(each)), "")
+    return f"{telling}/{name}" if telling and _SAYS_NOTHING.fullmatch(name) else name or url
 
 
 def promises_pdf(url: str, media_type: str | None) -> bool:

@@ -62,6 +62,10 @@ def remarks_on(found: Findings) -> Iterator[str]:
     if found.mangled:
         places = _first_of([f"{column} on line {line}" for line, column in found.mangled])
         yield f"These cells differ only as a spreadsheet changes them, and count as untouched: {places}."
+    accented = [each.line for each in found.changes.values() if not "".join(each.cells.values()).isascii()]
+    if accented and not found.sheet.is_unicode:
+        lines = _first_of([f"line {each}" for each in accented])
+        yield f'The sheet does not say its encoding, so check the accents of {lines}; "CSV UTF-8" is safe.'
     if found.standing:
         yield f"Changed rows that were recorded already: {found.standing:,}."
 

@@ -1,6 +1,6 @@
 """What has happened to a batch's publications since it was made."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 
 from sqlalchemy import Connection
@@ -12,6 +12,7 @@ from govharvest.reports.entries import CANDIDATE_VERDICTS
 from govharvest.reports.values import Json
 from govharvest.workspace import batches, publications, reviews
 from govharvest.workspace.batches import GPO, Batch
+from govharvest.workspace.corrections import LABELS
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.publications import Publication
 from govharvest.workspace.reviews import CLOSED, Review, Seen, state_of
@@ -40,6 +41,7 @@ def fates(workspace: Workspace, batch: Batch, positions: range | None = None) ->
                 "since": [
                     *_in_the_catalog(sent, now),
                     *_by_a_person(review, batch),
+                    *_corrected(reviews.history(connection, stored.id), batch),
                     *_on_the_site(sent, now, twins(agency_id), connection, agency_id),
                 ],
             }
@@ -62,6 +64,14 @@ def _by_a_person(review: Review | None, batch: Batch) -> Iterator[Json]:
         note = f": {review.note}" if review.note else ""
         text = f"marked {review.state} by {review.made_by} on {review.made_at.date()}{note}"
         yield _event(review.state, text, by=review.made_by)
+
+
+def _corrected(history: Sequence[Review], batch: Batch) -> Iterator[Json]:
+    then, now = reviews.in_force([each for each in history if each.made_at < batch.made_at]), reviews.in_force(history)
+    sent, typed = (each.corrections if each else {} for each in (then, now))
+    names = [name for name in LABELS if (name in sent, sent.get(name)) != (name in typed, typed.get(name))]
+    if now and names:
+        yield _event("corrected", f"corrected by {now.made_by}: {', '.join(names)}", fields=names, by=now.made_by)
 
 
 def _on_the_site(sent: Seen, now: Publication, twins: Twins, connection: Connection, agency_id: int) -> Iterator[Json]:

@@ -34,7 +34,10 @@ def _outcome(act: Act) -> Iterator[str]:
     title = f"“{first.after.publication.metadata.title or first.before.stored.id}”"
     more = f" and {len(made) - 1:,} more" if made[1:] else ""
     done = deed(first.review, first.before.decision)
-    yield f"Undone for {title}{more}: {done}." if act.undoes else f"{done[0].upper()}{done[1:]}: {title}{more}."
+    if act.undoes:
+        yield f"Undone: {title}{more} {'are' if more else 'is'} {first.review.state}, as before."
+    else:
+        yield f"{done[0].upper()}{done[1:]}: {title}{more}."
 
 
 def apply_regrouping(desk: Desk, agency: StoredAgency, decision: Regrouping, progress: Progress) -> Json:

@@ -4,6 +4,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from crawler.urls import is_web
+from govharvest.pipeline.names import short_name
 from govharvest.reports.templating import environment
 
 
@@ -16,3 +17,4 @@ def address(path: str, **query: Any) -> str:
 templates = environment("govharvest.review")
 templates.globals["address"] = address
 templates.tests["web_address"] = is_web
+templates.filters["short_name"] = short_name

@@ -15,6 +15,7 @@ from govharvest.workspace.schema import file, publication, publication_file, rev
 from scope_rules.decision import ACCEPTED
 
 UNREVIEWED, COVERED = "unreviewed", "covered"
+DUPLICATE = "duplicate"  # a reason for a rejection
 CLOSED = ("rejected", "catalogued", COVERED)
 # Where publications that people differed on are merged. One of two duplicates is often rejected for being one.
 _PRECEDENCE = ("catalogued", "accepted", COVERED, "rejected", UNREVIEWED)
@@ -151,7 +152,9 @@ def in_force(history: Sequence[Review]) -> Review | None:
         for replaced in (each.seen.id, *each.seen.former_ids):
             standing.pop(replaced, None)
         standing[each.seen.id] = each
-    chosen = min(reversed(standing.values()), key=lambda each: _PRECEDENCE.index(each.state), default=None)
+    # Once a duplicate is merged into the other, that reason says nothing of the whole.
+    passing = [each for each in standing.values() if each.reason != DUPLICATE or each.seen.id == each.present_id]
+    chosen = min(reversed(passing), key=lambda each: _PRECEDENCE.index(each.state), default=None)
     if chosen is None or chosen.seen.id == chosen.present_id:
         return chosen
     # What was typed for an entry that has become a part does not describe the whole.

@@ -7,8 +7,10 @@ import pytest
 
 from catalog_match.entry import DRAFT_NOTE
 from govharvest.demo import catalog
+from govharvest.pipeline.names import short_name
 from govharvest.pipeline.reviewing.sheets.mangling import is_mangled
 from govharvest.workspace.folder import open_workspace
+from tests.support.children import quick_children
 from tests.support.desk import served
 
 NO_DEPTHS = '[rules.no-depths]\nmeans = "Depths"\nveto = true\nwhen = { field = "path", pattern = "depths" }\n'
@@ -97,3 +99,40 @@ def test_a_match_that_came_unseen_bars_only_an_acceptance(harbor):
 @pytest.mark.parametrize(("was", "typed"), [("1985", "2014"), ("1922", "1951"), ("June 1919", "June 2019")])
 def test_another_year_is_a_correction_and_no_doing_of_the_spreadsheet(was, typed):
     assert not is_mangled(was, typed, is_unicode=True)
+
+
+def test_merging_a_duplicate_keeps_the_other_open_and_names_what_is_dropped(harbor):
+    twin, good = harbor["depths.pdf"], harbor["eelgrass.pdf"]
+    harbor("decide", twin, "--as", "rejected", "--reason", "duplicate", "--set", "place=Gull Point")
+    harbor("decide", good, "--set", "authors=Sample, Ben; King, Martin Luther, Jr.")
+    with quick_children(), served(harbor.govharvest.workspace) as client:
+        ticked = [f"{id} {client.get(f'/api/publications/{id}').json()['version']}" for id in (twin, good)]
+        assert "different titles" in client.submit("/queue", {"action": "serial", "ticked": ticked}).text
+        page = client.submit("/queue", {"action": "merge", "ticked": ticked}).text
+        whole = client.get(f"/api/publications/{twin}").json()
+    assert "do not apply to the whole: place “Gull Point”" in page and "reopened" not in page
+    assert (whole["id"], whole["review"]) == (good, "unreviewed")
+    assert whole["authors"] == ["Ben Sample", "Martin Luther King, Jr."]
+
+
+def test_what_cannot_be_meant_is_refused_or_named(harbor):
+    assert "needs a title" in harbor("decide", harbor["silt.pdf"], "--set", "title= ", status=2).stderr
+    assert "If it is a body" in harbor("decide", harbor["silt.pdf"], "--set", "authors=Harbor Survey Bureau").stderr
+    harbor("decide", harbor["depths.pdf"], "--as", "rejected", "--reason", "not-federal")
+    assert "reopen it" in harbor("groups", "merge", harbor["silt.pdf"], harbor["depths.pdf"], status=2).stderr
+
+
+def test_a_batch_tells_of_a_later_correction_from_a_sheet_of_a_macintosh(harbor):
+    harbor("export", "--format", "csv", "--batch", "May")
+    sheet = harbor("decisions", "sheet", "--search", "eelgrass").stdout.removeprefix("\ufeff")
+    sheet = sheet.replace("Recovery of Eelgrass", "Guía del radón").replace("\n", "\r")
+    (harbor.govharvest.folder / "mac.csv").write_bytes(sheet.encode("mac-roman"))
+    (changed,) = harbor.lines("decisions", "import", "mac.csv")
+    assert changed["cells"]["title"].startswith("Guía del radón")
+    (line,) = harbor.lines("batches", "show", "May", "--changed")
+    assert [(each["event"], each["fields"]) for each in line["since"]] == [("corrected", ["title"])]
+
+
+def test_a_name_that_says_nothing_gets_its_folder():
+    assert short_name("https://hsb.example/orders/0200.1/@@images/file") == "0200.1/file"
+    assert short_name("https://hsb.example/reports/silt%201.pdf") == "silt 1.pdf"

@@ -84,6 +84,16 @@ def merge_two(page):
     assert serious_violations(page) == []
 
 
+def split_with_a_field_unsaved(page):
+    page.get_by_role("textbox", name="Subtitle").fill("Not yet saved")
+    page.once("dialog", lambda warning: warning.accept())
+    page.get_by_role("region", name="Parts").get_by_role("checkbox").last.check()
+    page.locator("button[value=apart]").click()
+    expect(page.locator("#notices")).to_contain_text("The files are split off.")
+    expect(page.get_by_role("textbox", name="Subtitle")).to_have_value("Not yet saved")
+    page.get_by_role("textbox", name="Subtitle").fill("")
+
+
 def download_a_batch(page):
     page.get_by_role("link", name="Batches").click()
     page.get_by_label("Name").fill("First week")
@@ -101,6 +111,7 @@ def test_a_candidate_goes_from_the_queue_into_a_batch_with_its_correction(harbor
         select_with_the_pointer(page)
         expect(page.locator("h1")).to_have_text("Queue")
         merge_two(page)
+        split_with_a_field_unsaved(page)
         page.get_by_role("link", name="Decisions").click()
         expect(page.get_by_role("row", name="Condition of Breakwaters")).to_have_count(2)
         assert serious_violations(page) == []

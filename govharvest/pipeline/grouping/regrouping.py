@@ -8,8 +8,9 @@ from sqlalchemy import Connection
 from govharvest.errors import NotFound, WrongCall
 from govharvest.pipeline.grouping.editions import statements_of
 from govharvest.pipeline.grouping.identity import are_among
+from govharvest.pipeline.reviewing.choices import OUT_OF_SCOPE
 from govharvest.pipeline.scoping.finding import PUBLICATION_ID, Finder
-from govharvest.workspace import assessments, publications, regroupings
+from govharvest.workspace import assessments, publications, regroupings, reviews
 from govharvest.workspace.addresses import Address
 from govharvest.workspace.agencies import StoredAgency
 from govharvest.workspace.folder import Workspace
@@ -44,6 +45,9 @@ def merge(
     """The first is the head. The heads of the others get `role`."""
     with workspace.database.writing() as connection:
         owner, (first, *others) = _look_up(workspace, connection, given, agency)
+        for whole in (named.publication for named in (first, *others) if named.publication):
+            if (decision := reviews.on(connection, whole.id)) and decision.reason in OUT_OF_SCOPE:
+                raise WrongCall(f"{whole.id} has been rejected as out of scope; reopen it, and then it can be merged.")
         head = first.file if first.file else first.files[0]
         files = {head.content: replace(head, role="head")}
         for each in (file for named in (first, *others) for file in named.files):

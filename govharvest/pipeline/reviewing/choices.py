@@ -8,14 +8,14 @@ from govharvest.errors import WrongCall
 from govharvest.pipeline.reviewing.standing import Standing
 from govharvest.pipeline.reviewing.typed import MOST_IN_A_FIELD
 from govharvest.workspace.corrections import fields_of
-from govharvest.workspace.reviews import COVERED, UNREVIEWED, Review, has_same_files
+from govharvest.workspace.reviews import COVERED, DUPLICATE, UNREVIEWED, Review, has_same_files
 
 STATES = ("accepted", "rejected", "catalogued", UNREVIEWED)
 RECORD_KINDS = ("monograph", "multipart", "serial", "integrating", "map", "video")
 REASONS = {
     "not-a-publication": "Not a publication",
     "not-federal": "Not a federal publication",
-    "duplicate": "A duplicate of another entry",
+    DUPLICATE: "A duplicate of another entry",
     "superseded": "Superseded, or a draft",
     "restricted": "Not for public release",
     "not-wanted": "Not wanted for this collection",

@@ -5,8 +5,10 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from catalog_match.keys.languages import marc_language
+from engine.metadata.names import split_names
 from engine.metadata.values.dates import read_date
 from engine.metadata.values.identifiers import read_doi, read_isbns, read_issn
+from engine.metadata.vocabulary import words
 from engine.tables import nearest
 from govharvest.errors import WrongCall
 from govharvest.workspace.corrections import LABELS, LISTS
@@ -43,6 +45,8 @@ def _value(name: str, given: Any) -> Any:
     text, most = as_typed(given), MOST_IN_AN_ABSTRACT if name in ("abstract", *LISTS) else MOST_IN_A_FIELD
     if len(text) > most:
         raise WrongCall(f"{LABELS[name]} is longer than the limit of {most:,} characters.")
+    if name == "title" and not one_line(text):
+        raise WrongCall("A record needs a title; if none is printed, supply one in square brackets.")
     if name not in LISTS:
         return _read(name, line) if (line := one_line(text)) else None
     items = filter(None, map(one_line, given if isinstance(given, list) else re.split(r"[;\n]", text)))
@@ -64,12 +68,19 @@ def _year(text: str) -> int | None:
     return date.year if (date := read_date(text)) and str(date.year) in text else None
 
 
+def _person(text: str) -> str:
+    """A cataloguer may well type the family name first."""
+    names = split_names(text) if "," in text else ()
+    return names[0] if len(names) == 1 and sorted(words(names[0])) == sorted(words(text)) else text
+
+
 def _language(text: str) -> str | None:
     code = text.lower()
     return _LANGUAGES.get(code) or (code if len(code) == 2 and marc_language(code) else None)
 
 
 _READERS: dict[str, tuple[Callable[[str], Any], str]] = {
+    "authors": (_person, "names"),
     "year": (_year, "a year of four digits"),
     "language": (_language, "a language such as English, or its code"),
     "isbns": (lambda text: next(iter(read_isbns(f"ISBN {text}")), None), "numbers whose check digit is right"),

@@ -21,7 +21,7 @@ NAMES = {
         "possible": "Perhaps catalogued",
         "unchecked": "Not looked up",
         "online": "Catalogued online",
-        "serial": "Covered by a serial record",
+        "serial": "In a catalogued serial",
     },
     "changes": {"new": "New", "revised": "Revised", "moved": "Moved", "vanished": "Vanished", "same": "Unchanged"},
     "files": {
@@ -87,6 +87,10 @@ def _review(found: Json) -> Iterator[str]:
     if waiting or reviewed:
         done = f"{counted(reviewed, 'publication has', 'publications have')} been" if reviewed else "none has been"
         yield f"{counted(waiting, 'candidate waits', 'candidates wait')} for a cataloguer, and {done} reviewed."
+    decided = found["review"]["decided"]
+    needless = {"catalogued": "marked {:,} as already catalogued", "covered": "covered {:,} by a new serial record"}
+    if told := [words.format(decided[state]) for state, words in needless.items() if decided.get(state)]:
+        yield f"Cataloguers have {' and '.join(told)}; the figures on the catalog go by its records alone."
 
 
 def _changes(found: Json) -> Iterator[str]:

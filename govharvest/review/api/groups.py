@@ -32,7 +32,7 @@ class Change(Body):
 
 
 class Undoing(Body):
-    decision: int = Field(ge=1, lt=2**62, description="The number of the merge, split or order.")
+    decision: int = Field(ge=1, le=10**9, description="The number of the merge, split or order.")
 
 
 @router.get("/groups")

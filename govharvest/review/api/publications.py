@@ -52,7 +52,7 @@ class Serial(Decision):
 
 
 class Undoing(Body):
-    act: int | None = Field(None, ge=1, lt=2**62, description="By default, your latest that stands.")
+    act: int | None = Field(None, ge=1, le=10**9, description="By default, your latest that stands.")
 
 
 @router.get("/queue")
@@ -85,7 +85,7 @@ def decisions(
     desk: AtDesk,
     _: Reader,
     by: Annotated[str, Query(description="Only this person's.")] = "",
-    after: Annotated[int, Query(ge=0, lt=2**62, description="The `next` of the page before.")] = 0,
+    after: Annotated[int, Query(ge=0, le=10**9, description="The `next` of the page before.")] = 0,
     limit: Limit = 100,
 ) -> Json:
     """The latest first, with the keys of `decisions list --json`."""

@@ -24,7 +24,7 @@ _ON_A_PAGE = 50
 
 @router.get("/decisions")
 def decisions(
-    request: Request, desk: AtDesk, _: Reader, by: str = "", before: Annotated[int, Query(ge=0, lt=2**62)] = 0
+    request: Request, desk: AtDesk, _: Reader, by: str = "", before: Annotated[int, Query(ge=0, le=10**9)] = 0
 ) -> Response:
     with desk.workspace.database.reading() as connection:
         found = reviews.page_of(connection, by, before, _ON_A_PAGE + 1)
@@ -43,7 +43,7 @@ def undo(
     person: Cataloguer,
     browsing: Browsing,
     kind: Annotated[Literal["decision", "grouping"], Form()],
-    number: Annotated[int, Form(ge=1, lt=2**62)],
+    number: Annotated[int, Form(ge=1, le=10**9)],
 ) -> Response:
     if kind == "grouping":
         made = regrouping.undo(desk.workspace, number, regrouping.Maker(person.name, None))

@@ -1,5 +1,6 @@
 """The queue, and acting on several of its lines at once."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
@@ -7,6 +8,7 @@ from fastapi import APIRouter, Form, Request, Response
 from govharvest.errors import WrongCall
 from govharvest.pipeline.grouping import regrouping
 from govharvest.pipeline.reviewing.choices import REASONS, Choice, Decider
+from govharvest.pipeline.reviewing.issues import serial_title
 from govharvest.pipeline.reviewing.recording import record
 from govharvest.pipeline.reviewing.standing import Standing, standing_of
 from govharvest.reports.queue.rows import SIGNALS
@@ -76,6 +78,7 @@ def act_on_several(
             each.check_version(version)
         ids = [each.stored.id for each in sorted(chosen, key=_as_a_part if action == "merge" else _as_an_issue)]
         if action == "serial":
+            _check_are_issues(chosen)
             return make_serial_of(request, desk, person, browsing, ids, None)
         made = regrouping.merge(desk.workspace, ids, None, "part", regrouping.Maker(person.name, None))
         return regroup(request, desk, browsing, *made)
@@ -86,9 +89,20 @@ def act_on_several(
     return onward(request, back, *follow_up(desk, record(desk.workspace, choices, Decider(person.name, ORIGIN))))
 
 
-def _as_a_part(each: Standing) -> tuple[bool, int]:
-    """A whole comes before what reads as a chapter, and so heads it."""
-    return each.stored.is_fragment, -len(each.stored.files)
+def _check_are_issues(chosen: Sequence[Standing]) -> None:
+    """Each title would cover all that is like it, now and later."""
+    is_serial = any(each.decision and each.decision.run for each in chosen)
+    if not is_serial and len({serial_title(each.stored) for each in chosen}) > 1:
+        raise WrongCall(
+            "These have different titles, so nothing was done. If they are one serial, make it from the issues of one "
+            "title, and then tick its record together with the others."
+        )
+
+
+def _as_a_part(each: Standing) -> tuple[bool, bool, int, int]:
+    """The first is the head, and keeps its corrections. A whole comes before what reads as a chapter."""
+    corrections = each.decision.corrections if each.decision else {}
+    return each.state == "rejected", each.stored.is_fragment, -len(each.stored.files), -len(corrections)
 
 
 def _as_an_issue(each: Standing) -> tuple[bool, str]:

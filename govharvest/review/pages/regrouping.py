@@ -12,6 +12,7 @@ from govharvest.pipeline.reviewing.choices import Choice, Decider
 from govharvest.pipeline.reviewing.serials import make_serial
 from govharvest.pipeline.reviewing.standing import standing_of
 from govharvest.pipeline.scoping.finding import no_path
+from govharvest.reports.review_words import dropped_in_merging
 from govharvest.review.access.people import Cataloguer, Person
 from govharvest.review.acting import MOST_AT_ONCE, ORIGIN, apply_regrouping, follow_up
 from govharvest.review.answers import Onward, in_background
@@ -87,10 +88,13 @@ def regroup(request: Request, desk: Desk, browsing: Browsed, agency: StoredAgenc
         if not (made := outcome["publications"]):
             return Onward(browsing.at("/queue"), [_DONE[decision.action], *unlisted])
         shown = made[-1 if decision.action == SPLIT else 0]
-        passed = [f"A decision has passed to it: it is {shown['review']}."] * (
+        passed = [f"The merged entry is {shown['review']}."] * (
             decision.action == MERGE and shown["review"] != "unreviewed"
         )
-        return Onward(browsing.at(f"/publications/{shown['id']}"), [_DONE[decision.action], *passed, *unlisted])
+        with desk.workspace.database.reading() as connection:
+            dropped = dropped_in_merging(standing_of(connection, shown["id"])) if decision.action == MERGE else ()
+        notices = [_DONE[decision.action], *passed, *dropped, *unlisted]
+        return Onward(browsing.at(f"/publications/{shown['id']}"), notices)
 
     return in_background(request, f"Regrouping the files of {agency.name}", work)
 

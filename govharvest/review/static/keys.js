@@ -25,4 +25,5 @@ addEventListener("keydown", (event) => {
   if (!target) return;
   event.preventDefault();
   target.matches("a, button") ? target.click() : target.focus();
+  target.setSelectionRange?.(target.value.length, target.value.length);
 });

@@ -45,8 +45,33 @@ form.addEventListener("submit", (event) => (isSent ? event.preventDefault() : (i
 addEventListener("pageshow", () => (isSent = false));
 
 const plain = (text) => text.replace(/\s+/g, " ").trim();
-const isChanged = (was) => plain(form.elements[was.name.slice("was.".length)].value) !== plain(was.value);
+const fieldOf = (was) => form.elements[was.name.slice("was.".length)];
+const isChanged = (was) => plain(fieldOf(was).value) !== plain(was.value);
+const changed = () => [...form.querySelectorAll("[name^='was.']")].filter(isChanged);
 
 addEventListener("beforeunload", (event) => {
-  if (!isSent && [...form.querySelectorAll("[name^='was.']")].some(isChanged)) event.preventDefault();
+  if (!isSent && changed().length) event.preventDefault();
 });
+
+// What is typed outlasts a sign-in, and the other forms of this page, which do not save it.
+document.addEventListener("submit", ({ target: sent }) => {
+  const fields = changed().map((was) => [was.name, was.value, fieldOf(was).value]);
+  const version = sent === form ? form.elements.version.value : null;
+  sessionStorage.typed = JSON.stringify({ page: location.pathname, version, fields });
+});
+
+function bringBack({ page, version, fields }) {
+  if (page !== location.pathname || (version && version !== form.elements.version.value)) return;
+  for (const [name, before, typed] of fields) {
+    const was = form.elements[name];
+    if (was?.value !== before || isChanged(was)) continue;
+    fieldOf(was).value = typed;
+    fieldOf(was).closest("details")?.setAttribute("open", "");
+    status.textContent = "What you typed is back, and is not saved yet.";
+    status.className = "warn";
+  }
+}
+
+if (status) bringBack(JSON.parse(sessionStorage.typed ?? "{}"));
+delete sessionStorage.typed;
+history.replaceState(null, "", location.href); // after a refusal, Back and Reload must not send the form again

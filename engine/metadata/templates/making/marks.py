@@ -48,7 +48,7 @@ def passages_of(mark: Mark, layout: Layout) -> list[Passage]:
     items = filter(str.strip, mark.text.split(";")) if mark.field in LIST_FIELDS else [mark.text]
     found = {item.strip(): _likeliest(item, runs) for item in items} or {mark.text: None}
     if missing := [item for item, passage in found.items() if passage is None]:
-        raise CannotMake(f"{missing[0][:60]!r}, marked as {name}, is not printed on the pages that were read")
+        raise CannotMake(f"{missing[0][:60]!r}, marked as {name}, is not printed in the text that was read; clear it")
     return [passage for passage in found.values() if passage]
 
 

@@ -44,6 +44,8 @@ class ReturnedSheet:
         text = decode(data)
         self.name = name
         self.is_unicode = bool(unicode_encoding(data)) or (not data.isascii() and text.encode() == data)
+        if not self.is_unicode and b"\n" not in data:  # Excel's "CSV (Macintosh)" ends its lines with CR alone
+            text = data.decode("mac-roman")
         self._sheet = Spreadsheet(text.replace("\ufeff", "").rstrip("\x1a\x00"), _column)
         self._header = self._checked(self._sheet.header(("id", "version"), COLUMNS))
         self.other_columns = [each for each in self._header.columns if each and each not in COLUMNS]
