@@ -12,7 +12,8 @@ FILTERS = ("agency", "verdict", "change", "kind", "format", "year")
 SORTS = ("priority", "title", "year", "found")
 _SECONDS_TO_WAIT = 60
 
-# Each `by_` column sorts upwards, so that one comparison with a line finds those after it.
+# Each `by_` column sorts upwards, so that one comparison with a line finds those after it. The indexes
+# hold `words`, so that a search passes over lines without reading them.
 _TABLES = (
     """CREATE TABLE line (
         id TEXT PRIMARY KEY, view TEXT NOT NULL, agency INTEGER, verdict TEXT, change TEXT, kind TEXT, format TEXT,
@@ -20,10 +21,10 @@ _TABLES = (
         serial TEXT, words INTEGER, words_of TEXT
     )""",
     "CREATE TABLE shown (id TEXT PRIMARY KEY, line TEXT NOT NULL)",
-    *(f"CREATE INDEX by_{name} ON line (view, by_{name}, id)" for name in SORTS),
-    *(f"CREATE INDEX with_{name} ON line (view, {name}, by_priority, id)" for name in FILTERS),
+    *(f"CREATE INDEX by_{name} ON line (view, by_{name}, id, words)" for name in SORTS),
+    *(f"CREATE INDEX with_{name} ON line (view, {name}, by_priority, id, words)" for name in FILTERS),
     "CREATE INDEX of_serial ON line (agency, serial)",
-    "CREATE INDEX of_words ON line (words)",
+    "CREATE INDEX of_words ON line (words, view, by_priority, id, agency)",
     # It keeps no copy of the text, and so cannot delete: new words get a new row, and no line leads to the old one.
     "CREATE VIRTUAL TABLE words USING fts5(text, content='', tokenize='porter unicode61 remove_diacritics 2')",
     "CREATE TABLE tally (agency INTEGER, view TEXT, count INTEGER NOT NULL, PRIMARY KEY (agency, view))",

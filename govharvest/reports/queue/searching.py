@@ -3,11 +3,9 @@
 import json
 import re
 import sqlite3
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
-from itertools import islice
 from typing import Any
 
 from govharvest.errors import WrongCall
@@ -23,6 +21,7 @@ MOST_COUNTED = 1000
 _MOST_TERMS = 30
 _HITS_AT_FIRST = 20_000  # a word that is in most lines would cost more to gather than the rest of the page
 _LOOKS_FOR_A_LINE = 4
+_IS_A_HIT = "EXISTS (SELECT 1 FROM words WHERE words MATCH ? AND rowid = own)"
 _AMONG_HITS = "hit CROSS JOIN line INDEXED BY of_words ON words = row"
 _TERM = re.compile(r'["“]([^"”]*)["”]|(\S+)')
 
@@ -80,23 +79,22 @@ class Queue:
         start = self._index.execute(f"SELECT {key}, id FROM line WHERE id = ?", [beside]).fetchone() or ()
         onward = f" AND ({key}, id) {sign} (?, ?)" if start else ""
 
-        def walk(view: str, fitting: str, limit: int) -> list[Any]:
-            query = f"SELECT {key}, id, agency, words FROM {self._source} WHERE view = ?{self._wanted}{fitting}{onward}"
-            values = [view, *self._filters.values(), *start, limit]
-            return self._index.execute(f"{query} ORDER BY {key} {way}, id {way} LIMIT ?", values).fetchall()
+        def first_in(view: str) -> list[Any]:
+            def walk(fitting: str) -> str:
+                wanted = f"view = ?{self._wanted}{fitting}{onward} ORDER BY {key} {way}, id {way} LIMIT ?"
+                return f"SELECT {key}, id, agency, words AS own FROM {self._source} WHERE {wanted}"
 
-        found = [row for view in self._views for row in self._first_fitting(partial(walk, view), most)]
+            values = [view, *self._filters.values(), *start]
+            if not self._has_all_hits:
+                query = f"SELECT * FROM ({walk('')}) WHERE {_IS_A_HIT} LIMIT ?"
+                near = self._index.execute(query, [*values, _LOOKS_FOR_A_LINE * most, self._terms, most]).fetchall()
+                if len(near) == most:
+                    return near
+                self._gather()
+            return self._index.execute(walk(self._fitting), [*values, most]).fetchall()
+
+        found = [row for view in self._views for row in first_in(view)]
         return [self._shown(id, agency) for _, id, agency, _ in sorted(sorted(found, reverse=backwards)[:most])]
-
-    def _first_fitting(self, walk: Callable[[str, int], list[Any]], most: int) -> list[Any]:
-        if not self._has_all_hits:
-            probe = "SELECT 1 FROM words WHERE words MATCH ? AND rowid = ?"
-            near = walk("", looks := _LOOKS_FOR_A_LINE * most)
-            fitting = (row for row in near if self._index.execute(probe, [self._terms, row[-1]]).fetchone())
-            if len(first := list(islice(fitting, most))) == most or len(near) < looks:
-                return first
-            self._gather()
-        return walk(self._fitting, most)
 
     def has(self, publication_id: str) -> bool:
         """In any view."""
@@ -112,17 +110,15 @@ class Queue:
         """None if a filter or a search leaves more than `MOST_COUNTED`."""
         if self._filters.keys() <= {"agency"} and not self._terms:
             return self.tallies()[self._query.view]
-        if not self._has_all_hits:
-            if self._count(_AMONG_HITS, "") is None:
-                return None
+        if (total := self._count()) <= MOST_COUNTED and not self._has_all_hits:
             self._gather()
-        return self._count(self._source, self._fitting)
-
-    def _count(self, source: str, fitting: str) -> int | None:
-        query = f"SELECT count(*) FROM (SELECT 1 FROM {source} WHERE view = ?{self._wanted}{fitting} LIMIT ?)"
-        counts = (self._index.execute(query, [view, *self._filters.values(), MOST_COUNTED + 1]) for view in self._views)
-        total = sum(each.fetchone()[0] for each in counts)
+            total = self._count()
         return total if total <= MOST_COUNTED else None
+
+    def _count(self) -> int:
+        source = _AMONG_HITS if self._terms else self._source
+        query = f"SELECT count(*) FROM (SELECT 1 FROM {source} WHERE view = ?{self._wanted} LIMIT {MOST_COUNTED + 1})"
+        return sum(self._index.execute(query, [view, *self._filters.values()]).fetchone()[0] for view in self._views)
 
     def tallies(self) -> dict[str, int]:
         """Of each view, for the agency that is asked for."""
