@@ -9,6 +9,7 @@ from govharvest.pipeline.reviewing.choices import OUT_OF_SCOPE, REASONS
 from govharvest.pipeline.reviewing.standing import Standing
 from govharvest.pipeline.scoping.finding import Finder
 from govharvest.workspace import addresses, examples, labels, reviews
+from govharvest.workspace.addresses import Address
 from govharvest.workspace.agencies import StoredAgency
 from govharvest.workspace.examples import Specimen
 from govharvest.workspace.folder import Workspace
@@ -17,6 +18,7 @@ from govharvest.workspace.reviews import Review
 from scope_rules.decision import ACCEPTED, agree
 
 _KEPT = ("accepted", "catalogued")
+_AT_A_TIME = 200
 
 
 def teach(connection: Connection, finder: Finder, now: Standing, decision: Review) -> bool:
@@ -33,14 +35,21 @@ def teach(connection: Connection, finder: Finder, now: Standing, decision: Revie
 
 def teach_revisions(workspace: Workspace, agency: StoredAgency) -> None:
     """A label goes with a file's content. Without one, new rules would drop what was accepted and then revised."""
-    with workspace.database.writing() as connection:
-        finder = Finder(connection, [agency], workspace.settings)
-        for publication_id, key in reviews.unlabelled_files(connection, agency.id, _KEPT):
-            decision, file = reviews.on(connection, publication_id), addresses.find(connection, agency.id, key)
-            if file and decision and decision.state in _KEPT and key in (each.key for each in decision.seen.files):
-                specimen = finder.specimen(file)
-                if not _decisions_on(connection, specimen) and (label := _label([], specimen, decision, None)):
-                    labels.add(connection, examples.enter(connection, specimen), specimen.with_label(label))
+    with workspace.database.reading() as connection:
+        due = reviews.unlabelled_files(connection, agency.id, _KEPT)
+    for start in range(0, len(due), _AT_A_TIME):
+        with workspace.database.writing() as connection:
+            finder = Finder(connection, [agency], workspace.settings)
+            for publication_id, key in due[start : start + _AT_A_TIME]:
+                _teach_revision(connection, finder, addresses.find(connection, agency.id, key), publication_id)
+
+
+def _teach_revision(connection: Connection, finder: Finder, file: Address | None, publication_id: str) -> None:
+    decision = reviews.on(connection, publication_id)
+    if file and decision and decision.state in _KEPT and file.key in (each.key for each in decision.seen.files):
+        specimen = finder.specimen(file)
+        if not _decisions_on(connection, specimen) and (label := _label([], specimen, decision, None)):
+            labels.add(connection, examples.enter(connection, specimen), specimen.with_label(label))
 
 
 def lesson_of(decision: Review) -> object:
