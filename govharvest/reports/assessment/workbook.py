@@ -30,6 +30,8 @@ def write_assessment_workbook(found: Json, out: BinaryIO) -> None:
         for table in filter(lambda each: each.rows, _tables(found)):
             rows = (dict(zip(table.columns, row, strict=True)) for row in table.rows)
             sheet = add_table(book, table.name, table.columns, rows)
+            sheet.set_landscape()
+            sheet.fit_to_pages(1, 0)  # or printing would cut a chart in two
             for place, cells in enumerate(zip(table.columns, *table.rows, strict=True)):
                 sheet.set_column(place, place, min(_WIDEST_COLUMN, 4 + max(len(str(each)) for each in cells)))
             if table.chart:
