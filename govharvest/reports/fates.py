@@ -12,7 +12,6 @@ from govharvest.reports.entries import CANDIDATE_VERDICTS
 from govharvest.reports.values import Json
 from govharvest.workspace import batches, publications, reviews
 from govharvest.workspace.batches import GPO, Batch
-from govharvest.workspace.corrections import LABELS
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.publications import Publication
 from govharvest.workspace.reviews import CLOSED, Review, Seen, state_of
@@ -28,7 +27,8 @@ def fates(workspace: Workspace, batch: Batch, positions: range | None = None) ->
     with open_matcher(workspace, against) as matcher, workspace.database.reading() as connection:
         twins = cache(partial(Twins, connection))
         for sent, stored, agency_id in batches.then_and_now(connection, batch.id, positions or range(batch.size)):
-            now, review = matcher.current(stored, names[agency_id]), reviews.on(connection, stored.id)
+            now, history = matcher.current(stored, names[agency_id]), reviews.history(connection, stored.id)
+            review = reviews.in_force(history)
             yield {
                 "batch": batch.name,
                 "id": sent.id,
@@ -41,7 +41,7 @@ def fates(workspace: Workspace, batch: Batch, positions: range | None = None) ->
                 "since": [
                     *_in_the_catalog(sent, now),
                     *_by_a_person(review, batch),
-                    *_corrected(reviews.history(connection, stored.id), batch),
+                    *_corrected(review, history, batch),
                     *_on_the_site(sent, now, twins(agency_id), connection, agency_id),
                 ],
             }
@@ -66,11 +66,9 @@ def _by_a_person(review: Review | None, batch: Batch) -> Iterator[Json]:
         yield _event(review.state, text, by=review.made_by)
 
 
-def _corrected(history: Sequence[Review], batch: Batch) -> Iterator[Json]:
-    then, now = reviews.in_force([each for each in history if each.made_at < batch.made_at]), reviews.in_force(history)
-    sent, typed = (each.corrections if each else {} for each in (then, now))
-    names = [name for name in LABELS if (name in sent, sent.get(name)) != (name in typed, typed.get(name))]
-    if now and names:
+def _corrected(now: Review | None, history: Sequence[Review], batch: Batch) -> Iterator[Json]:
+    then = reviews.in_force([each for each in history if each.made_at < batch.made_at])
+    if now and (names := reviews.corrected_between(then, now)):
         yield _event("corrected", f"corrected by {now.made_by}: {', '.join(names)}", fields=names, by=now.made_by)
 
 

@@ -44,12 +44,7 @@ def cautions_on(act: Act) -> Iterator[str]:
 
 def deed(now: Review, before: Review | None) -> str:
     """What one decision changed of the one before it, such as "accepted; corrected title"."""
-    earlier = before.corrections if before else {}
-    touched = [
-        label.lower()
-        for name, label in LABELS.items()
-        if (name in now.corrections, now.corrections.get(name)) != (name in earlier, earlier.get(name))
-    ]
+    touched = [LABELS[name].lower() for name in reviews.corrected_between(before, now)]
     changes = []
     if (now.state, now.reason) != ((before.state, before.reason) if before else (UNREVIEWED, None)):
         state = {COVERED: "covered by a serial", "catalogued": "marked catalogued", UNREVIEWED: "reopened"}

@@ -6,12 +6,9 @@ from functools import partial
 from govharvest.pipeline.progress import Progress
 from govharvest.pipeline.reviewing.recording import Act
 from govharvest.pipeline.run import apply_decision
-from govharvest.reports.groups import outcome_of, regrouped
 from govharvest.reports.review_words import cautions_on, deed
 from govharvest.reports.values import Json
 from govharvest.review.desk import Desk
-from govharvest.workspace.agencies import StoredAgency
-from govharvest.workspace.regroupings import Regrouping
 
 ORIGIN = "pages"
 MOST_AT_ONCE = 500
@@ -38,11 +35,6 @@ def _outcome(act: Act) -> Iterator[str]:
         yield f"Undone: {title}{more} {'are' if more else 'is'} {first.review.state}, as before."
     else:
         yield f"{done[0].upper()}{done[1:]}: {title}{more}."
-
-
-def apply_regrouping(desk: Desk, agency: StoredAgency, decision: Regrouping, progress: Progress) -> Json:
-    is_applied = apply_decision(desk.workspace, [agency], progress)
-    return regrouped(decision) | outcome_of(desk.workspace, agency.id, decision) | {"applied": is_applied}
 
 
 def applying(desk: Desk, title: str, work: Callable[[Progress], bool]) -> Json:

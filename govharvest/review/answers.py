@@ -32,6 +32,10 @@ def show(request: Request, template: str, *, status: int = 200, **context: Any) 
     return HTMLResponse(templates.get_template(template).render(around | context), status)
 
 
+def show_page(request: Request, page: Page) -> Response:
+    return show(request, page.template, status=page.status, **page.context)
+
+
 def onward(request: Request, address: str, *notices: str) -> Response:
     """A notice stays on the server, so that no link can put words on a page."""
     target = URL(own_address(address)).remove_query_params("notice")

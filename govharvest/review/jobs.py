@@ -51,6 +51,10 @@ class Job(Generic[Result]):
             raise self._error
         return self._result
 
+    def result_if_any(self) -> Result | None:
+        """None while it runs, and if it has failed."""
+        return self._result if self.finished.is_set() and self._error is None else None
+
     def awaited(self) -> Result:
         self.finished.wait()
         return self.result()

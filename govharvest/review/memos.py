@@ -37,7 +37,7 @@ class Memos(Generic[Result]):
 
     def results(self) -> list[Result]:
         with self._lock:
-            return [result for job in self._jobs.values() if (result := _result(job)) is not None]
+            return [result for job in self._jobs.values() if (result := job.result_if_any()) is not None]
 
     def _run(self, job: Job[Result]) -> None:
         with self._turn:
@@ -45,7 +45,7 @@ class Memos(Generic[Result]):
 
     def _is_stale(self, key: Hashable) -> bool:
         job, now = self._jobs[key], time.monotonic()
-        if not job.finished.is_set() or ((result := _result(job)) is not None and self._whole(result)):
+        if not job.finished.is_set() or ((result := job.result_if_any()) is not None and self._whole(result)):
             return False
         return now - self._flawed_since.setdefault(key, now) > self._seconds_for_flawed
 
@@ -59,10 +59,3 @@ class Memos(Generic[Result]):
     def _forget(self, key: Hashable) -> None:
         del self._jobs[key]
         self._flawed_since.pop(key, None)
-
-
-def _result(job: Job[Result]) -> Result | None:
-    try:
-        return job.result() if job.finished.is_set() else None
-    except Exception:  # whoever asks for that job is told
-        return None

@@ -62,7 +62,8 @@ class Reckoner:
             kept = self._kept.get(key)
             if kept is None or (kept.job.finished.is_set() and kept.basis != basis):
                 start = partial(self._desk.jobs.start, aside=True) if is_slow else self._quick.start
-                kept = self._kept[key] = Reckoning(start("Counting", work), basis, _result_of(kept))
+                earlier = kept.job.result_if_any() if kept else None
+                kept = self._kept[key] = Reckoning(start("Counting", work), basis, earlier)
             self._kept.move_to_end(key)
             while len(self._kept) > _MOST_KEPT:
                 self._kept.popitem(last=False)
@@ -83,10 +84,3 @@ def reckoner(desk: Desk) -> Reckoner:
 def _open(desk: Desk) -> Iterator[Reckoner]:
     with closing(Watch(desk.workspace.database)) as watch:
         yield Reckoner(desk, watch)
-
-
-def _result_of(finished: Reckoning[Value] | None) -> Value | None:
-    try:
-        return finished.job.result() if finished else None
-    except Exception:  # it is raised again by the next try, if its cause lasts
-        return None

@@ -52,10 +52,6 @@ def outlines(
     return found, rows[0].total if rows else 0
 
 
-def agency_of(connection: Connection, publication_id: str) -> int | None:
-    return connection.execute(select(publication.c.agency_id).where(publication.c.id == publication_id)).scalar()
-
-
 def family_of(connection: Connection, member: Publication) -> list[Publication]:
     """The earliest first. It follows the links between neighbours, since no index leads to a family."""
     found, step = {member.id: member}, [member]

@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Executable, Select, bindparam, func, insert, select, true
 
 from engine.plain import from_plain, to_plain
-from govharvest.workspace.corrections import corrected, fields_of
+from govharvest.workspace.corrections import LABELS, corrected, fields_of
 from govharvest.workspace.publications import Publication, PublicationFile
 from govharvest.workspace.schema import file, publication, publication_file, review
 from scope_rules.decision import ACCEPTED
@@ -172,6 +172,12 @@ def as_reviewed(stored: Publication, decision: Review | None) -> Publication:
         return stored
     confirmed = decision.confirmed if has_same_files(stored, decision.seen) else {}
     return replace(stored, metadata=corrected(stored.metadata, confirmed | decision.corrections))
+
+
+def corrected_between(before: Review | None, now: Review) -> list[str]:
+    """The fields whose correction was made, changed or taken back."""
+    earlier, later = before.corrections if before else {}, now.corrections
+    return [name for name in LABELS if (name in earlier, earlier.get(name)) != (name in later, later.get(name))]
 
 
 def is_as_accepted(now: Publication, decision: Review | None) -> bool:

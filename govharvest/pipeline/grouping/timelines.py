@@ -62,8 +62,8 @@ class Timeline:
 def timeline_of(workspace: Workspace, given: str) -> Timeline:
     """`given` is the id of any member, or one that was merged into it."""
     with workspace.database.reading() as connection:
-        agency_id = families.agency_of(connection, given)
-        if agency_id is None or (member := publications.by_id(connection, agency_id, given)) is None:
+        agency_id = publications.owner_of(connection, given)
+        if not agency_id or (member := publications.by_id(connection, agency_id, given)) is None:
             raise NotFound(f"There is no publication {given} in this workspace.")
         members = families.family_of(connection, member)
         heads = {each.head.sha256 for each in members}

@@ -11,7 +11,7 @@ from govharvest.reports import batching, cautions
 from govharvest.reports.fates import fates
 from govharvest.reports.orders import Order
 from govharvest.review.access.people import Cataloguer, Reader
-from govharvest.review.answers import Onward, Page, in_background, onward, show
+from govharvest.review.answers import Onward, Page, in_background, onward, show, show_page
 from govharvest.review.batching import BatchId, OtherEncoding, OtherFormat, Wanted, download
 from govharvest.review.desk import AtDesk
 from govharvest.review.paging import Offset
@@ -23,8 +23,7 @@ _ON_A_PAGE = 50
 
 @router.get("")
 def batches(request: Request, desk: AtDesk, _: Reader, offset: Offset = 0) -> Response:
-    page = _list(desk.workspace, Wanted(), offset=offset)
-    return show(request, page.template, **page.context)
+    return show_page(request, _list(desk.workspace, Wanted(), offset=offset))
 
 
 @router.post("")
@@ -32,8 +31,7 @@ def make(request: Request, desk: AtDesk, person: Cataloguer, wanted: Annotated[W
     try:
         name, order = wanted.checked(desk.workspace)
     except WrongCall as error:
-        page = _list(desk.workspace, wanted, error)
-        return show(request, page.template, status=page.status, **page.context)
+        return show_page(request, _list(desk.workspace, wanted, error))
     return in_background(request, "Making the batch", partial(_make, desk.workspace, wanted, name, order, person.name))
 
 

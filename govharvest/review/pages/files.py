@@ -12,6 +12,7 @@ from govharvest.pipeline.progress import Progress
 from govharvest.pipeline.run import apply_decision
 from govharvest.pipeline.scoping.deciding import Committed
 from govharvest.reports import shelves
+from govharvest.reports.plurals import counted
 from govharvest.review.access.people import Cataloguer, Reader
 from govharvest.review.answers import Onward, in_background, show
 from govharvest.review.desk import AtDesk
@@ -109,9 +110,7 @@ def _one(request: Request, workspace: Workspace, file_id: int, typed: Typed = _B
 def _apply(request: Request, workspace: Workspace, made: Committed, ruling: Ruling, back: str) -> Response:
     new = sum(each.is_new for each in made.recorded)
     deed = "given back to the rules" if ruling == "rules" else f"marked “{ruling}”"
-    notice = (
-        f"{new:,} {'file was' if new == 1 else 'files were'} {deed}." if new else "There was nothing new to record."
-    )
+    notice = f"{counted(new, 'file was', 'files were')} {deed}." if new else "There was nothing new to record."
     work = partial(_reassess, workspace, made, Onward(back, [notice]))
     return in_background(request, "Your decision is saved, and is being applied", work)
 

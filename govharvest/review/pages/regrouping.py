@@ -11,15 +11,18 @@ from govharvest.pipeline.progress import Progress
 from govharvest.pipeline.reviewing.choices import Choice, Decider
 from govharvest.pipeline.reviewing.serials import make_serial
 from govharvest.pipeline.reviewing.standing import standing_of
+from govharvest.pipeline.run import apply_decision
 from govharvest.pipeline.scoping.finding import no_path
+from govharvest.reports.groups import outcome_of
 from govharvest.reports.review_words import dropped_in_merging
 from govharvest.review.access.people import Cataloguer, Person
-from govharvest.review.acting import MOST_AT_ONCE, ORIGIN, apply_regrouping, follow_up
+from govharvest.review.acting import MOST_AT_ONCE, ORIGIN, follow_up
 from govharvest.review.answers import Onward, in_background
 from govharvest.review.browsing import Browsed, Browsing
 from govharvest.review.desk import AtDesk, Desk
 from govharvest.workspace.agencies import StoredAgency
 from govharvest.workspace.regroupings import MERGE, ORDER, SPLIT, UNDO, Regrouping
+from govharvest.workspace.reviews import UNREVIEWED
 
 router = APIRouter()
 _DONE = {
@@ -81,22 +84,24 @@ def regroup(request: Request, desk: Desk, browsing: Browsed, agency: StoredAgenc
     """The decision is recorded already."""
 
     def work(progress: Progress) -> Onward:
-        outcome = apply_regrouping(desk, agency, decision, progress)
-        if not outcome["applied"]:
+        if not apply_decision(desk.workspace, [agency], progress):
             return Onward(browsing.at("/decisions"), ["It is recorded, and not applied yet."])
+        outcome = outcome_of(desk.workspace, agency.id, decision)
         unlisted = [f"{url} is now in no publication, as it is out of scope alone." for url in outcome["unlisted"]]
         if not (made := outcome["publications"]):
             return Onward(browsing.at("/queue"), [_DONE[decision.action], *unlisted])
         shown = made[-1 if decision.action == SPLIT else 0]
-        passed = [f"The merged entry is {shown['review']}."] * (
-            decision.action == MERGE and shown["review"] != "unreviewed"
-        )
-        with desk.workspace.database.reading() as connection:
-            dropped = dropped_in_merging(standing_of(connection, shown["id"])) if decision.action == MERGE else ()
-        notices = [_DONE[decision.action], *passed, *dropped, *unlisted]
-        return Onward(browsing.at(f"/publications/{shown['id']}"), notices)
+        merged = _after_merging(desk, shown["id"]) if decision.action == MERGE else []
+        return Onward(browsing.at(f"/publications/{shown['id']}"), [_DONE[decision.action], *merged, *unlisted])
 
     return in_background(request, f"Regrouping the files of {agency.name}", work)
+
+
+def _after_merging(desk: Desk, publication_id: str) -> list[str]:
+    with desk.workspace.database.reading() as connection:
+        whole = standing_of(connection, publication_id)
+    passed = [] if whole.state == UNREVIEWED else [f"The merged entry is {whole.state}."]
+    return [*passed, *dropped_in_merging(whole)]
 
 
 def make_serial_of(

@@ -15,7 +15,7 @@ from govharvest.pipeline.scoping.saving import apply_or_note, draft_of_version, 
 from govharvest.reports import rule_changes
 from govharvest.reports.rule_values import tested
 from govharvest.review.access.people import Admin, Cataloguer, Reader
-from govharvest.review.answers import Onward, Page, in_background, show
+from govharvest.review.answers import Onward, Page, in_background, show, show_page
 from govharvest.review.desk import AtDesk, Desk
 from govharvest.review.rule_editor import Typed, editor, or_refused, refused
 from govharvest.workspace.folder import Workspace
@@ -35,7 +35,7 @@ def rules(
     earlier = None if version is None else draft_of_version(desk.workspace, version)
     own = own_file(desk.workspace, earlier.file if earlier else file)
     typed = Typed(text=(earlier or own).text, file=own.name, base=own.base, restores=str(version or ""), q=q)
-    return _shown(request, editor(desk.workspace, typed))
+    return show_page(request, editor(desk.workspace, typed))
 
 
 @router.post("/draft/{change}")
@@ -44,7 +44,7 @@ def change_draft(request: Request, desk: AtDesk, person: Cataloguer, change: Cha
         draft = _changed(desk.workspace, typed, change)
         return editor(desk.workspace, typed.with_draft(draft), done="The change is in the draft. Try it, then save it.")
 
-    return _shown(request, or_refused(desk.workspace, typed, changed))
+    return show_page(request, or_refused(desk.workspace, typed, changed))
 
 
 def _changed(workspace: Workspace, typed: Typed, change: Change) -> Draft:
@@ -86,7 +86,7 @@ def save(request: Request, desk: AtDesk, person: Admin, typed: Sent) -> Response
     try:
         saved = save_draft(desk.workspace, typed.draft, person.name, typed.note, _restored(desk.workspace, typed))
     except (GovharvestError, *EXPECTED) as error:
-        return _shown(request, refused(desk.workspace, typed, error))
+        return show_page(request, refused(desk.workspace, typed, error))
 
     def applied(progress: Progress) -> Onward:
         apply_or_note(desk.workspace, progress)
@@ -124,7 +124,3 @@ def _keeping_draft(
     request: Request, desk: Desk, typed: Typed, title: str, work: Callable[[Progress], Page]
 ) -> Response:
     return in_background(request, title, lambda progress: or_refused(desk.workspace, typed, lambda: work(progress)))
-
-
-def _shown(request: Request, page: Page) -> Response:
-    return show(request, page.template, status=page.status, **page.context)

@@ -14,7 +14,7 @@ from govharvest.pipeline.templating.marking import suggested_marks
 from govharvest.pipeline.templating.own_files import saved_as
 from govharvest.pipeline.templating.workshop import Spoiling, Workshop, apply_templates, open_workshop
 from govharvest.review.access.people import Admin, Cataloguer, Reader
-from govharvest.review.answers import Onward, Page, in_background, show
+from govharvest.review.answers import Onward, Page, in_background, show_page
 from govharvest.review.desk import AtDesk, Desk
 from govharvest.review.template_form import MakerForm, maker_page
 
@@ -29,7 +29,7 @@ def new(request: Request, desk: AtDesk, _: Reader, publication: str, page: int =
         head = Heads(desk.workspace, connection).required(standing)
     marks = suggested_marks(unpacked(head.packed), standing.publication.metadata)
     shown = maker_page(desk.workspace, MakerForm(publication=head.publication, page=page).with_marks(marks))
-    return show(request, shown.template, **shown.context)
+    return show_page(request, shown)
 
 
 @router.get("/edit")
@@ -38,7 +38,7 @@ def edit(request: Request, desk: AtDesk, _: Reader, name: str) -> Response:
     form = MakerForm(name=name, text=saved.text, edits=name, version=saved.version)
     cautions = ["This template is shipped. Saved under the same name, your copy takes its place in this workspace."]
     shown = maker_page(desk.workspace, form, cautions=cautions if saved.template.shipped else ())
-    return show(request, shown.template, **shown.context)
+    return show_page(request, shown)
 
 
 @router.post("/propose")
