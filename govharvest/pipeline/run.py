@@ -70,7 +70,6 @@ def run(workspace: Workspace, request: Request, progress: Progress) -> RunResult
         chosen = workspace.settings.agency(agency.name)
     plan = crawl_plan(workspace, sources.seeds, chosen, request.options) if sources.seeds else None
     with workspace.working_on(agency.id, agency.name):
-        teach_revisions(workspace, agency)
         read_before = _catch_up(workspace, agency, equipment, progress)
         harvested = import_sources(workspace, agency.id, sources, progress)
         crawl = Crawl(workspace, agency.id, plan, request.options, progress) if plan else None
@@ -107,7 +106,6 @@ def reassess(workspace: Workspace, request: Request, progress: Progress) -> list
 
 def reassess_agency(workspace: Workspace, agency: StoredAgency, equipment: Equipment, progress: Progress) -> RunResult:
     with workspace.working_on(agency.id, agency.name):
-        teach_revisions(workspace, agency)
         read_again = _catch_up(workspace, agency, equipment, progress)
         result = _assess(workspace, agency, equipment, progress)
     return replace(result, documents_read=result.documents_read + read_again)
@@ -166,7 +164,8 @@ def equip(workspace: Workspace, rule_files: Sequence[Path]) -> Equipment:
 
 
 def _catch_up(workspace: Workspace, agency: StoredAgency, equipment: Equipment, progress: Progress) -> int:
-    """After an upgrade of the readers, the copies are read again before a harvest replaces them. Returns how many."""
+    """What is due before a harvest replaces the copies, or new rules are applied. Returns how many were read again."""
+    teach_revisions(workspace, agency)
     with workspace.database.reading() as connection:
         if not publications.any_read_by_another(connection, agency.id, READER_VERSION):
             return 0

@@ -92,6 +92,7 @@ def test_a_match_that_came_unseen_bars_only_an_acceptance(harbor):
         decision = {"id": id, "version": line["version"]}
         refused = client.post("/api/decisions", json={"decisions": [decision | {"state": "accepted"}]})
         assert (refused.status_code, "matched to record demo00001" in refused.text) == (409, True)
+        assert client.post("/api/serials", json=decision | {"state": "accepted"}).status_code == 409
         client.post("/api/decisions", json={"decisions": [decision | {"state": "catalogued"}]}).raise_for_status()
         assert post(client, id, action="accepted")["state"] == "accepted"
 

@@ -48,11 +48,16 @@ class Act:
         found = standing_of(self.connection, publication_id)
         return replace(found, stored=self.matcher.current(found.stored, found.agency.real_name))
 
-    def choose(self, publication_id: str, choice: Choice) -> Decided:
+    def as_seen_for(self, publication_id: str, choice: Choice) -> Standing:
+        """Raises Conflict if it is no longer what the choice was made on."""
         now = self.look_at(publication_id)
         now.check_version(choice.version)
         if choice.state == "accepted":
             now.check_match_was_seen(choice.version)
+        return now
+
+    def choose(self, publication_id: str, choice: Choice) -> Decided:
+        now = self.as_seen_for(publication_id, choice)
         made = self.state(now, decision_after(now, choice, self.decider))
         if choice.state and not now.stored.listed:  # the same decision again brings it back
             self._teach(now, made.review)

@@ -32,8 +32,7 @@ def make_serial(
         page = _listing_page(connection, first, [*(each.stored for each in named), *alike])
     run = Run(tuple(sorted(patterns)), page or (earlier.page if earlier else None), tuple(sorted(apart)))
     with acting(workspace, decider) as act:
-        serial = act.look_at(first.stored.id)
-        serial.check_version(choice.version)
+        serial = act.as_seen_for(first.stored.id, choice)
         state = choice.state or (UNREVIEWED if serial.state == COVERED else None)
         decision = decision_after(serial, replace(choice, state=state, record_as="serial"), decider)
         act.state(serial, replace(decision, run=run))
