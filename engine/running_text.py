@@ -35,9 +35,9 @@ class RunningText:
 
 def running_text(document: Document) -> RunningText:
     words, keys, pages = list[str](), list[str](), list[int]()
-    heads, known = _running_heads(document), dict[str, str]()
-    for page in document.pages:
-        lines = _body(page, heads, paged=len(document.pages) > 1)
+    (bodies, heads), known = without_furniture(document), dict[str, str]()
+    for page, body in zip(document.pages, bodies, strict=True):
+        lines = [line.text for line in body]
         for start in range(0, len(lines), _LINES_AT_ONCE):
             printed = _LEADERS.sub(" ", unbroken(lines[start : start + _LINES_AT_ONCE])).replace("—", "— ").split()
             if printed and words and _BROKEN_OFF.search(words[-1]):
@@ -50,7 +50,13 @@ def running_text(document: Document) -> RunningText:
                     words.append(word)
                     keys.append(key)
                     pages.append(page.number)
-    return RunningText(words, keys, pages, tuple(heads.values()))
+    return RunningText(words, keys, pages, heads)
+
+
+def without_furniture(document: Document) -> tuple[list[list[Line]], tuple[str, ...]]:
+    """The lines of each page but its number and its running heads and feet; and those heads and feet, each once."""
+    heads = _running_heads(document)
+    return [_body(page, heads, paged=len(document.pages) > 1) for page in document.pages], tuple(heads.values())
 
 
 def _key(word: str) -> str:
@@ -59,12 +65,12 @@ def _key(word: str) -> str:
     return _INNER_HYPHEN.sub("", core[0]) if core else ""
 
 
-def _body(page: Page, heads: dict[str, str], *, paged: bool) -> list[str]:
+def _body(page: Page, heads: dict[str, str], *, paged: bool) -> list[Line]:
     margins = _in_margins(page)
     dropped = {id(line) for line in margins if _pattern(line) in heads}
     if paged:
         dropped |= {id(line) for line in _outermost(page, margins) if _PAGE_NUMBER.fullmatch(line.text)}
-    return [line.text for line in page.lines if id(line) not in dropped]
+    return [line for line in page.lines if id(line) not in dropped]
 
 
 def _outermost(page: Page, margins: list[Line]) -> list[Line]:

@@ -11,7 +11,7 @@ from sqlalchemy import URL, Connection, Executable, Row, create_engine, delete, 
 from govharvest.errors import WorkspaceUnusable
 from govharvest.workspace import schema
 
-FORMAT_VERSION = 6  # the number of the latest migration
+FORMAT_VERSION = 7  # the number of the latest migration
 _SECONDS_TO_WAIT_FOR_A_WRITER = 120
 
 

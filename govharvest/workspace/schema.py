@@ -9,6 +9,7 @@ from sqlalchemy import (
     Column,
     DateTime,
     Dialect,
+    Float,
     ForeignKey,
     Index,
     Integer,
@@ -387,4 +388,41 @@ batch_chunk = Table(
     Column("batch_id", ForeignKey("batch.id"), primary_key=True),
     Column("position", Integer, primary_key=True),
     Column("content", LargeBinary, nullable=False),
+)
+
+# What each extractor last made of some bytes. A row is replaced by a new one, so ids tell what has changed.
+extraction = Table(
+    "extraction",
+    tables,
+    Column("id", Integer, primary_key=True),
+    Column("sha256", Text, nullable=False),  # of a payload, or of a loose file
+    Column("extractor", Text, nullable=False),
+    Column("version", Text, nullable=False),
+    Column("key", Text),  # a digest of all that it depends on; null for a failure that must be tried again
+    Column("provisional", Boolean, nullable=False),  # it holds only until its batch has come to an end
+    Column("status", Text, nullable=False),
+    Column("reason", Text),
+    Column("seconds", Float, nullable=False),
+    Column("result", LargeBinary),
+    UniqueConstraint("sha256", "extractor"),
+    sqlite_autoincrement=True,
+)
+
+# The files that come with a result, such as the pictures of figures.
+attachment = Table(
+    "attachment",
+    tables,
+    Column("extraction_id", ForeignKey("extraction.id", ondelete="CASCADE"), primary_key=True),
+    Column("name", Text, primary_key=True),
+    Column("content", LargeBinary, nullable=False),
+)
+
+# A file outside any harvest whose entities were extracted into this workspace. Its bytes are not kept.
+loose_file = Table(
+    "loose_file",
+    tables,
+    Column("path", Text, primary_key=True),  # from the workspace's folder if it lies within that, or else absolute
+    Column("sha256", Text, nullable=False, index=True),
+    Column("url", Text),
+    Column("agency", Text),
 )
