@@ -1,0 +1,148 @@
+"""A page's lines by their places, since the reading order around a figure or a table is not to be trusted."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from engine.entities.captions.labels import read_label
+from engine.reading.document import Box, Line, Page, Word, enclosing
+
+PROSE_LETTERS = 30
+_LINES_OF_A_COLUMN = 5
+_MOST_NEIGHBOURS = 150
+_SCAN = 0.8  # the share of the page that its picture covers
+_INNER_LABEL = re.compile(r" (?:F(?i:ig)|T(?i:ab)|Cuadro|Algorithm)\w{0,3}\.? ?[\dIVA]")
+_LINE_NUMBER = re.compile(r"(\d{1,4})(?: |$)")
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """One printed line, in the pieces that the reader made of it. Its box is level even if they are turned."""
+
+    lines: tuple[Line, ...]
+    text: str
+    box: Box
+    size: float
+
+
+def is_scan(page: Page) -> bool:
+    areas = ((right - left) * (bottom - top) for left, top, right, bottom in page.pictures)
+    return page.ocr or sum(areas) > _SCAN * page.width * page.height > 0
+
+
+def overlap(one: Box, other: Box) -> float:
+    """Of their widths. It is negative where they stand apart."""
+    return min(one[2], other[2]) - max(one[0], other[0])
+
+
+class Sheet:
+    """`turn` is 0 for a page's level lines, and 90 or 270 for those that read up or down the page."""
+
+    def __init__(self, page: Page, lines: Iterable[Line], turn: int = 0) -> None:
+        self.page, self.turn, self.is_scan = page, turn, is_scan(page)
+        parts = (part for line in _without_line_numbers(list(lines)) for part in _parted(line))
+        self.rows = [self._row(line, line.box) for line in parts if line.box]
+        self._by_height = sorted(self.rows, key=_middle)
+        self._middles = [_middle(row) for row in self._by_height]
+        self._edges = Counter(round(row.box[0] / 3) for row in self.rows if len(row.text) >= PROSE_LETTERS)
+
+    def between(self, top: float, bottom: float) -> list[Row]:
+        """From the top down."""
+        start = bisect_left(self._middles, top)
+        return self._by_height[start : min(bisect_left(self._middles, bottom), start + _MOST_NEIGHBOURS)]
+
+    def level_with(self, row: Row) -> list[Row]:
+        """From left to right."""
+        reach = 0.45 * row.size
+        return sorted(self.between(_middle(row) - reach, _middle(row) + reach), key=lambda each: each.box[0])
+
+    def whole(self, row: Row, *, reach: float = 0) -> Row:
+        """With the pieces that go on from it to the right. The first may be `reach` font sizes away."""
+        for piece in self.level_with(row):
+            if piece.box[0] > row.box[0] and piece.box[2] > row.box[2]:
+                if not self._joins(row, piece, reach):
+                    break
+                size = max(row, piece, key=lambda each: len(each.text)).size
+                row = Row(row.lines + piece.lines, f"{row.text} {piece.text}", enclosing((row.box, piece.box)), size)
+                reach = 0
+        return row
+
+    def before(self, row: Row) -> Row | None:
+        """The piece that it goes on from, on the same line."""
+        left = [piece for piece in self.level_with(row) if piece.box[2] <= row.box[0] + 1 and piece is not row]
+        return left[-1] if left and self._is_close(left[-1], row, 0) else None
+
+    def above(self, row: Row, reach: float) -> list[Row]:
+        near = self.between(_middle(row) - reach, _middle(row) - 0.55 * row.size)
+        return self._first_level([each for each in reversed(near) if overlap(each.box, row.box) > 0], row.size)
+
+    def below(self, row: Row, reach: float) -> list[Row]:
+        """The pieces of the next line that stand under it, from left to right."""
+        near = self.between(_middle(row) + 0.55 * row.size, _middle(row) + reach)
+        return self._first_level([each for each in near if overlap(each.box, row.box) > 0], row.size)
+
+    @staticmethod
+    def _first_level(rows: list[Row], size: float) -> list[Row]:
+        rows = [row for row in rows if row.size > 0.8 * size or len(row.text) > 4]  # not an index or an exponent
+        level = (row for row in rows if abs(_middle(row) - _middle(rows[0])) < 0.5 * size)
+        return sorted(level, key=lambda row: row.box[0])
+
+    def _joins(self, row: Row, piece: Row, reach: float) -> bool:
+        return self._is_close(row, piece, reach) and not (read_label(piece.text) and read_label(row.text))
+
+    def _is_close(self, row: Row, piece: Row, reach: float) -> bool:
+        gap, edge = (piece.box[0] - row.box[2]) / row.size, round(piece.box[0] / 3)
+        starts_column = sum(self._edges[edge + step] for step in (-1, 0, 1)) >= _LINES_OF_A_COLUMN
+        return gap < 0.5 or (gap < max(reach, 6 if self.is_scan else 1.2) and not starts_column)
+
+    def _row(self, line: Line, box: Box) -> Row:
+        box = levelled(box, self.page, self.turn)
+        return Row((line,), line.text, box, line.size or max(box[3] - box[1], 1))
+
+
+def levelled(box: Box, page: Page, turn: int) -> Box:
+    """Where it is once the page is turned clockwise."""
+    left, top, right, bottom = box
+    if turn == 90:
+        return page.height - bottom, left, page.height - top, right
+    return (top, page.width - right, bottom, page.width - left) if turn else box
+
+
+def _middle(row: Row) -> float:
+    return (row.box[1] + row.box[3]) / 2
+
+
+def _without_line_numbers(lines: list[Line]) -> list[Line]:
+    numbers = [int(found[1]) for line in lines if (found := _LINE_NUMBER.match(line.text))]
+    if sum(later - earlier == 1 for earlier, later in pairwise(sorted(numbers))) < max(4, 0.4 * len(lines)):
+        return lines
+    kept = (line for line in lines if not line.text.isdigit())
+    return [_of_words(line, line.words[1:]) if _LINE_NUMBER.match(line.text) else line for line in kept]
+
+
+def _parted(line: Line) -> list[Line]:
+    """The reader joins a caption to what is close beside it: another caption, or a column of text."""
+    if line.turned or not _INNER_LABEL.search(line.text):
+        return [line]
+    words = line.words
+    cuts = [place for place in range(1, len(words) - 1) if _starts_caption(line, words, place)]
+    return [_of_words(line, words[start:end]) for start, end in pairwise([0, *cuts, len(words)])] if cuts else [line]
+
+
+def _starts_caption(line: Line, words: tuple[Word, ...], place: int) -> bool:
+    last, word = words[place - 1 : place + 1]
+    label = word.text[:1].isupper() and read_label(" ".join(each.text for each in words[place : place + 4]))
+    if not (label and last.box and word.box):
+        return False
+    first = read_label(line.text)
+    is_twin = bool(first and label.mark and (first.word, first.mark) == (label.word, label.mark))
+    return word.box[0] - last.box[2] > 0.9 * line.size or (is_twin and not last.text.islower())
+
+
+def _of_words(line: Line, words: tuple[Word, ...]) -> Line:
+    boxes = [word.box for word in words if word.box]
+    box = enclosing(boxes) if boxes and not line.turned else line.box
+    return replace(line, text=" ".join(word.text for word in words), box=box, measured=words if line.measured else ())

@@ -1,0 +1,92 @@
+"""How much a candidate looks like a caption: by itself, beside the document's others, and by its number."""
+
+import re
+from collections import Counter, defaultdict
+
+from engine.entities.captions.candidates import Candidate
+from engine.entities.captions.labels import key_of, place_of, says_continued
+from engine.entities.captions.surroundings import ends_sentence, leads_on
+
+ENOUGH = 2.0
+SURE = 4.0
+_MARKS = {":": 3.0, "|": 3.5, "-": 2.5, ".": 2.0, "": 1.0}
+# Of a sentence: "Figure 3 shows", "Figure 3 (left) shows", "Table 2, which", "Table 2)".
+_GOES_ON = re.compile(
+    r"[,;)\]&]|(?:and|or|to|in|for|of|is|are|was|we|also|y)\b|\([^()]{1,25}\)(?:[.,;]|$| (?:[a-z]+s|and|the|we)\b)"
+    r"|(?:[a-h](?:[,–-] ?[a-h])* )?(?:shows?|illustrates?|presents?|depicts?|gives?|lists?|summari[sz]es?)\b"
+)
+_Style = tuple[str, str, bool, int]
+
+
+def weights_of(candidates: list[Candidate]) -> list[float]:
+    own = [_by_itself(each) for each in candidates]
+    likely = [each for each, weight in zip(candidates, own, strict=True) if weight >= ENOUGH and not each.is_listed]
+    fashion, places = _Fashion(likely), {(each.label.kind, *place_of(each.label.number)) for each in likely}
+    return [
+        weight + fashion.weigh(each) + _by_number(each, places) for each, weight in zip(candidates, own, strict=True)
+    ]
+
+
+def _by_itself(found: Candidate) -> float:
+    label = found.label
+    looks = 1.5 * found.is_bold + 1.0 * found.in_other_type + 1.0 * label.word.isupper() + 1.0 * found.is_placed
+    doubts = 4.0 * label.word.islower() + 1.0 * bool(label.part) + 1.5 * (label.word.lower() == "procedure")
+    return _by_wording(found) + _by_text_before(found) + looks - doubts
+
+
+def _by_wording(found: Candidate) -> float:
+    text, mark = found.text, found.label.mark
+    if says_continued(text):
+        return 3.0
+    if found.is_bare:
+        return 0.5 if mark == "." else 1.5
+    if not mark and _GOES_ON.match(text):
+        return -1.0 if text[0] == "(" and found.is_bold else -6.0
+    first = text.split(" ")[0]
+    if first.isalpha() and first.islower() and len(first) > 1:
+        return _MARKS[mark] - 1.5 if mark else -3.0
+    return _MARKS[mark] if any(map(str.isalpha, text)) else -1.0
+
+
+def _by_text_before(found: Candidate) -> float:
+    if found.before is None or found.follows_label and not leads_on(found.before):
+        return 0.0
+    return -6.0 if leads_on(found.before) else -1.0 if ends_sentence(found.before) else -2.5
+
+
+def _by_number(found: Candidate, places: set[tuple[str, str, int]]) -> float:
+    kind, (series, place) = found.label.kind, place_of(found.label.number)
+    has_earlier, has_later = ((kind, series, place + step) in places for step in (-1, 1))
+    if has_later and (has_earlier or place == 1) and (kind, series, place) not in places:
+        return 1.5  # it fills a gap
+    if has_earlier or has_later or (place == 1 and series != "letter"):
+        return 0.0
+    return -0.5 if (kind, series, place - 2) in places else -1.5
+
+
+class _Fashion:
+    """How the document sets its captions."""
+
+    def __init__(self, likely: list[Candidate]) -> None:
+        self._labels: dict[_Style, set[tuple[str, str]]] = defaultdict(set)
+        styles: dict[str, Counter[_Style]] = defaultdict(Counter)
+        for each in likely:
+            self._labels[_style(each)].add((each.label.kind, key_of(each.label.number)))
+            styles[each.label.kind][_style(each)] += 1
+        self._usual = {kind: counts.most_common(1)[0][0] for kind, counts in styles.items()}
+
+    def weigh(self, found: Candidate) -> float:
+        style, label = _style(found), (found.label.kind, key_of(found.label.number))
+        alike = self._labels.get(style, set())
+        if len(alike) > (label in alike):
+            return 1.5
+        usual = self._usual.get(found.label.kind, style)
+        if len(self._labels.get(usual, ())) < 2 or found.is_scanned or says_continued(found.text):
+            return 0.0
+        return -0.5 * sum(mine != theirs for mine, theirs in zip(style, usual, strict=True))
+
+
+def _style(found: Candidate) -> _Style:
+    word = found.label.word
+    form = "capitals" if word.isupper() else "short" if len(word) <= len("Fig.") else "full"
+    return form, found.label.mark, found.is_bold, 0 if found.is_scanned else round(found.lines[0].size)
