@@ -1,8 +1,14 @@
 """The built-in extractor of references."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 from engine.entities.body import Body, body_of
 from engine.entities.model import Reference, References, Sections
+from engine.entities.references.citing import with_mentions
+from engine.entities.references.entries import Entry
 from engine.entities.references.lists import find_lists
+from engine.entities.references.parsing import parse_reference
 from engine.extractors.interface import Extractor, Source
 from engine.reading.document import Document
 
@@ -17,4 +23,12 @@ class ReferenceExtractor(Extractor):
 
 
 def find_references(body: Body, sections: Sections) -> References:
-    return tuple(Reference(entry.text, entry.label, entry.rows[0].page) for each in find_lists(body) for entry in each)
+    return with_mentions([tuple(_parsed(entries)) for entries in find_lists(body)], sections)
+
+
+def _parsed(entries: list[Entry]) -> Iterator[Reference]:
+    authors: tuple[str, ...] = ()
+    for entry in entries:
+        reference = parse_reference(entry.text, authors)
+        authors = reference.authors
+        yield replace(reference, label=entry.label, page=entry.rows[0].page)

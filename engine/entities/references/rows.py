@@ -17,6 +17,8 @@ _USUAL_SIZE = 10.0
 _WIDEST_SPACE, _WIDEST_TAB = 3.5, 6  # in ems
 _LETTERS_OF_A_COLUMN = 28
 _FEWEST_LINE_NUMBERS = 4
+_LONGEST_ROW = 300
+_REACH = 3  # rows
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,20 +128,24 @@ def _with_labels(rows: list[Row]) -> list[Row]:
 
 
 def _joined(rows: list[Row]) -> list[Row]:
+    """The pieces of a scan's row may come with those of the next row between them."""
     joined: list[Row] = []
     for row in rows:
-        if joined and _goes_on(last := joined[-1], row):
-            size = max(last, row, key=lambda each: len(each.text)).size
-            joined[-1] = replace(last, text=f"{last.text} {row.text}", right=row.right, size=size)
-        else:
+        recent = range(len(joined) - 1, max(len(joined) - (_REACH if row.placed else 1), 0) - 1, -1)
+        if (place := next((each for each in recent if _goes_on(joined[each], row)), None)) is None:
             joined.append(row)
+        else:
+            last = joined[place]
+            size = max(last, row, key=lambda each: len(each.text)).size
+            joined[place] = replace(last, text=f"{last.text} {row.text}", right=row.right, size=size)
     return joined
 
 
 def _goes_on(last: Row, row: Row) -> bool:
     if not row.placed:
         return bool(_LONE_LABEL.fullmatch(last.text))
-    gap = (row.left - last.right) / row.em
-    if abs(row.bottom - last.bottom) > row.em / 2 or not -0.5 < gap < _WIDEST_SPACE or len(last.text) > 300:
+    if abs(row.bottom - last.bottom) > row.em / 2 or len(last.text) > _LONGEST_ROW:
+        return False
+    if not -0.5 < (row.left - last.right) / row.em < (_WIDEST_TAB if row.size < 7 else _WIDEST_SPACE):
         return False
     return min(len(last.text), len(row.text)) < _LETTERS_OF_A_COLUMN or row.size < 7
