@@ -1,0 +1,1 @@
+"""Tables: where each one lies, and its cells."""
