@@ -16,13 +16,13 @@ from specimens import specimens, web_pages
 from sqlalchemy import func, insert, literal, select
 
 from govharvest.pipeline.assessing import Assessor
-from govharvest.pipeline.examining import start_workers
 from govharvest.pipeline.harvesting.importing import import_sources
 from govharvest.pipeline.progress import Update
 from govharvest.pipeline.run import equip
 from govharvest.pipeline.scoping.comparing import Comparison, equip_both
 from govharvest.pipeline.scoping.examiner import examining
 from govharvest.pipeline.sources import Sources
+from govharvest.pipeline.working import start_workers
 from govharvest.workspace import agencies, assessments, subjects
 from govharvest.workspace.folder import open_workspace
 from govharvest.workspace.schema import file, link, subject

@@ -1,11 +1,14 @@
 """What a child process does to itself so that it neither outlives its parent nor exhausts the machine."""
 
+import faulthandler
 import multiprocessing
 import os
 import signal
 import sys
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import NoReturn
 
 import psutil
@@ -29,6 +32,26 @@ def confine(megabytes: int | None = None) -> None:
         most = (2 * megabytes + 2048) * 2**20
         with suppress(ValueError):  # a lower limit is in force already
             resource.setrlimit(resource.RLIMIT_AS, (most, most))
+
+
+@contextmanager
+def deadline(seconds: float, witness: Path) -> Iterator[None]:
+    """End this process and its children if the block takes longer. `witness` stays empty unless that happens."""
+    with witness.open("wb", buffering=0) as file:
+
+        def expire() -> None:
+            file.write(b"overdue")
+            _end(1)
+
+        timer = threading.Timer(seconds, expire)
+        timer.start()
+        # Code that spins while it holds the interpreter's lock stops that timer, but not this one.
+        faulthandler.dump_traceback_later(seconds + 1, file=file, exit=True)
+        try:
+            yield
+        finally:
+            faulthandler.cancel_dump_traceback_later()
+            timer.cancel()
 
 
 def _watch(megabytes: int | None) -> None:

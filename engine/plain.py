@@ -8,16 +8,24 @@ from functools import cache
 from typing import Any, TypeVar, cast
 
 T = TypeVar("T")
+_SCALARS, _SEQUENCES = (str, int, float, types.NoneType), (tuple, list)
 
 
 def to_plain(value: Any) -> Any:
-    if isinstance(value, str | int | float | None):
+    if isinstance(value, _SCALARS):
         return value
-    if isinstance(value, tuple | list):
+    if isinstance(value, _SEQUENCES):
         return [to_plain(item) for item in value]
     if isinstance(value, dict):
         return {key: to_plain(item) for key, item in value.items()}
-    return {field.name: to_plain(getattr(value, field.name)) for field in dataclasses.fields(value)}
+    return {name: to_plain(getattr(value, name)) for name in _field_names(value.__class__)}
+
+
+@cache
+def _field_names(kind: Any) -> tuple[str, ...]:
+    if not dataclasses.is_dataclass(kind):
+        raise TypeError(f"a {kind.__name__} is not a JSON value")
+    return tuple(field.name for field in dataclasses.fields(kind))
 
 
 def from_plain(kind: type[T], plain: Any) -> T:

@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from concurrent.futures.process import BrokenProcessPool
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
@@ -39,6 +39,7 @@ class Failure:
     reason: str
     outcome: Literal["failed", "unsupported", "skipped"] = "failed"
     lasting: bool = False  # the same bytes would fail again, so this may be cached
+    exit_status: int | None = None  # of a worker that died
 
 
 class WorkersFailed(Exception):
@@ -49,7 +50,7 @@ class Workers(Generic[Shared]):
     """A pool that starts when it first has work. `shared` goes to each worker once, and is passed to every call."""
 
     def __init__(self, shared: Shared, count: int, limits: Limits) -> None:
-        self._shared, self._count, self._limits = shared, count, limits
+        self._shared, self.count, self._limits = shared, count, limits
         self._scratch = tempfile.TemporaryDirectory(prefix="govharvest-", ignore_cleanup_errors=True)
         self._pool: ProcessPool | None = None
         self._changing, self._closed = threading.Lock(), False
@@ -61,8 +62,8 @@ class Workers(Generic[Shared]):
         waiting, restarts = iter(tasks), 0
         running: dict[Future[Any], Task] = {}
         while True:
-            for task in islice(waiting, 4 * self._count - len(running)):
-                running[self._schedule(function, task)] = task
+            for task in islice(waiting, 4 * self.count - len(running)):
+                running[self._schedule(function, task, self._limits)] = task
             if not running:
                 return
             # With no timeout, Windows would not deliver Ctrl-C.
@@ -70,24 +71,27 @@ class Workers(Generic[Shared]):
             broken = {future for future in done if isinstance(future.exception(), BrokenProcessPool)}
             for future in done - broken:
                 restarts = 0
-                yield running.pop(future), self._outcome(future)
+                yield running.pop(future), _outcome(future, self._limits)
             if broken:
                 if (restarts := restarts + 1) > _MOST_RESTARTS:
                     raise WorkersFailed(_KEEP_DYING)
                 self._stop()
-                running = {self._schedule(function, task): task for task in running.values()}
+                running = {self._schedule(function, task, self._limits): task for task in running.values()}
 
-    def call(self, function: Callable[[Shared, Task], Result], task: Task) -> Result | Failure:
-        """One task. Unlike `map`, it is for many threads at once."""
+    def call(
+        self, function: Callable[[Shared, Task], Result], task: Task, seconds: float | None = None
+    ) -> Result | Failure:
+        """One task, perhaps with a time limit of its own. Unlike `map`, it is for many threads at once."""
+        limits = replace(self._limits, seconds=seconds or self._limits.seconds)
         for _ in range(_MOST_RESTARTS + 1):
             with self._changing:
                 if self._closed:
                     return Failure("the workers have been stopped")
-                future, pool = self._schedule(function, task), self._pool
+                future, pool = self._schedule(function, task, limits), self._pool
             while not future.done() and self._pool is pool:  # a pool that another thread stops answers no more
                 wait([future], timeout=1)
             if future.done() and not future.cancelled() and not isinstance(future.exception(), BrokenProcessPool):
-                return self._outcome(future)
+                return _outcome(future, limits)
             with self._changing:
                 if self._pool is pool:
                     self._stop()
@@ -105,27 +109,32 @@ class Workers(Generic[Shared]):
             self._pool.join()
             self._pool = None
 
-    def _schedule(self, function: Callable[[Shared, Task], Result], task: Task) -> Future[Any]:
+    def _schedule(self, function: Callable[[Shared, Task], Result], task: Task, limits: Limits) -> Future[Any]:
         if self._pool is None:
             setup = pickle.dumps(self._shared), self._limits, self._scratch.name
             context: Any = multiprocessing.get_context("spawn")
-            self._pool = ProcessPool(self._count, _TASKS_A_WORKER, _start_worker, setup, context)
+            self._pool = ProcessPool(self.count, _TASKS_A_WORKER, _start_worker, setup, context)
         try:
-            return self._pool.schedule(_work, (function, task, self._limits), timeout=self._limits.seconds)
+            return self._pool.schedule(_work, (function, task, limits), timeout=limits.seconds)
         except RuntimeError as error:  # Pebble gives up on the whole pool when an idle worker is killed
             refused: Future[Any] = Future()
             refused.set_exception(BrokenProcessPool(error))
             return refused
 
-    def _outcome(self, future: Future[Result]) -> Result | Failure:
-        try:
-            return future.result()
-        except TimeoutError:
-            return Failure(f"it took longer than the limit of {self._limits.seconds:g} seconds")
-        except ProcessExpired as error:
-            if error.exitcode == OUT_OF_MEMORY:
-                return _out_of_memory(self._limits)
-            return Failure(f"it crashed its parser (exit status {error.exitcode})")
+
+def _outcome(future: Future[Result], limits: Limits) -> Result | Failure:
+    try:
+        return future.result()
+    except TimeoutError:
+        return overdue(limits.seconds)
+    except ProcessExpired as error:
+        if error.exitcode == OUT_OF_MEMORY:
+            return _out_of_memory(limits)
+        return Failure(f"it crashed its parser (exit status {error.exitcode})", exit_status=error.exitcode)
+
+
+def overdue(seconds: float) -> Failure:
+    return Failure(f"it took longer than the limit of {seconds:g} seconds")
 
 
 def _out_of_memory(limits: Limits) -> Failure:

@@ -61,3 +61,9 @@ class Conflict(GovharvestError):
     """Another person, or a run, has changed it since it was read, so nothing was recorded."""
 
     status = 11
+
+
+class Stopped(GovharvestError):
+    """`entities` was asked to stop, and has finished the files that it had begun."""
+
+    status = 12

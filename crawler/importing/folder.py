@@ -23,7 +23,7 @@ def import_folder(
     root = (top if top.is_dir() else top.parent).as_uri().rstrip("/") + "/"
     skipped = {path.resolve() for path in (*skip, archive_folder)}
     with Recorder(archive_folder, prefix, ledger, max_file_bytes) as recorder:
-        for path, problem in _walk(top, skipped):
+        for path, problem in walk(top, skipped):
             recorder.add(unfetched(path.as_uri(), problem) if problem else _capture(path, root, recorder))
             if recorder.is_due:
                 recorder.commit()
@@ -41,7 +41,7 @@ def _checked(source: Path) -> Path:
         raise HarvestError(f"{source} cannot be read: {_cause(error)}.") from error
 
 
-def _walk(top: Path, skipped: set[Path]) -> Iterator[tuple[Path, str | None]]:
+def walk(top: Path, skipped: set[Path]) -> Iterator[tuple[Path, str | None]]:
     """Each file, with the reason if it cannot be had. No link to a folder is followed, so there are no loops."""
     waiting = [top]
     while waiting:

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -16,18 +16,12 @@ FILE_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,79}\.[a-z0-9]{1,8}")
 class Source:
     """One file, and what other extractors have made of it."""
 
-    def __init__(
-        self,
-        path: Path,
-        results: Mapping[str, object] | None = None,
-        *,
-        charset: str | None = None,
-        keep: Callable[[str, bytes], object] | None = None,
-    ) -> None:
+    def __init__(self, path: Path, results: Mapping[str, object] | None = None, *, charset: str | None = None) -> None:
         self.path = path  # its name says nothing of its format, and it must not be changed
         self.charset = charset  # that a web page was served in
-        self._results, self._keep = results or {}, keep
-        self.attached: dict[str, bytes] = {}  # where no runner takes them, as in a test
+        self.attached: dict[str, bytes] = {}
+        self.notes: list[str] = []
+        self._results = results or {}
 
     def __contains__(self, name: str) -> bool:
         return name in self._results
@@ -45,8 +39,12 @@ class Source:
         """Keep a file, such as a picture, with the result. Returns its name."""
         if not FILE_NAME.fullmatch(name):
             raise ValueError(f'"{name}" cannot name a file; use lower-case letters, digits, "-", "_" and an extension')
-        (self._keep or self.attached.__setitem__)(name, content)
+        self.attached[name] = bytes(content)
         return name
+
+    def note(self, remark: str) -> None:
+        """Tell the user of something that limits the result, such as pages that were left out."""
+        self.notes.append(remark)
 
     def _result(self, name: str) -> object:
         if name not in self._results:

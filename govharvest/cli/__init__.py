@@ -17,6 +17,7 @@ from govharvest.cli import (
     deciding,
     decisions,
     documents,
+    entities,
     exporting,
     groups,
     harvest,
@@ -65,6 +66,8 @@ app.command()(documents.extract)
 app.command()(documents.scope)
 app.command()(documents.match)
 app.command()(comparing.compare)
+app.command()(entities.entities)
+app.command()(entities.extractors)
 app.command()(training.train)
 app.add_typer(crawls.app, name="crawls")
 app.add_typer(decisions.app, name="decisions")

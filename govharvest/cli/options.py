@@ -18,6 +18,15 @@ def _tidy_name(name: str | None) -> str | None:
     return name and " ".join(name.split())
 
 
+def _checked_server(url: str | None) -> str | None:
+    from govharvest.workspace.settings import Grobid
+
+    try:
+        return url and Grobid(url.strip()).url
+    except ValueError as error:
+        raise typer.BadParameter(str(error)) from None
+
+
 def agency_option(explanation: str) -> typer.models.OptionInfo:
     option: typer.models.OptionInfo = typer.Option("--agency", metavar="NAME", callback=_tidy_name, help=explanation)
     return option
@@ -67,4 +76,8 @@ ByOption = Annotated[
 ]
 AgainstOption = Annotated[
     list[str] | None, typer.Option("--against", metavar="NAME", help="Use only this catalog. May be repeated.")
+]
+GrobidOption = Annotated[
+    str | None,
+    typer.Option("--grobid", metavar="URL", callback=_checked_server, help="A GROBID server to send PDF files to."),
 ]

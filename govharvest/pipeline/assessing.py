@@ -11,9 +11,10 @@ from engine.runner import Failure, Workers
 from govharvest.pipeline import names
 from govharvest.pipeline.contexts import stored_context
 from govharvest.pipeline.digests import digest, source_digest
-from govharvest.pipeline.examining import Equipment, StoredDocument, assess_stored, read_content, start_workers
+from govharvest.pipeline.examining import Equipment, StoredDocument, assess_stored, read_content
 from govharvest.pipeline.judging import judge_cases, watched
 from govharvest.pipeline.progress import Progress, Update
+from govharvest.pipeline.working import start_workers
 from govharvest.workspace import assessments, labels, publications, readings, subjects
 from govharvest.workspace.agencies import StoredAgency
 from govharvest.workspace.assessments import ReadFile

@@ -11,8 +11,9 @@ from engine.metadata.templates import Template
 from engine.reading.ocr import find_tesseract
 from engine.runner import Failure
 from govharvest.pipeline.contexts import local_context
-from govharvest.pipeline.examining import Equipment, Kit, LocalFile, Tools, start_workers
+from govharvest.pipeline.examining import Equipment, Kit, LocalFile, Tools
 from govharvest.pipeline.inputs import Input
+from govharvest.pipeline.working import start_workers
 from govharvest.workspace.settings import Settings
 
 if TYPE_CHECKING:

@@ -2,18 +2,13 @@
 
 import hashlib
 import json
-import os
-import tempfile
 import zlib
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NoReturn, TypeVar
 
-from crawler.model import HarvestError, Location
 from engine.context import Context
-from engine.errors import NotADocument, TryAgain, Unreadable, Unsupported
+from engine.errors import NotADocument, Unreadable, Unsupported
 from engine.metadata import explain
 from engine.metadata.model import Metadata
 from engine.metadata.proposing import Contests
@@ -23,9 +18,9 @@ from engine.reading import read
 from engine.reading.document import Document
 from engine.reading.formats import PHRASES, NoReader
 from engine.reading.ocr import Tesseract
-from engine.runner import Failure, Limits, Shared, Workers
+from engine.runner import Failure
 from govharvest.pipeline.digests import file_digest
-from govharvest.workspace import settings
+from govharvest.pipeline.working import check_is_file, stored_file
 from govharvest.workspace.results import Assessed, Assessment, Content, Reading
 from grouping.rules.ruleset import GroupingRules, load_grouping_rules
 from grouping.sketches import sketch_of
@@ -106,11 +101,6 @@ class Scoped:
     unread_pages: int
 
 
-def start_workers(equipment: Shared, chosen: settings.Reading) -> closing[Workers[Shared]]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return closing(Workers(equipment, chosen.workers or cores, Limits(chosen.seconds_per_file, chosen.memory_mb)))
-
-
 def read_content(equipment: Equipment, content: Content) -> Reading:
     document = _read_stored(equipment, content)
     plain = json.dumps(to_plain(document)).encode()
@@ -118,17 +108,8 @@ def read_content(equipment: Equipment, content: Content) -> Reading:
     return Reading(hashlib.sha256(plain).hexdigest(), zlib.compress(plain), None, ocr_setup, _unread_pages(document))
 
 
-@contextmanager
-def stored_file(archives: Path, content: Content) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        path = content.location if isinstance(content.location, Path) else Path(scratch) / "content"
-        if isinstance(content.location, Location):
-            _unpack(archives, content.location, path)
-        yield path
-
-
 def _read_stored(equipment: Equipment, content: Content, *, whole: bool = False) -> Document:
-    with stored_file(equipment.archives, content) as path:
+    with stored_file(equipment.archives, content.location) as path:
         try:
             return read(path, equipment.tesseract, charset=content.charset or None, whole=whole)
         except NoReader as error:
@@ -190,10 +171,7 @@ def read_and_describe(tools: Tools, task: LocalFile) -> tuple[Document, Metadata
 
 
 def read_local(tools: Tools, task: LocalFile) -> Document:
-    if task.path.is_dir():
-        raise Unreadable("it is a folder, which only `run` takes")
-    if not task.path.is_file():
-        raise Unreadable("it is not an ordinary file" if task.path.exists() else "there is no such file")
+    check_is_file(task.path)
     try:
         return read(task.path, tools.tesseract, charset=task.charset)
     except NoReader as error:
@@ -226,16 +204,6 @@ def _with_provenance(metadata: Metadata, document: Document) -> Metadata:
         is_trusted = metadata.trusted and "zip.rivals" not in document.properties
         return replace(metadata, trusted=is_trusted, other=metadata.other | {"zip_member": member})
     return metadata
-
-
-def _unpack(archives: Path, location: Location, path: Path) -> None:
-    from crawler.archiving.warc import copy_payload
-
-    try:
-        with path.open("wb") as out:
-            copy_payload(archives, location, out)
-    except HarvestError as error:
-        raise TryAgain(f"its stored copy cannot be read: {str(error).rstrip('.')}") from error
 
 
 def _unread_pages(document: Document) -> int:

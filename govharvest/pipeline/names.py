@@ -3,6 +3,7 @@
 import re
 from urllib.parse import unquote, urlsplit
 
+PUBLICATION_ID = re.compile("gh-[0-9a-f]{20}")
 _SAYS_NOTHING = re.compile(
     r"(?i)(?:@@\w+|at_download|files?|download|view|index|default|document|content|pdf)(?:\.\w+)?"
 )

@@ -8,7 +8,7 @@ from threading import Lock
 from typing import TypeVar
 
 from engine.runner import Failure, Limits, Workers
-from govharvest.pipeline.examining import stored_file
+from govharvest.pipeline.working import stored_file
 from govharvest.workspace import settings
 from govharvest.workspace.results import Content
 
@@ -65,12 +65,12 @@ class Showing:
 def _page(archives: Path, task: _PageOf) -> bytes:
     from engine.showing.pictures import page_picture
 
-    with stored_file(archives, task.content) as path:
+    with stored_file(archives, task.content.location) as path:
         return page_picture(path, task.number, task.turn)
 
 
 def _inert(archives: Path, content: Content) -> bytes:
     from engine.showing.inert import inert_copy
 
-    with stored_file(archives, content) as path:
+    with stored_file(archives, content.location) as path:
         return inert_copy(path, content.charset or None)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 if TYPE_CHECKING:
     from xlsxwriter import Workbook
@@ -14,15 +14,26 @@ if TYPE_CHECKING:
 
 _MOST_IN_A_CELL = 32_000  # Excel's limit is 32,767 UTF-16 units, and it spills the rest into the next row
 _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_SIGNED = re.compile(r"[-+](?:[0-9][0-9,]*(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?%?|-")
 _COLUMN_WIDTH = 24
 _TEXT_FORMAT = 49  # built into Excel; a cell stays text even when it is edited
 
 
 def write_sheet(columns: Sequence[str], rows: Iterable[Mapping[str, object]], out: BinaryIO) -> None:
-    # Without the byte order mark, Excel reads the file in the system's legacy encoding.
-    writer = csv.writer(codecs.getwriter("utf-8-sig")(out))
+    writer = _csv_writer(out)
     writer.writerow(columns)
     writer.writerows([_defused(_cell(row.get(column))) for column in columns] for row in rows)
+
+
+def write_grid(rows: Iterable[Iterable[str]], out: BinaryIO) -> None:
+    """A table as it was printed, in which a signed number stays a number."""
+    cells = (map(_cell, row) for row in rows)
+    _csv_writer(out).writerows([cell if _SIGNED.fullmatch(cell) else _defused(cell) for cell in row] for row in cells)
+
+
+def _csv_writer(out: BinaryIO) -> Any:
+    # Without the byte order mark, Excel reads the file in the system's legacy encoding.
+    return csv.writer(codecs.getwriter("utf-8-sig")(out))
 
 
 def write_workbook(columns: Sequence[str], rows: Iterable[Mapping[str, object]], out: BinaryIO) -> None:

@@ -1,11 +1,11 @@
 """The stored results of extractors, by content."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
-from engine.extractors.outcomes import Outcome
+from engine.extractors.outcomes import Outcome, Status
 from govharvest.workspace.schema import attachment, extraction
 
 
@@ -37,6 +37,41 @@ def store(connection: Connection, sha256: str, made: Mapping[str, Made]) -> None
         stored = connection.execute(row.returning(extraction.c.id)).scalar_one()
         if files := [{"extraction_id": stored, "name": name, "content": data} for name, data in outcome.files.items()]:
             connection.execute(insert(attachment), files)
+
+
+def made_of(connection: Connection, sha256: str) -> dict[str, Made]:
+    """By the extractor's name, without their results and files."""
+    columns = extraction.c["extractor", "version", "key", "status", "reason", "seconds", "provisional"]
+    rows = connection.execute(select(*columns).where(extraction.c.sha256 == sha256))
+    return {
+        row.extractor: Made(row.version, row.key, Outcome(row.status, row.reason, row.seconds, not row.provisional))
+        for row in rows
+    }
+
+
+def results_of(connection: Connection, sha256: str, extractors: Collection[str]) -> dict[str, bytes | None]:
+    query = select(extraction.c.extractor, extraction.c.result).where(extraction.c.sha256 == sha256)
+    return dict(connection.execute(query.where(extraction.c.extractor.in_(extractors))).tuples().all())
+
+
+def files_of(connection: Connection, sha256: str, extractor: str) -> dict[str, bytes]:
+    query = select(attachment.c.name, attachment.c.content).join(extraction)
+    query = query.where(extraction.c.sha256 == sha256, extraction.c.extractor == extractor)
+    return dict(connection.execute(query).tuples().all())
+
+
+def release(connection: Connection, hashes: Collection[str]) -> None:
+    """Their batch has come to its end, so the next one tries again what may go better then."""
+    if hashes:
+        held = (extraction.c.sha256 == bindparam("content")) & extraction.c.provisional
+        connection.execute(update(extraction).where(held).values(key=None), [{"content": each} for each in hashes])
+
+
+def totals(connection: Connection) -> list[tuple[str, Status, int, float]]:
+    """For each extractor and status: how many contents, and their seconds."""
+    by = extraction.c.extractor, extraction.c.status
+    query = select(*by, func.count(), func.sum(extraction.c.seconds)).group_by(*by)
+    return list(connection.execute(query).tuples())
 
 
 def attached(connection: Connection, sha256: str, extractor: str, name: str) -> bytes | None:

@@ -1,14 +1,12 @@
 """govharvest.toml: the settings and the agencies, checked as they are read."""
 
 import dataclasses
-import difflib
-import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
@@ -17,12 +15,12 @@ from engine.context import Agency
 from engine.decoding import decode_typed
 from govharvest.errors import BadInput
 from govharvest.workspace.saving import replacing
+from govharvest.workspace.setting_values import by_known_name, read_table
 
 FILE_NAME = "govharvest.toml"
 MAIN_CATALOG, GPO_CATALOG = "main", "cgp"
 _MOST_BYTES = 1_000_000
 _ALWAYS_WRITTEN = ("aliases", "seeds", "hosts")
-Section = TypeVar("Section")
 
 
 def _at_least(least: float, default: Any) -> Any:
@@ -83,6 +81,34 @@ class Review:
 
 
 @dataclass(frozen=True)
+class Entities:
+    after_run: bool = False
+
+
+@dataclass(frozen=True)
+class Grobid:
+    url: str = ""
+    seconds: float = _at_least(1, 120.0)
+
+    def __post_init__(self) -> None:
+        if self.url and not re.fullmatch(r"(?i)https?://[^\s/?#@]+(/[^\s?#]*)?", self.url):
+            raise ValueError(f'"{self.url}" is not the address of a GROBID server, such as http://localhost:8070')
+
+
+@dataclass(frozen=True)
+class ExtractorSettings:
+    enabled: bool = True
+    plugin: str = ""
+    needs: tuple[str, ...] = ()
+    seconds: float = 0.0
+    options: dict[str, Any] = field(default_factory=dict, hash=False, metadata={"any_values": True})
+    command: tuple[str, ...] = field(default=(), metadata={"verbatim": True})
+    output: str = "text"
+    filter: bool = False
+    version: str = field(default="1", metadata={"may_be_number": True})
+
+
+@dataclass(frozen=True)
 class AgencySettings:
     name: str = ""
     aliases: tuple[str, ...] = ()
@@ -112,6 +138,9 @@ class Settings:
     catalog: Catalog = Catalog()
     records: Records = Records()
     review: Review = Review()
+    entities: Entities = Entities()
+    grobid: Grobid = Grobid()
+    extractors: dict[str, ExtractorSettings] = field(default_factory=dict)
     agencies: tuple[AgencySettings, ...] = ()
     catalogs: dict[str, str] = field(default_factory=dict)  # the paths of named catalogs that are kept elsewhere
 
@@ -122,11 +151,14 @@ class Settings:
         known = self.agency(name)
         return Agency(known.name, known.aliases) if known else Agency(name)
 
-    def overridden(self, *, delay: float | None = None, workers: int | None = None) -> "Settings":
+    def overridden(
+        self, *, delay: float | None = None, workers: int | None = None, grobid: str | None = None
+    ) -> "Settings":
         """With the command line's options in place of the file's."""
         crawl = self.crawl if delay is None else dataclasses.replace(self.crawl, delay=delay)
         reading = self.reading if workers is None else dataclasses.replace(self.reading, workers=workers)
-        return dataclasses.replace(self, crawl=crawl, reading=reading)
+        server = self.grobid if grobid is None else dataclasses.replace(self.grobid, url=grobid)
+        return dataclasses.replace(self, crawl=crawl, reading=reading, grobid=server)
 
 
 _SECTIONS: dict[str, type[Any]] = {
@@ -137,6 +169,8 @@ _SECTIONS: dict[str, type[Any]] = {
     "catalog": Catalog,
     "records": Records,
     "review": Review,
+    "entities": Entities,
+    "grobid": Grobid,
 }
 
 
@@ -149,10 +183,11 @@ def read_settings(path: Path) -> Settings:
     if not path.exists():
         return Settings()
     try:
-        given = _by_known_name(_parse(path).unwrap(), [*_SECTIONS, "catalogs", "agency"], "section")
-        sections = {name: _section(kind, given.get(name, {}), f"[{name}]") for name, kind in _SECTIONS.items()}
+        given = by_known_name(_parse(path).unwrap(), [*_SECTIONS, "catalogs", "agency", "extractor"], "section")
+        sections = {name: read_table(kind, given.get(name, {}), f"[{name}]") for name, kind in _SECTIONS.items()}
         agencies, catalogs = _agencies(given.get("agency", [])), _catalogs(given.get("catalogs", {}))
-        return Settings(**sections, agencies=agencies, catalogs=catalogs)
+        extractors = _extractors(given.get("extractor", {}))
+        return Settings(**sections, agencies=agencies, catalogs=catalogs, extractors=extractors)
     except ValueError as error:
         raise BadInput(f"{path}: {error}.") from error
 
@@ -189,10 +224,29 @@ def _as_spelled(name: str, keys: Iterable[str]) -> str:
 
 
 def catalog_name(given: str) -> str:
+    return _safe_name(given, "a catalog")
+
+
+def extractor_name(given: str) -> str:
+    return _safe_name(given, "an extractor")
+
+
+def _safe_name(given: str, of_what: str) -> str:
     """It becomes part of a file's name, on systems that ignore case too."""
     if not re.fullmatch("[a-z0-9][a-z0-9_-]{0,39}", name := given.strip().lower()):
-        raise ValueError(f'"{given}" cannot name a catalog; use up to 40 letters, digits, hyphens and underscores')
+        raise ValueError(f'"{given}" cannot name {of_what}; use up to 40 letters, digits, hyphens and underscores')
     return name
+
+
+def _extractors(given: Any) -> dict[str, ExtractorSettings]:
+    if not (isinstance(given, dict) and all(isinstance(table, dict) for table in given.values())):
+        raise ValueError("each extractor must begin with its name, as in [extractor.word-count], in single brackets")
+    extractors: dict[str, ExtractorSettings] = {}
+    for key, table in given.items():
+        if (name := extractor_name(key)) in extractors:
+            raise ValueError(f"[extractor.{name}] is given twice")
+        extractors[name] = read_table(ExtractorSettings, table, f"[extractor.{name}]")
+    return extractors
 
 
 def _catalogs(given: Any) -> dict[str, str]:
@@ -221,7 +275,7 @@ def _agencies(entries: Any) -> tuple[AgencySettings, ...]:
         raise ValueError("each agency must begin with [[agency]], in double brackets")
     agencies: list[AgencySettings] = []
     for number, entry in enumerate(entries, 1):
-        agency = _section(AgencySettings, entry, f"[[agency]] number {number}")
+        agency = read_table(AgencySettings, entry, f"[[agency]] number {number}")
         if not agency.name:
             raise ValueError(f"[[agency]] number {number} has no name")
         agencies.append(agency)
@@ -231,53 +285,6 @@ def _agencies(entries: Any) -> tuple[AgencySettings, ...]:
             if owners.setdefault(_folded(name), agency) is not agency:
                 raise ValueError(f'two agencies are called "{name}"')
     return tuple(agencies)
-
-
-def _section(kind: type[Section], given: Any, place: str) -> Section:
-    if not isinstance(given, dict):
-        raise ValueError(f"{place} must be a table")
-    fields = {each.name: each for each in dataclasses.fields(kind)}  # type: ignore[arg-type]
-    values = _by_known_name(given, list(fields), f"setting in {place}")
-    return kind(**{name: _checked(value, fields[name], f"{name} in {place}") for name, value in values.items()})
-
-
-def _by_known_name(given: dict[str, Any], known: list[str], what: str) -> dict[str, Any]:
-    named: dict[str, Any] = {}
-    for key, value in given.items():
-        name = key.lower().replace("-", "_")
-        if name not in known:
-            near = difflib.get_close_matches(name, known, 1)
-            raise ValueError(f'"{key}" is not a {what}; use {near[0] if near else "one of " + ", ".join(known)}')
-        if name in named:
-            raise ValueError(f'"{key}" is given twice')
-        named[name] = value
-    return named
-
-
-def _checked(value: Any, setting: "dataclasses.Field[Any]", place: str) -> Any:
-    if setting.default_factory is dict:
-        if not isinstance(value, dict) or not all(isinstance(item, str) for item in value.values()):
-            raise ValueError(f'{place} must be pairs of texts in quotes, such as {{ "old.example" = "new.example" }}')
-        return {key.strip(): item.strip() for key, item in value.items()}
-    if isinstance(setting.default, bool):
-        if str(value).strip().lower() not in ("true", "false"):
-            raise ValueError(f"{place} must be true or false")
-        return str(value).strip().lower() == "true"
-    if isinstance(setting.default, tuple):
-        items = [value] if isinstance(value, str) else value
-        if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
-            raise ValueError(f'{place} must be a list of texts, such as ["one", "two"]')
-        return tuple(item.strip() for item in items if item.strip())
-    if isinstance(setting.default, str):
-        if type(value) is int and setting.metadata.get("may_be_number"):
-            return str(value)
-        if not isinstance(value, str) or not value.strip().isprintable():
-            raise ValueError(f"{place} must be one line of text in quotes")
-        return value.strip() or setting.default
-    least, whole = setting.metadata.get("least", 0), isinstance(setting.default, int)
-    if type(value) not in (int, float) or not least <= value < math.inf or (whole and value % 1):
-        raise ValueError(f"{place} must be a {'whole ' if whole else ''}number, {least} or more, without quotes")
-    return int(value) if whole else float(value)
 
 
 def _folded(name: str) -> str:

@@ -33,7 +33,7 @@ def test_extract_answers_each_input_in_order_under_the_name_it_was_given(govharv
     assert (lines[0]["title"], lines[0]["year"]) == ("Lighthouse Foundations on Soft Ground", 2018)
     assert lines[0]["evidence"]["title"]["page"] == 1
     assert lines[1] == {"file": "missing.pdf", "error": "there is no such file"}
-    assert lines[2] == {"file": ".", "error": "it is a folder, which only `run` takes"}
+    assert lines[2] == {"file": ".", "error": "it is a folder, which only `run` and `entities` take"}
 
 
 @pytest.mark.in_process

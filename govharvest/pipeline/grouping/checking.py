@@ -6,9 +6,10 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from engine.runner import Failure
-from govharvest.pipeline.examining import Equipment, start_workers
+from govharvest.pipeline.examining import Equipment
 from govharvest.pipeline.grouping.measuring import measure_content
 from govharvest.pipeline.progress import Progress
+from govharvest.pipeline.working import start_workers
 from govharvest.workspace import files, harvests, publications
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.lineages import Transition

@@ -8,8 +8,9 @@ from sqlalchemy import Connection
 from govharvest.errors import NotFound, WrongCall
 from govharvest.pipeline.grouping.editions import statements_of
 from govharvest.pipeline.grouping.identity import are_among
+from govharvest.pipeline.names import PUBLICATION_ID
 from govharvest.pipeline.reviewing.choices import OUT_OF_SCOPE
-from govharvest.pipeline.scoping.finding import PUBLICATION_ID, Finder
+from govharvest.pipeline.scoping.finding import Finder
 from govharvest.workspace import assessments, publications, regroupings, reviews
 from govharvest.workspace.addresses import Address
 from govharvest.workspace.agencies import StoredAgency

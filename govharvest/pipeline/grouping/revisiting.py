@@ -10,11 +10,11 @@ from engine.runner import Failure
 from govharvest.errors import WorkspaceUnusable, WrongCall
 from govharvest.pipeline.batch import bench_of
 from govharvest.pipeline.comparing import Compared, compare_files
-from govharvest.pipeline.examining import stored_file
 from govharvest.pipeline.grouping.checking import contents_of
 from govharvest.pipeline.inputs import Input
-from govharvest.pipeline.names import file_name
-from govharvest.pipeline.scoping.finding import PUBLICATION_ID, keys_for
+from govharvest.pipeline.names import PUBLICATION_ID, file_name
+from govharvest.pipeline.scoping.finding import keys_for
+from govharvest.pipeline.working import stored_file
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.lineages import Transition
 from govharvest.workspace.publications import Publication
@@ -69,7 +69,7 @@ def unpacked(workspace: Workspace, stored: Sequence[Stored]) -> Iterator[list[In
     with ExitStack() as kept:
         for place, (label, url, content) in enumerate(stored, 1):
             try:
-                path = kept.enter_context(stored_file(workspace.archives, content))
+                path = kept.enter_context(stored_file(workspace.archives, content.location))
             except TryAgain as error:
                 inputs.append(Input({"file": label}, url=url, error=str(error)))
                 continue

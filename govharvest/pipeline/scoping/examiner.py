@@ -12,9 +12,10 @@ from engine.runner import Failure, Workers
 from govharvest.pipeline import names
 from govharvest.pipeline.assessing import describing_method
 from govharvest.pipeline.digests import digest
-from govharvest.pipeline.examining import Equipment, StoredDocument, describe_stored, read_content, start_workers
+from govharvest.pipeline.examining import Equipment, StoredDocument, describe_stored, read_content
 from govharvest.pipeline.judging import judge_cases
 from govharvest.pipeline.progress import Progress
+from govharvest.pipeline.working import start_workers
 from govharvest.workspace import examples
 from govharvest.workspace.examples import Example
 from govharvest.workspace.folder import Workspace

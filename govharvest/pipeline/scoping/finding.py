@@ -13,6 +13,7 @@ from engine.context import Agency
 from govharvest.errors import WrongCall
 from govharvest.pipeline.contexts import stored_context
 from govharvest.pipeline.harvesting.planning import spelling_of
+from govharvest.pipeline.names import PUBLICATION_ID
 from govharvest.workspace import addresses, publications
 from govharvest.workspace.addresses import Address
 from govharvest.workspace.agencies import StoredAgency
@@ -20,7 +21,6 @@ from govharvest.workspace.examples import Specimen
 from govharvest.workspace.links import Links
 from govharvest.workspace.settings import AgencySettings, Settings
 
-PUBLICATION_ID = re.compile("gh-[0-9a-f]{20}")
 _HOST_FIRST = re.compile(r"[\w-]+(?:\.[\w-]+)+(?::\d+)?/|[\w.-]+\.(?:gov|mil|us|org|edu|com|net)$|[\w.-]+:\d+$")
 
 

@@ -10,7 +10,8 @@ from crawler.bounds import Bounds
 from govharvest.errors import WrongCall
 from govharvest.pipeline.harvesting.planning import bounds_of
 from govharvest.pipeline.harvesting.reach import bounds_within
-from govharvest.pipeline.scoping.finding import PUBLICATION_ID, keys_for
+from govharvest.pipeline.names import PUBLICATION_ID
+from govharvest.pipeline.scoping.finding import keys_for
 from govharvest.pipeline.verdicts import Matcher, open_matcher
 from govharvest.workspace import addresses, assessments, crawls, examples, harvests, labels, publications
 from govharvest.workspace.addresses import Address, Visit

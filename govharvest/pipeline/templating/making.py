@@ -13,13 +13,14 @@ from engine.metadata.templates.making.proposing import Proposal
 from engine.runner import Failure, Workers
 from govharvest.errors import BadInput
 from govharvest.pipeline.batch import Bench
-from govharvest.pipeline.examining import LocalFile, Tools, start_workers
+from govharvest.pipeline.examining import LocalFile, Tools
 from govharvest.pipeline.labelled import Labelled
 from govharvest.pipeline.progress import Progress
 from govharvest.pipeline.templating import drafts
 from govharvest.pipeline.templating.drafts import Draft, Marking, Trying
 from govharvest.pipeline.templating.effects import Effect, Effects, effect_on
 from govharvest.pipeline.templating.heads import Head, read_either
+from govharvest.pipeline.working import start_workers
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from engine.runner import Workers
 from govharvest.errors import DamageFound, GovharvestError, WrongCall
-from govharvest.pipeline.examining import start_workers
 from govharvest.pipeline.harvesting.planning import spelling_of
 from govharvest.pipeline.packaging.contents import REQUISITE
 from govharvest.pipeline.packaging.gathering import gather
 from govharvest.pipeline.scoping.tracing import trace
+from govharvest.pipeline.working import start_workers
 from govharvest.reports.bags.filling import fill
 from govharvest.reports.bags.placing import InTheWay, holds_bag, staged
 from govharvest.reports.entries import Entry, Selection

@@ -8,9 +8,9 @@ from engine.decoding import decode, unicode_encoding
 from engine.spreadsheets import FaultyRow, Header, Spreadsheet, plain_column
 from engine.typed_files import check_is_no_workbook
 from govharvest.errors import BadInput
+from govharvest.pipeline.names import PUBLICATION_ID
 from govharvest.pipeline.reviewing.sheets.cells import COLUMNS, EDITABLE, Cells, marks_in, tidy
 from govharvest.pipeline.reviewing.sheets.wording import is_decision
-from govharvest.pipeline.scoping.finding import PUBLICATION_ID
 from govharvest.workspace.corrections import LABELS
 
 MOST_BYTES = 50_000_000

@@ -1,0 +1,135 @@
+"""What a worker does with extractors. Their code is imported and run here alone, so that it cannot end the command."""
+
+import json
+import time
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from pkgutil import resolve_name
+
+from engine.confinement import deadline
+from engine.errors import TryAgain, Unreadable
+from engine.extractors.interface import Extractor, Filter, Ruling, Source
+from engine.extractors.journal import Journal
+from engine.extractors.outcomes import MOST_BYTES, Outcome, Status, pack, unpack
+from engine.extractors.plan import Choice, Plan, Step
+from engine.plain import from_plain
+from engine.reading.cleaning import clean
+
+MOST_SECONDS = 86_400
+_LONGEST_REASON = 500
+_instances: dict[str, Extractor] = {}
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    plan: Plan
+    opened: Callable[[], AbstractContextManager[Path]]  # gives the file
+    charset: str | None
+    known: dict[str, Outcome]
+    journal: Journal
+
+
+def describe(_: object, choice: Choice) -> Step | str:
+    """Or a clause that says why it cannot be used."""
+    try:
+        extractor = _instance(choice)
+        needs, uses = (_names(getattr(extractor, each), each) for each in ("needs", "uses"))
+        seconds = choice.seconds or extractor.seconds
+        if not (isinstance(seconds, int | float) and 0 < seconds <= MOST_SECONDS):
+            raise ValueError(f"its `seconds` must be a number above 0, up to {MOST_SECONDS:,}")
+        needs, version = tuple(dict.fromkeys(needs + choice.needs)), _said(str(extractor.version))
+        return Step(choice, version, needs, uses, seconds, isinstance(extractor, Filter))
+    except (Exception, SystemExit) as error:
+        return _said(str(error)) if type(error) is ValueError else _named(error)
+
+
+def _names(given: object, attribute: str) -> tuple[str, ...]:
+    names = (given,) if isinstance(given, str) else given  # a tuple that has lost its comma
+    if not (isinstance(names, tuple | list) and all(isinstance(name, str) for name in names)):
+        raise ValueError(f"its `{attribute}` must be a tuple of names")
+    return tuple(names)
+
+
+def _instance(choice: Choice) -> Extractor:
+    options = choice.options | choice.surroundings
+    if (key := json.dumps([choice.name, choice.target, options])) not in _instances:
+        kind = resolve_name(choice.target)
+        if not (isinstance(kind, type) and issubclass(kind, Extractor)):
+            raise ValueError(f"{choice.target} is not a subclass of govharvest.Extractor or govharvest.Filter")
+        _instances[key] = kind(options)
+    return _instances[key]
+
+
+def work(_: object, job: Job) -> None:
+    """Each outcome goes into the journal at once, since the next extractor may end the process."""
+    known, results = dict(job.known), dict[str, object]()
+    with job.opened() as path:
+        while step := next(job.plan.waiting(known), None):
+            settled = job.plan.settled(known)
+            given = [name for name in step.after if name in settled and settled[name].packed]
+            results |= {name: _restored(job.plan.steps[name], known[name]) for name in given if name not in results}
+            source = Source(path, {name: results[name] for name in given}, charset=job.charset)
+            started = time.perf_counter()
+            with deadline(step.seconds, job.journal.witness):
+                outcome = _attempt(step, source, results)
+            lasting = outcome.lasting and _all_last(job.plan.inputs(step), settled)
+            outcome = replace(outcome, seconds=time.perf_counter() - started, lasting=lasting)
+            job.journal.add(step.name, outcome)
+            known = settled | {step.name: outcome}
+
+
+def _all_last(names: list[str], settled: Mapping[str, Outcome]) -> bool:
+    """A result that did without a server that was down is made again with it."""
+    return all(settled[name].lasting for name in names)
+
+
+def _restored(step: Step, outcome: Outcome) -> object:
+    plain = unpack(outcome.packed or b"")
+    return from_plain(step.choice.shape, plain) if step.choice.shape else plain
+
+
+def _attempt(step: Step, source: Source, results: dict[str, object]) -> Outcome:
+    try:
+        result = _instance(step.choice).extract(source)
+    except (Unreadable, TryAgain) as error:
+        return Outcome("failed", _said(str(error)), lasting=isinstance(error, Unreadable))
+    except MemoryError:
+        raise  # the runner knows the limit
+    except (Exception, SystemExit) as error:
+        return Outcome("failed", f"it raised {_named(error)}", lasting=False)
+    try:
+        result = _in_shape(result, step.choice)
+        packed = pack(result)
+        if sum(map(len, source.attached.values())) > MOST_BYTES:
+            raise ValueError(f"its files are larger than the limit of {MOST_BYTES // 1_000_000} MB")
+    except (TypeError, ValueError, RecursionError) as error:
+        return Outcome("failed", f"its result cannot be used: {_said(str(error))}", lasting=False)
+    if step.choice.shape:
+        results[step.name] = result
+    status: Status = "filtered" if isinstance(result, Ruling) and not result.passed else "done"
+    notes = _said("; ".join(map(str, source.notes))) or None
+    return Outcome(status, notes, packed=packed, files=source.attached)
+
+
+def _in_shape(result: object, choice: Choice) -> object:
+    """What takes a built-in extractor's place must give what its dependants, the search and the pages expect."""
+    if choice.is_ours or not choice.shape:
+        return result
+    from pydantic import TypeAdapter, ValidationError
+
+    try:
+        return TypeAdapter(choice.shape).validate_python(unpack(pack(result)))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = "".join(f"[{part!r}]" for part in fault["loc"])
+        raise ValueError(f'it is not in the form of "{choice.name}" (result{place}: {fault["msg"]})') from None
+
+
+def _named(error: BaseException) -> str:
+    return _said(f"{type(error).__name__}: {error}".removesuffix(": "))
+
+
+def _said(text: str) -> str:
+    return clean(text[:_LONGEST_REASON].encode(errors="replace").decode()).rstrip(".")

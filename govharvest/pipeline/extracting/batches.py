@@ -1,0 +1,153 @@
+"""Running the extractors on many files: on all cores, only where a result is due, and until it is asked to stop."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import TypeVar
+from weakref import WeakValueDictionary
+
+from engine.errors import Unreadable
+from engine.extractors.outcomes import Outcome
+from engine.extractors.plan import Plan
+from engine.extractors.running import run_plan
+from engine.runner import Workers
+from govharvest.pipeline.digests import file_digest
+from govharvest.pipeline.extracting.choosing import keys_of
+from govharvest.pipeline.extracting.items import Item
+from govharvest.pipeline.extracting.stores import Store
+from govharvest.pipeline.extracting.tallies import Tallies
+from govharvest.pipeline.inputs import Input
+from govharvest.pipeline.working import check_is_file, stored_file
+
+Answer = TypeVar("Answer")
+_MOST_AHEAD = 500  # answers that wait for a slow file before them
+_UNSHOWN = "reading"  # it is large, and only other extractors want it
+
+
+@dataclass(frozen=True, slots=True)
+class Extracted:
+    given: Input
+    sha256: str | None = None
+    outcomes: dict[str, Outcome] = field(default_factory=dict)  # in the order of the plan
+    cached: frozenset[str] = frozenset()
+    fault: str | None = None  # why no extractor could be tried
+
+    @property
+    def error(self) -> str | None:
+        """Why the file cannot be read."""
+        reading = self.outcomes.get(_UNSHOWN)
+        return reading.reason if reading and reading.status == "failed" else self.fault
+
+
+@dataclass(frozen=True, slots=True)
+class Wanted:
+    """What the answers are made from, besides the statuses."""
+
+    results: bool = False
+    files: bool = False
+
+
+class Batch:
+    def __init__(self, plan: Plan, workers: Workers[None], store: Store, archives: Path) -> None:
+        self.plan, self.tallies = plan, Tallies(plan.steps)
+        self.was_stopped = False
+        self._workers, self._store, self._archives = workers, store, archives
+        self._keys = keys_of(plan)
+        self._versions = {name: step.version for name, step in plan.steps.items()}
+        self._is_stopping = False
+        self._provisional: set[str] = set()
+        self._changing, self._in_hand = threading.Lock(), WeakValueDictionary[str, threading.Condition]()
+
+    def stop_softly(self) -> None:
+        """The files that have been begun are finished. It may be called from a signal handler."""
+        self._is_stopping = True
+
+    def each(
+        self, items: Iterable[Item], wanted: Wanted, answer: Callable[[Extracted], Answer]
+    ) -> Generator[Answer, None, None]:
+        """In order. `answer` is called on another thread, as soon as a file is finished."""
+        waiting, ahead = iter(items), deque[Future[list[Answer]]]()
+        # One more than there are workers, so that none idles while a result is stored.
+        with ThreadPoolExecutor(self._workers.count + 1) as threads:
+            try:
+                while True:
+                    for item in islice(waiting, _MOST_AHEAD - len(ahead)):
+                        ahead.append(threads.submit(self._answered, item, wanted, answer))
+                        if self.was_stopped:
+                            waiting = iter(())
+                            break
+                    if not ahead:
+                        break
+                    if wait([ahead[0]], timeout=1).done:  # with no timeout, Windows would not deliver Ctrl-C
+                        yield from ahead.popleft().result()
+            except BaseException:
+                self.stop_softly()
+                self._workers.close()
+                raise
+        if not self.was_stopped:
+            self._store.finish(self._provisional)
+
+    def _answered(self, item: Item, wanted: Wanted, answer: Callable[[Extracted], Answer]) -> list[Answer]:
+        """None if the batch stops before the file is finished."""
+        self._is_stopping = self._is_stopping or self._store.is_asked_to_stop()
+        if self._is_stopping or (extracted := self._extracted(item, wanted)) is None:
+            self.was_stopped = True
+            return []
+        with self._changing:
+            self.tallies.add(extracted.outcomes, extracted.cached, is_unreadable=bool(extracted.error))
+            if extracted.sha256 and not all(each.lasting for each in extracted.outcomes.values()):
+                self._provisional.add(extracted.sha256)
+        return [answer(extracted)]
+
+    def _extracted(self, item: Item, wanted: Wanted) -> Extracted | None:
+        try:
+            sha256 = item.sha256 or _hash_of(item.given)
+        except Unreadable as error:
+            return Extracted(item.given, fault=str(error))
+        with self._changing:
+            turn = self._in_hand.setdefault(sha256, threading.Condition())
+        with turn:  # a copy waits, and then finds the results
+            known, new = self._outcomes(item, sha256)
+        if any(self.plan.waiting(known | new)):
+            return None
+        outcomes = self.plan.settled(known | new)
+        cached = {name: each for name, each in outcomes.items() if name not in new and each.status != "skipped"}
+        if wanted.results:
+            shown = {name: each for name, each in cached.items() if name != _UNSHOWN}
+            outcomes |= self._store.filled(sha256, shown, with_files=wanted.files)
+        if _UNSHOWN in outcomes:
+            outcomes[_UNSHOWN] = replace(outcomes[_UNSHOWN], packed=None)
+        self._store.remember(item.given, sha256)
+        return Extracted(item.given, sha256, outcomes, frozenset(cached))
+
+    def _outcomes(self, item: Item, sha256: str) -> tuple[dict[str, Outcome], dict[str, Outcome]]:
+        """Those that were there, and those that are new."""
+        charset = item.given.charset
+        keys = {name: key + (charset or "") for name, key in self._keys.items()}
+        known, new = self.plan.settled(self._store.known(sha256, keys)), dict[str, Outcome]()
+        if waiting := list(self.plan.waiting(known)):
+            inputs = {name: known[name] for step in waiting for name in step.after if name in known}
+            done = {name: each for name, each in inputs.items() if each.status != "skipped"}
+            given = known | self._store.filled(sha256, done, with_files=False)
+            opened = partial(
+                stored_file, self._archives.absolute(), item.location or Path(item.given.path or "").absolute()
+            )
+            for some in run_plan(self._workers, self.plan, opened, charset, given, is_ending=lambda: self._is_stopping):
+                self._store.keep(sha256, keys, self._versions, some)
+                new |= some
+        return known, new
+
+
+def _hash_of(given: Input) -> str:
+    if given.path is None:
+        raise Unreadable(given.error or "it names no file, and only `match` takes citations")
+    try:
+        check_is_file(given.path)
+        return file_digest(given.path)
+    except (OSError, ValueError) as error:
+        raise Unreadable(f"it could not be opened ({getattr(error, 'strerror', None) or error})") from error

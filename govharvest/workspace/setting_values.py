@@ -1,0 +1,64 @@
+"""A table of the settings file as a dataclass, each value checked against its field's default and metadata."""
+
+import dataclasses
+import difflib
+import json
+import math
+from typing import Any, TypeVar
+
+Section = TypeVar("Section")
+
+
+def read_table(kind: type[Section], given: Any, place: str) -> Section:
+    if not isinstance(given, dict):
+        raise ValueError(f"{place} must be a table")
+    fields = {each.name: each for each in dataclasses.fields(kind)}  # type: ignore[arg-type]
+    values = by_known_name(given, list(fields), f"setting in {place}")
+    return kind(**{name: _checked(value, fields[name], f"{name} in {place}") for name, value in values.items()})
+
+
+def by_known_name(given: dict[str, Any], known: list[str], what: str) -> dict[str, Any]:
+    named: dict[str, Any] = {}
+    for key, value in given.items():
+        name = key.lower().replace("-", "_")
+        if name not in known:
+            near = difflib.get_close_matches(name, known, 1)
+            raise ValueError(f'"{key}" is not a {what}; use {near[0] if near else "one of " + ", ".join(known)}')
+        if name in named:
+            raise ValueError(f'"{key}" is given twice')
+        named[name] = value
+    return named
+
+
+def _checked(value: Any, setting: "dataclasses.Field[Any]", place: str) -> Any:
+    if setting.metadata.get("any_values"):
+        if not isinstance(value, dict):
+            raise ValueError(f"{place} must be a table, such as {{ least = 3 }}")
+        return json.loads(json.dumps(value, default=str))  # a date becomes its text
+    if setting.metadata.get("verbatim"):
+        if not (isinstance(value, list) and value and all(isinstance(item, str) for item in value)):
+            raise ValueError(f'{place} must be a list of the program and each argument, such as ["wc", "{{text}}"]')
+        return tuple(value)
+    if setting.default_factory is dict:
+        if not isinstance(value, dict) or not all(isinstance(item, str) for item in value.values()):
+            raise ValueError(f'{place} must be pairs of texts in quotes, such as {{ "old.example" = "new.example" }}')
+        return {key.strip(): item.strip() for key, item in value.items()}
+    if isinstance(setting.default, bool):
+        if str(value).strip().lower() not in ("true", "false"):
+            raise ValueError(f"{place} must be true or false")
+        return str(value).strip().lower() == "true"
+    if isinstance(setting.default, tuple):
+        items = [value] if isinstance(value, str) else value
+        if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
+            raise ValueError(f'{place} must be a list of texts, such as ["one", "two"]')
+        return tuple(item.strip() for item in items if item.strip())
+    if isinstance(setting.default, str):
+        if type(value) is int and setting.metadata.get("may_be_number"):
+            return str(value)
+        if not isinstance(value, str) or not value.strip().isprintable():
+            raise ValueError(f"{place} must be one line of text in quotes")
+        return value.strip() or setting.default
+    least, whole = setting.metadata.get("least", 0), isinstance(setting.default, int)
+    if type(value) not in (int, float) or not least <= value < math.inf or (whole and value % 1):
+        raise ValueError(f"{place} must be a {'whole ' if whole else ''}number, {least} or more, without quotes")
+    return int(value) if whole else float(value)
