@@ -115,7 +115,7 @@ def _items(request: Request, workspace: "Workspace | None", output: Path | None)
         raise WrongCall(
             "Name at least one file or folder, a list of them with --list, or a workspace with --workspace."
         )
-    items = []
+    items: list[Item] = []
     if files or request.listing:
         ours = [each for each in (output, workspace and workspace.root) if each]
         items += loose_items(gather(files, request.listing, request.agency), ours)
