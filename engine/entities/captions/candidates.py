@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 
 from engine.entities.body import Body
 from engine.entities.captions import surroundings
@@ -59,7 +59,7 @@ def _on_page(page: Page, kept: Page, body_size: float) -> Iterator[Candidate]:
 def turn_of(lines: list[Line]) -> int:
     """Degrees clockwise that make turned lines level. Those that read up the page follow one another rightwards."""
     lefts = [line.box[0] for line in lines if line.box]
-    steps = [later - earlier for earlier, later in zip(lefts, lefts[1:], strict=False) if 4 < abs(later - earlier) < 30]
+    steps = [later - earlier for earlier, later in pairwise(lefts) if 4 < abs(later - earlier) < 30]
     return 270 if sum(step < 0 for step in steps) > 2 * sum(step > 0 for step in steps) else 90
 
 

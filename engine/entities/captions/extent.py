@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from engine.entities.captions.labels import Label, read_label, says_continued
 from engine.entities.captions.sheet import PROSE_LETTERS, Row, Sheet
@@ -11,7 +12,8 @@ _MOST_ROWS = 60
 _SINGLE_SPACING, _DOUBLE_SPACING = 1.6, 2.9  # in font sizes, from line to line
 _AFTER_A_CAPTION = re.compile(r"(?i)(?:doi: ?|https?://(?:dx\.)?doi\.org/)\S+$|full-size\b|(?:sources?|fuente|notes?):")
 PSEUDOCODE = re.compile(
-    r"(?i)\d{1,3}[:.)]? |\d{1,3}:?$|(?:inputs?|outputs?|require|ensure|data|result|given|parameters?|initiali[sz]\w+)\b ?[:(]"
+    r"(?i)\d{1,3}[:.)]? |\d{1,3}:?$"
+    r"|(?:inputs?|outputs?|require|ensure|data|result|given|parameters?|initiali[sz]\w+)\b ?[:(]"
     r"|(?:step \d|begin\b|procedure\b|function\b|input\b)"
 )
 
@@ -45,7 +47,7 @@ def _next_row(sheet: Sheet, rows: list[Row]) -> Row | None:
 
 def _has_wide_gaps(row: Row) -> bool:
     boxes = [word.box for line in row.lines for word in line.measured if word.box]
-    gaps = sorted(right[0] - left[2] for left, right in zip(boxes, boxes[1:], strict=False))
+    gaps = sorted(right[0] - left[2] for left, right in pairwise(boxes))
     return bool(gaps) and gaps[-1] > 1.3 * row.size and gaps[-1] > 2.5 * gaps[0]
 
 

@@ -27,6 +27,10 @@ class Row:
     box: Box
     size: float
 
+    @property
+    def middle(self) -> float:
+        return (self.box[1] + self.box[3]) / 2
+
 
 def is_scan(page: Page) -> bool:
     areas = ((right - left) * (bottom - top) for left, top, right, bottom in page.pictures)
@@ -39,14 +43,18 @@ def overlap(one: Box, other: Box) -> float:
 
 
 class Sheet:
-    """`turn` is 0 for a page's level lines, and 90 or 270 for those that read up or down the page."""
+    """`turn` is 0 for a page's level lines, and 90 or 270 for those that read up or down the page.
 
-    def __init__(self, page: Page, lines: Iterable[Line], turn: int = 0) -> None:
+    The numbers of a manuscript's lines are left out, unless `numbered`.
+    """
+
+    def __init__(self, page: Page, lines: Iterable[Line], turn: int = 0, *, numbered: bool = False) -> None:
         self.page, self.turn, self.is_scan = page, turn, is_scan(page)
-        parts = (part for line in _without_line_numbers(list(lines)) for part in _parted(line))
+        kept = lines if numbered else _without_line_numbers(list(lines))
+        parts = (part for line in kept for part in _parted(line))
         self.rows = [self._row(line, line.box) for line in parts if line.box]
-        self._by_height = sorted(self.rows, key=_middle)
-        self._middles = [_middle(row) for row in self._by_height]
+        self._by_height = sorted(self.rows, key=lambda row: row.middle)
+        self._middles = [row.middle for row in self._by_height]
         self._edges = Counter(round(row.box[0] / 3) for row in self.rows if len(row.text) >= PROSE_LETTERS)
 
     def between(self, top: float, bottom: float) -> list[Row]:
@@ -57,7 +65,7 @@ class Sheet:
     def level_with(self, row: Row) -> list[Row]:
         """From left to right."""
         reach = 0.45 * row.size
-        return sorted(self.between(_middle(row) - reach, _middle(row) + reach), key=lambda each: each.box[0])
+        return sorted(self.between(row.middle - reach, row.middle + reach), key=lambda each: each.box[0])
 
     def whole(self, row: Row, *, reach: float = 0) -> Row:
         """With the pieces that go on from it to the right. The first may be `reach` font sizes away."""
@@ -76,18 +84,18 @@ class Sheet:
         return left[-1] if left and self._is_close(left[-1], row, 0) else None
 
     def above(self, row: Row, reach: float) -> list[Row]:
-        near = self.between(_middle(row) - reach, _middle(row) - 0.55 * row.size)
+        near = self.between(row.middle - reach, row.middle - 0.55 * row.size)
         return self._first_level([each for each in reversed(near) if overlap(each.box, row.box) > 0], row.size)
 
     def below(self, row: Row, reach: float) -> list[Row]:
         """The pieces of the next line that stand under it, from left to right."""
-        near = self.between(_middle(row) + 0.55 * row.size, _middle(row) + reach)
+        near = self.between(row.middle + 0.55 * row.size, row.middle + reach)
         return self._first_level([each for each in near if overlap(each.box, row.box) > 0], row.size)
 
     @staticmethod
     def _first_level(rows: list[Row], size: float) -> list[Row]:
         rows = [row for row in rows if row.size > 0.8 * size or len(row.text) > 4]  # not an index or an exponent
-        level = (row for row in rows if abs(_middle(row) - _middle(rows[0])) < 0.5 * size)
+        level = (row for row in rows if abs(row.middle - rows[0].middle) < 0.5 * size)
         return sorted(level, key=lambda row: row.box[0])
 
     def _joins(self, row: Row, piece: Row, reach: float) -> bool:
@@ -109,10 +117,6 @@ def levelled(box: Box, page: Page, turn: int) -> Box:
     if turn == 90:
         return page.height - bottom, left, page.height - top, right
     return (top, page.width - right, bottom, page.width - left) if turn else box
-
-
-def _middle(row: Row) -> float:
-    return (row.box[1] + row.box[3]) / 2
 
 
 def _without_line_numbers(lines: list[Line]) -> list[Line]:

@@ -1,0 +1,1 @@
+"""Algorithms: their pseudocode, and the sentences that describe them."""

@@ -1,0 +1,156 @@
+"""Which picture belongs to which caption."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+from engine.entities.body import Body
+from engine.entities.captions import Caption
+from engine.entities.captions.candidates import turn_of
+from engine.entities.captions.sheet import PROSE_LETTERS, levelled
+from engine.entities.figures import rooms
+from engine.entities.figures.rooms import Find, flip
+from engine.entities.figures.scene import Scene, area, scene_of
+from engine.reading.document import Box, Page, enclosing, rounded
+
+_MOST_ON_A_PAGE = 16  # captions whose pictures are looked for
+_MARGIN = 0.11  # of the page's height: the most that is given to a running head or foot
+_FULL_PAGE = 0.15  # the least share of a page that a picture takes which has the page to itself
+_NEARER = 25  # points by which a picture on the unusual side must be nearer
+
+MarksOf = Callable[[Page], Sequence[Box]]
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    page: int
+    box: Box
+    turn: int = 0  # degrees clockwise that make a sideways picture upright
+
+
+def places_of(
+    body: Body, captions: Sequence[Caption], figures: Sequence[Caption], marks_of: MarksOf
+) -> list[Place | None]:
+    """One for each of the figures. `captions` are all of the document's."""
+    search = _Search(body, captions, marks_of)
+    finds = [search.sides(figure.stamp or figure) for figure in figures]
+    votes = Counter(side for each in finds if len(drawn := _drawn(each)) == 1 for side in drawn)
+    usual = "below" if votes["below"] > votes["above"] else "above"
+    return [search.place(figure, _best(each, usual)) for figure, each in zip(figures, finds, strict=True)]
+
+
+def _drawn(finds: dict[str, Find]) -> dict[str, Find]:
+    return {side: find for side, find in finds.items() if find.is_drawn}
+
+
+def _best(finds: dict[str, Find], usual: str) -> Find | None:
+    if drawn := _drawn(finds):
+        largest = max(area(find.box) for find in drawn.values())
+        sizable = {side: find for side, find in drawn.items() if area(find.box) > largest / 12}
+        handicaps = {usual: 0, "beside": _NEARER}
+        return sizable[min(sizable, key=lambda side: sizable[side].gap + handicaps.get(side, 2 * _NEARER))]
+    return finds.get(usual)
+
+
+class _Search:
+    def __init__(self, body: Body, captions: Sequence[Caption], marks_of: MarksOf) -> None:
+        self._body, self._marks_of = body, marks_of
+        self._pages = {page.number: page for page in body.pages}
+        self._whole = {page.number: page for page in body.document.pages}
+        self._captions: dict[int, list[Caption]] = defaultdict(list)
+        for caption in (*captions, *(each.stamp for each in captions if each.stamp)):
+            self._captions[caption.page].append(caption)
+        self._head, self._foot = _margins(body)
+        self._taken: set[int] = set()  # the pages that one picture fills
+        self._scene = cache(self._make_scene)
+
+    def sides(self, caption: Caption) -> dict[str, Find]:
+        page, turn = self._pages[caption.page], self._turn(caption)
+        if not caption.box or len(self._captions[page.number]) > _MOST_ON_A_PAGE:
+            return {}
+        scene, box = self._scene(page.number, turn), levelled(caption.box, page, turn)
+        others = [
+            (each.kind, levelled(each.box, page, turn))
+            for each in self._captions[page.number]
+            if each.box and each is not caption
+        ]
+        upside_down = [(kind, flip(other, scene.height)) for kind, other in others]
+        below = _above(rooms.flipped(scene), flip(box, scene.height), upside_down, is_flipped=True)
+        finds = {
+            "above": _above(scene, box, others, is_flipped=False),
+            "below": below and replace(below, box=flip(below.box, scene.height)),
+            "beside": rooms.beside(scene, box, [other for _, other in others]),
+        }
+        return {side: find for side, find in finds.items() if find}
+
+    def place(self, figure: Caption, find: Find | None) -> Place | None:
+        caption = figure.stamp or figure
+        if figure.stamp and len(self._captions[caption.page]) == 1 and (place := self._filling(caption.page)):
+            return place
+        if caption.box and not (find and find.is_drawn):
+            free = (number for number in (caption.page - 1, caption.page + 1) if not self._captions.get(number))
+            if place := next(filter(None, map(self._filling, free)), None):
+                return place
+        if not find:
+            return None
+        page, turn = self._pages[caption.page], self._turn(caption)
+        upright = replace(page, width=page.height, height=page.width)
+        return Place(page.number, rounded(levelled(find.box, upright, -turn % 360)), turn)
+
+    def _filling(self, number: int) -> Place | None:
+        """A picture that has a page to itself."""
+        if number in self._taken or number == 1 or number not in self._pages or _has_prose(self._pages[number]):
+            return None
+        scene = self._scene(number, 0)
+        if not scene.marks or area(enclosing(scene.marks)) < _FULL_PAGE * scene.width * scene.height:
+            return None
+        self._taken.add(number)
+        return Place(number, rounded(enclosing(scene.marks + scene.lettering)))
+
+    def _turn(self, caption: Caption) -> int:
+        is_turned = caption.lines[0].turned
+        return turn_of([line for line in self._pages[caption.page].lines if line.turned]) if is_turned else 0
+
+    def _make_scene(self, number: int, turn: int) -> Scene:
+        page = self._pages[number]
+        kept = set(map(id, page.lines))
+        heads = [
+            line.box for line in self._whole[number].lines if line.box and id(line) not in kept and not line.turned
+        ]
+        top = max([self._head * page.height, *(box[3] + 1 for box in heads if box[3] < _MARGIN * page.height)])
+        bottom = min([self._foot * page.height, *(box[1] - 1 for box in heads if box[1] > (1 - _MARGIN) * page.height)])
+
+        def is_inside(box: Box | None) -> bool:
+            return box is not None and (page.turn != 0 or (box[3] > top and box[1] < bottom))
+
+        inner = replace(page, lines=tuple(line for line in page.lines if is_inside(line.box)))
+        marks = [box for box in self._marks_of(self._whole[number]) if is_inside(box)]
+        return scene_of(inner, self._captions.get(number, ()), marks, self._body.size, turn)
+
+
+def _above(scene: Scene, box: Box, others: list[tuple[str, Box]], *, is_flipped: bool) -> Find | None:
+    boxes = [other for _, other in others]
+    walls = [*scene.prose, *boxes, box]
+    claims = [rooms.shaft(other, walls) for other in boxes]
+    tables = [other for kind, other in others if kind != "figure"]
+    for table in tables:  # its cells may be on either side
+        claims.append(flip(rooms.shaft(flip(table, 0), [flip(wall, 0) for wall in walls]), 0))
+    return rooms.above(scene, box, boxes, claims, [] if is_flipped else tables)
+
+
+def _has_prose(page: Page) -> bool:
+    return sum(len(line.text) > 2 * PROSE_LETTERS for line in page.lines) > 4
+
+
+def _margins(body: Body) -> tuple[float, float]:
+    """Where the text starts and ends on the fuller pages, as shares of their height."""
+    spans = []
+    for page in body.pages:
+        regions = (region for region in page.regions if len(region.lines) > 2)
+        if page.height and (boxes := [box for region in regions if (box := region.box)]):
+            spans.append((min(box[1] for box in boxes) / page.height, max(box[3] for box in boxes) / page.height))
+    if not spans:
+        return 0, 1
+    tops, bottoms = sorted(top for top, _ in spans), sorted((bottom for _, bottom in spans), reverse=True)
+    return min(tops[len(spans) // 4], _MARGIN), max(bottoms[len(spans) // 4], 1 - _MARGIN)
