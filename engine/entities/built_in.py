@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from engine.entities.model import Algorithms, Figures, Header, References, Sections, Tables
+from engine.entities.model import Algorithms, Figures, Header, Proposed, References, Sections, Tables
 from engine.extractors.interface import Ruling
 from engine.reading.document import Document
 
 BUILT_IN: dict[str, tuple[str, Any]] = {
     "reading": ("engine.entities.reading:ReadingExtractor", Document),
     "scholarly": ("engine.entities.scholarly.extractor:ScholarlyFilter", Ruling),
+    "grobid": ("engine.grobid.extractor:GrobidExtractor", Proposed),
     "header": ("engine.entities.header.extractor:HeaderExtractor", Header),
     "sections": ("engine.entities.sections.extractor:SectionExtractor", Sections),
     "references": ("engine.entities.references.extractor:ReferenceExtractor", References),

@@ -93,6 +93,14 @@ class Algorithm:
     mentions: tuple[Mention, ...] = ()  # the sentences that describe it
 
 
+@dataclass(frozen=True, slots=True)
+class Proposed:
+    """What a GROBID server has made of it."""
+
+    header: Header = Header()
+    references: tuple[Reference, ...] = ()
+
+
 Sections = tuple[Section, ...]
 References = tuple[Reference, ...]
 Figures = tuple[Figure, ...]

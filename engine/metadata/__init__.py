@@ -1,10 +1,12 @@
 """From a Document to its Metadata."""
 
+from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING
 
 from engine.context import Context
 from engine.metadata.model import Metadata
+from engine.metadata.offers import Offer
 from engine.reading.document import Document
 
 if TYPE_CHECKING:
@@ -17,15 +19,17 @@ def extract(document: Document, context: Context, resources: "Resources | None" 
     return explain(document, context, resources or _shipped())[0]
 
 
-def explain(document: Document, context: Context, resources: "Resources") -> "tuple[Metadata, Contests]":
-    """The description, and the contests that led to it."""
+def explain(
+    document: Document, context: Context, resources: "Resources", outside: Iterable[Offer] = ()
+) -> "tuple[Metadata, Contests]":
+    """The description, and the contests that led to it. `outside` are the offers of a proposer that is not ours."""
     # Late, so that importing the model compiles no pattern and loads no library.
     from engine.metadata.description import describe_winners
     from engine.metadata.layout import Layout
     from engine.metadata.proposing import hold_contests
 
     layout = Layout(document)
-    contests = hold_contests(layout, context, resources)
+    contests = hold_contests(layout, context, resources, outside)
     return describe_winners(layout, contests, resources), contests
 
 

@@ -22,7 +22,7 @@ from engine.metadata.theses import offer_thesis
 Contests = dict[str, list[Entry]]  # by field, each with its best entry first
 
 
-def hold_contests(layout: Layout, context: Context, resources: Resources) -> Contests:
+def hold_contests(layout: Layout, context: Context, resources: Resources, outside: Iterable[Offer] = ()) -> Contests:
     offers: defaultdict[str, list[Offer]] = defaultdict(list)
 
     def gather(*proposed: Iterable[Offer]) -> None:
@@ -39,6 +39,7 @@ def hold_contests(layout: Layout, context: Context, resources: Resources) -> Con
         offer_citation(layout),
         offer_titles(layout, context),
         offer_labels(layout, resources.model.labeller, resources.reference),
+        outside,
     )
     # The title is settled first, so that its words are not taken for names and numbers.
     contests = {"title": contest("title")}

@@ -13,6 +13,7 @@ from govharvest.cli.showing import show_answer
 from govharvest.errors import WrongCall
 from govharvest.pipeline.examining import Examined, Scoped
 from govharvest.pipeline.inputs import Input, file_input, read_list
+from govharvest.pipeline.opinions import MISSED
 from govharvest.reports.values import Json
 
 Found = TypeVar("Found", Examined, Scoped)
@@ -66,6 +67,8 @@ def _with_advice(results: Results[Found]) -> Results[Found]:
         elif result.unread_pages:
             needing_ocr = True
             warn(f"{given.path}: scanned pages were not read.")
+        if isinstance(result, Examined) and (missed := result.metadata.other.get(MISSED)):
+            warn(f"{given.path} was described without GROBID, since {missed}.")
         yield given, result
     if needing_ocr:
         warn(TESSERACT_REMEDY)

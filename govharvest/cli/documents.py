@@ -8,7 +8,15 @@ from typing import Annotated
 
 import typer
 
-from govharvest.cli.options import AgainstOption, JsonOption, RulesOption, WorkersOption, WorkspaceOption, agency_option
+from govharvest.cli.options import (
+    AgainstOption,
+    GrobidOption,
+    JsonOption,
+    RulesOption,
+    WorkersOption,
+    WorkspaceOption,
+    agency_option,
+)
 from govharvest.cli.printing import warn
 from govharvest.errors import WrongCall
 
@@ -44,6 +52,7 @@ def extract(
         Description | None,
         typer.Option("--format", case_sensitive=False, help="Write MARCXML, Dublin Core or .cit records."),
     ] = None,
+    grobid: GrobidOption = None,
     workers: WorkersOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -55,7 +64,7 @@ def extract(
 
     if form and (as_json or explained):
         raise WrongCall("--format writes records alone, so it goes with neither --json nor --explain.")
-    inputs, bench = answering.gather(files, listing, agency), set_up_bench(workspace, workers)
+    inputs, bench = answering.gather(files, listing, agency), set_up_bench(workspace, workers).with_grobid(grobid)
     results = bench.each_file(partial(describe_file, explained=explained), inputs)
     if form:
         from govharvest.reports.descriptions import write_descriptions

@@ -85,11 +85,8 @@ def _short(text: str, spare: int = 0) -> str:
     )
 
 
-def report(tallies: Tallies, files: int, *, with_table: bool) -> None:
+def report(tallies: Tallies, *, with_table: bool) -> None:
     """On standard error, after a batch."""
-    if not files:
-        warn("There is nothing to extract: no file was found.")
-        return
     width = max(map(len, ["extractor", *tallies.of]))
     if with_table:
         warn(f"{'extractor':{width}}{''.join(f'{name:>10}' for name in (*_STATUSES, 'cached', 'seconds'))}")

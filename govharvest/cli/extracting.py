@@ -78,7 +78,9 @@ def extract(places: Places, request: Request, *, as_json: bool) -> None:
             _work(
                 batch, items, places.output, (print_json if as_json else entity_words.show_entities) if shows else None
             )
-    entity_words.report(batch.tallies, len(items), with_table=len(items) > 1 or not shows)
+    entity_words.report(batch.tallies, with_table=len(items) > 1 or bool(items and not shows))
+    if not items:
+        warn("There is nothing to extract: no file was found.")
     if batch.was_stopped:
         left = counted(len(items) - batch.tallies.files, "file")
         raise Stopped(f"Stopped with {left} to go; the same command goes on from here.")

@@ -5,7 +5,7 @@ from govharvest.cli.bars import Bars
 from govharvest.cli.closing_words import print_summary
 from govharvest.cli.crawl_words import print_survey
 from govharvest.cli.printing import print_json, warn
-from govharvest.errors import CrawlHalted, SourceFailed
+from govharvest.errors import CrawlHalted, SourceFailed, WorkspaceBusy
 from govharvest.pipeline import run as pipeline
 from govharvest.pipeline.harvesting import sampling
 from govharvest.reports.crawls import survey_value
@@ -25,6 +25,8 @@ def run(workspace: Workspace, request: pipeline.Request, *, no_fetch: bool, as_j
         else:
             print_summary(summary, workspace.root, *(["--agency", result.agency.name] if several else []))
     warn(*dict.fromkeys(warnings))
+    if workspace.settings.entities.after_run:
+        _extract_entities(workspace, results)
     if faults := results[0].faults:
         raise SourceFailed(" ".join(faults))
     if results[0].ending == Ending.OUTAGE:
@@ -32,6 +34,17 @@ def run(workspace: Workspace, request: pipeline.Request, *, no_fetch: bool, as_j
             "The crawl has paused, since a host is not answering or has asked for a long wait; "
             "later, the same command goes on."
         )
+
+
+def _extract_entities(workspace: Workspace, results: list[pipeline.RunResult]) -> None:
+    from govharvest.cli.entity_words import report
+    from govharvest.pipeline.extracting import extract_workspace
+
+    try:
+        for result in results:
+            report(extract_workspace(workspace, Bars(), result.agency.name), with_table=False)
+    except WorkspaceBusy:
+        warn("Entities are being extracted already, so this run's are left to the next `run` or `entities`.")
 
 
 def survey(workspace: Workspace, request: pipeline.Request, *, as_json: bool) -> None:

@@ -1,6 +1,7 @@
 """Reading and assessing an agency's files, as far as the caches do not already hold the answer."""
 
 import time
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from govharvest.pipeline.contexts import stored_context
 from govharvest.pipeline.digests import digest, source_digest
 from govharvest.pipeline.examining import Equipment, StoredDocument, assess_stored, read_content
 from govharvest.pipeline.judging import judge_cases, watched
+from govharvest.pipeline.opinions import MISSED
 from govharvest.pipeline.progress import Progress, Update
 from govharvest.pipeline.working import start_workers
 from govharvest.workspace import assessments, labels, publications, readings, subjects
@@ -53,13 +55,16 @@ class Assessor:
 
     def assess_files(self, progress: Progress) -> None:
         """Describe and judge what has changed, try changed rules on the rest, and give people the last word."""
-        rules = self.equipment.rules
+        rules, missed = self.equipment.rules, Counter[str]()
         with self.database.writing() as connection:
             subjects.remember_rules(connection, rules.fingerprint, rules.signatures)
         try:
             with progress.stage("Assessing") as update:
                 for batch in _each_second(watched(self.workers.map(assess_stored, self._stale(update)))):
-                    self._store([(task.file_id, task.under, result) for task, result in batch])
+                    self._store([(task.file_id, None if _missed(got) else task.under, got) for task, got in batch])
+                    missed.update(filter(None, (_missed(result) for _, result in batch)))
+            for reason, count in missed.most_common(1):
+                progress.note(f"Described without GROBID until the next run: {count:,} files, since {reason}.")
             self._apply_changed_rules(progress)
         finally:
             with self.database.writing() as connection:
@@ -131,7 +136,11 @@ def assessor_for(workspace: Workspace, agency: StoredAgency, equipment: Equipmen
 def describing_method(equipment: Equipment) -> str:
     """A digest of the code and data that make a description and a subject of a reading."""
     code = [source_digest(package) for package in ("engine.metadata", "scope_rules", "grouping", __package__)]
-    return digest(code, equipment.own_resources)
+    return digest(code, equipment.own_resources, equipment.grobid and equipment.grobid.url)
+
+
+def _missed(result: Assessed | Failure) -> str | None:
+    return result.assessment.metadata.other.get(MISSED) if isinstance(result, Assessed) else None
 
 
 def _as_reading(result: Reading | Failure) -> Reading:

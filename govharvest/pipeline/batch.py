@@ -13,6 +13,7 @@ from engine.runner import Failure
 from govharvest.pipeline.contexts import local_context
 from govharvest.pipeline.examining import Equipment, Kit, LocalFile, Tools
 from govharvest.pipeline.inputs import Input
+from govharvest.pipeline.opinions import server_of
 from govharvest.pipeline.working import start_workers
 from govharvest.workspace.settings import Settings
 
@@ -37,7 +38,13 @@ class Bench(Generic[Kit]):
         from scope_rules.loading import load_rules
 
         rules = load_rules([*self.rule_files, *more_files])
-        return Bench(self.settings, Equipment(self.tools.tesseract, self.tools.resources, rules))
+        tools = self.tools
+        return Bench(self.settings, Equipment(tools.tesseract, tools.resources, rules, grobid=tools.grobid))
+
+    def with_grobid(self, url: str | None) -> "Bench[Kit]":
+        """In place of the one in the settings, if it is given."""
+        settings = self.settings.overridden(grobid=url)
+        return replace(self, settings=settings, tools=replace(self.tools, grobid=server_of(settings)))
 
     def each(
         self, work: Callable[[Kit, Task], Result], tasks: Iterable[Task], workers: int | None = None
@@ -81,5 +88,5 @@ def bench_of(workspace: "Workspace", workers: int | None) -> Bench[Tools]:
 
 
 def _bench(settings: Settings, resources: Path | None, rule_files: Sequence[Path], workers: int | None) -> Bench[Tools]:
-    tools = Tools(find_tesseract(settings.reading.tesseract), load_resources(resources))
+    tools = Tools(find_tesseract(settings.reading.tesseract), load_resources(resources), grobid=server_of(settings))
     return Bench(settings.overridden(workers=workers), tools, tuple(rule_files))

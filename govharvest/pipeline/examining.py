@@ -5,7 +5,7 @@ import json
 import zlib
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NoReturn, TypeVar
+from typing import TYPE_CHECKING, NoReturn, TypeVar
 
 from engine.context import Context
 from engine.errors import NotADocument, Unreadable, Unsupported
@@ -20,6 +20,7 @@ from engine.reading.formats import PHRASES, NoReader
 from engine.reading.ocr import Tesseract
 from engine.runner import Failure
 from govharvest.pipeline.digests import file_digest
+from govharvest.pipeline.opinions import second_opinion
 from govharvest.pipeline.working import check_is_file, stored_file
 from govharvest.workspace.results import Assessed, Assessment, Content, Reading
 from grouping.rules.ruleset import GroupingRules, load_grouping_rules
@@ -31,6 +32,9 @@ from scope_rules.fields import subject_of
 from scope_rules.ruleset import RuleSet
 from scope_rules.subject import FullTextNeeded, Subject
 
+if TYPE_CHECKING:
+    from engine.grobid.client import Server
+
 Kit = TypeVar("Kit", bound="Tools")
 _NOT_READ = "Content not read; described from the page that links to it."
 
@@ -41,6 +45,7 @@ class Tools:
 
     tesseract: Tesseract | None
     resources: Resources
+    grobid: "Server | None" = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -186,8 +191,11 @@ def _describe(tools: Tools, document: Document, task: LocalFile | StoredDocument
         _refuse(Unsupported(f"it is {phrase}"), task.promises_pdf)
     if not (document.pages or task.context.mentions):
         raise Unsupported(f"it is {phrase}, whose content cannot be read, and no page is known to link to it")
-    metadata, contests = explain(document, task.context, tools.resources)
-    return _with_provenance(metadata, document), contests
+    archives = tools.archives if isinstance(tools, Equipment) else Path()
+    location = task.path if isinstance(task, LocalFile) else task.content.location
+    offers, notes = second_opinion(tools.grobid, document, archives, location)
+    metadata, contests = explain(document, task.context, tools.resources, offers)
+    return _with_provenance(replace(metadata, other=metadata.other | notes), document), contests
 
 
 def _refuse(error: Unsupported, promises_pdf: bool) -> NoReturn:

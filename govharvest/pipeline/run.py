@@ -22,6 +22,7 @@ from govharvest.pipeline.harvesting.importing import import_sources
 from govharvest.pipeline.harvesting.pacing import Pacer
 from govharvest.pipeline.harvesting.planning import CrawlOptions, bounds_of, crawl_plan, single_plan, spelling_of
 from govharvest.pipeline.loading import load_catalog
+from govharvest.pipeline.opinions import server_of
 from govharvest.pipeline.progress import Progress
 from govharvest.pipeline.reviewing.teaching import teach_revisions
 from govharvest.pipeline.sources import Sources, checked_seed
@@ -160,7 +161,15 @@ def equip(workspace: Workspace, rule_files: Sequence[Path]) -> Equipment:
     own_resources, resources = folder_digest(workspace.resources), load_resources(workspace.resources)
     tesseract = find_tesseract(workspace.settings.reading.tesseract)
     grouping_rules = load_grouping_rules(workspace.grouping_rule_files)
-    return Equipment(tesseract, resources, rules, workspace.archives, own_resources, grouping_rules=grouping_rules)
+    return Equipment(
+        tesseract,
+        resources,
+        rules,
+        workspace.archives,
+        own_resources,
+        grouping_rules=grouping_rules,
+        grobid=server_of(workspace.settings),
+    )
 
 
 def _catch_up(workspace: Workspace, agency: StoredAgency, equipment: Equipment, progress: Progress) -> int:

@@ -49,7 +49,7 @@ def _by_wording(found: Candidate) -> float:
 
 
 def _by_text_before(found: Candidate) -> float:
-    if found.before is None or found.follows_label and not leads_on(found.before):
+    if found.before is None or (found.follows_label and not leads_on(found.before)):
         return 0.0
     return -6.0 if leads_on(found.before) else -1.0 if ends_sentence(found.before) else -2.5
 

@@ -34,7 +34,9 @@ _MAY_FOLLOW = {
 }
 _BETWEEN = re.compile(r"\.?(?:[,;]? ?(?P<last>(?:and|AND|&|y|with)(?= ))|[,;](?: ?(?:…|\. ?\. ?\.))?) ?")
 _OTHERS = re.compile(r"[,;.]? ?(?:(?:and |& )?(?:et\.? ?al\b\.?|others|\d+ others|co-?authors)|y otros)", re.I)
-_ROLE = re.compile(r"[,.]? ?(?:\((?:eds?|editors?|comps?)\.?\)|(?:tech\. )?(?:eds?|comps?|coords?)\.|editors?\b|compilers?\b)", re.I)
+_ROLE = re.compile(
+    r"[,.]? ?(?:\((?:eds?|editors?|comps?)\.?\)|(?:tech\. )?(?:eds?|comps?|coords?)\.|editors?\b|compilers?\b)", re.I
+)
 _DATE_NEXT = re.compile(rf"[.,:;]? ?[(\[]?{YEAR}")
 _BODY_END = re.compile(
     rf"[.,:]? ?[(\[](?:{YEAR}|n\.d)|[.,:]? (?:{YEAR}[a-z]?[.,:;]|n\.d\.|\[?undated|\[?variously)|[.,:]? [“\"‘]"
@@ -61,7 +63,14 @@ def read_byline(text: str) -> Byline:
     if not persons.names:
         return body
     is_cut_short = body.end > persons.end and not _DATE_NEXT.match(text, persons.end) and len(persons.names) == 1
-    return body if is_cut_short and _DATE_NEXT.match(text, body.end) and names_a_body(body.names[0]) and "." not in persons.names[0] else persons
+    return (
+        body
+        if is_cut_short
+        and _DATE_NEXT.match(text, body.end)
+        and names_a_body(body.names[0])
+        and "." not in persons.names[0]
+        else persons
+    )
 
 
 def names_a_body(text: str) -> bool:
@@ -103,16 +112,31 @@ def _is_person(found: re.Match[str], form: str, usual: str, *, is_last: bool) ->
         return not (given.replace(".", "") in ("US", "EPA", "USA") or re.match(r"(?:U\.? ?S\b|USDA|NASA)", found[0]))
     goes_on = bool(_BETWEEN.match(text, found.end()) or _DATE_NEXT.match(text, found.end()))
     if form == "initials":
-        is_journal = given == "J." and not is_last and re.match(r"\. (?:[A-Z][a-z]*\. ){0,4}\(?\d(?!\d{3}[a-z]?\. )", text[found.end() : found.end() + 40])
+        is_journal = (
+            given == "J."
+            and not is_last
+            and re.match(r"\. (?:[A-Z][a-z]*\. ){0,4}\(?\d(?!\d{3}[a-z]?\. )", text[found.end() : found.end() + 40])
+        )
         is_title = given == "A" and not goes_on
-        return not (is_journal or is_title or given.replace(" ", "") in ("U.S.", "US") or ("." not in given and names_a_body(found[0])))
+        return not (
+            is_journal
+            or is_title
+            or given.replace(" ", "") in ("U.S.", "US")
+            or ("." not in given and names_a_body(found[0]))
+        )
     if re.match(r"(?:The|An|On|In|United States) ", found[0]) or names_a_body(found[0]):
         return False
     if is_given_name(given) and (is_last or usual in ("spelled", "catalog")):
         return True
     if found.start() == 0:
-        return (goes_on and form == "spelled" and text[found.end()] == ",") or not names_a_thing(found[0].replace(",", "").split())
-    return (is_last and not names_a_thing(found[0].split())) or (usual in ("spelled", "catalog") and goes_on) or bool(_DATE_NEXT.match(text, found.end()) and usual != "initials")
+        return (goes_on and form == "spelled" and text[found.end()] == ",") or not names_a_thing(
+            found[0].replace(",", "").split()
+        )
+    return (
+        (is_last and not names_a_thing(found[0].split()))
+        or (usual in ("spelled", "catalog") and goes_on)
+        or bool(_DATE_NEXT.match(text, found.end()) and usual != "initials")
+    )
 
 
 def _name(found: re.Match[str]) -> str:
@@ -130,19 +154,37 @@ def _body(text: str) -> Byline:
     dated = _BODY_DATED.search(text, 0, _LONGEST_BODY)
     if dated and (not end or end.start() >= dated.start() or _are_bodies(text[: dated.start()])):
         name = text[: dated.start()]
-        if len(text) - dated.end() > 12 and not re.search(r"\d[,:;] |http", name) and (name.count(",") < 2 or _are_bodies(name)):
+        if (
+            len(text) - dated.end() > 12
+            and not re.search(r"\d[,:;] |http", name)
+            and (name.count(",") < 2 or _are_bodies(name))
+        ):
             return Byline((name,), len(name), is_body=True) if name else Byline()
     name = text[: end.start()] if end else ""
     for candidate in (name, text[:_LONGEST_BODY].partition(", ")[0]):
-        is_short = candidate.count(",") < 2 and len(candidate) < min(len(text) - 8, 110) and not re.search(r"\d|http", candidate)
-        if candidate and is_short and _is_capitalised(candidate) and _are_bodies(candidate) and _ends_as_a_body(candidate):
+        is_short = (
+            candidate.count(",") < 2
+            and len(candidate) < min(len(text) - 8, 110)
+            and not re.search(r"\d|http", candidate)
+        )
+        if (
+            candidate
+            and is_short
+            and _is_capitalised(candidate)
+            and _are_bodies(candidate)
+            and _ends_as_a_body(candidate)
+        ):
             return Byline((candidate,), len(candidate), is_body=True)
     return Byline()
 
 
 def _are_bodies(text: str) -> bool:
     parts = re.split(r"(?<=[a-z)]{2})[.,] |(?<=[A-Z]{3})[.,] ", text)
-    return names_a_body(parts[0]) and all(names_a_body(part) or len(part) < 12 for part in parts[1:]) and _is_capitalised(text)
+    return (
+        names_a_body(parts[0])
+        and all(names_a_body(part) or len(part) < 12 for part in parts[1:])
+        and _is_capitalised(text)
+    )
 
 
 def _is_capitalised(text: str) -> bool:

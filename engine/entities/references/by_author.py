@@ -11,7 +11,9 @@ from engine.entities.references.likeness import YEAR
 from engine.metadata.names.parts import PARTICLES
 from engine.metadata.vocabulary import words
 
-_YEARS = re.compile(rf"{YEAR}(?:[a-z](?:, ?[a-z]\b)*)?(?!\w)(?:(?:[,;]| and) ?{YEAR}(?:[a-z](?:, ?[a-z]\b)*)?(?!\w)){{0,10}}")
+_YEARS = re.compile(
+    rf"{YEAR}(?:[a-z](?:, ?[a-z]\b)*)?(?!\w)(?:(?:[,;]| and) ?{YEAR}(?:[a-z](?:, ?[a-z]\b)*)?(?!\w)){{0,10}}"
+)
 _YEAR_AND_LETTERS = re.compile(r"(\d{4})((?:[a-z](?:, ?[a-z]\b)*)?)")
 _OTHERS = re.compile(r"(?:,? (?:et\.? ?al\.?|and others|and colleagues|and co-?workers|y otros)(?:['’]s)?)$")
 _ACCENTS = re.compile(r" ?[¨´˜ˇˆ¸˚`˘˙] ?|['’]s\b")
@@ -89,7 +91,10 @@ def _family(name: str) -> str:
 def _keys(reference: Reference) -> set[str]:
     """A person's last word; a body's name, its initials and any acronym that it gives. Or else how the entry starts."""
     name = reference.authors[0] if reference.authors else " ".join((reference.title or "").split()[:3])
-    keys = {_family(name), *[word for word in words(reference.text[:40]) if word not in PARTICLES and len(word) > 1][:1]}
+    keys = {
+        _family(name),
+        *[word for word in words(reference.text[:40]) if word not in PARTICLES and len(word) > 1][:1],
+    }
     if not reference.authors or names_a_body(name):
         parts = [words(part) for part in re.split(r"[()\[\],]|(?<=[a-z]{2})\. ", name) if words(part)]
         initials = ["".join(word[0] for word in part if word not in _SMALL_WORDS) for part in parts if len(part) > 2]

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 _NUMBERS = r"\d{1,4}(?: ?(?:[,;–—−?-]{1,2}|,? and|,? &) ?\d{1,4}){0,30}"
-_BRACKETED = re.compile(rf"\[ ?(?:(?:e\.g\.|see|cf\.|[Rr]efs?\.),? ?)?({_NUMBERS})(?:,? (?:pp?\.|[A-Z§])[^\[\]]{{0,25}})? ?\]")
+_BRACKETED = re.compile(
+    rf"\[ ?(?:(?:e\.g\.|see|cf\.|[Rr]efs?\.),? ?)?({_NUMBERS})(?:,? (?:pp?\.|[A-Z§])[^\[\]]{{0,25}})? ?\]"
+)
 _BRACKETED_RANGE = re.compile(r"(?<=\d)\] ?([–—−-]) ?\[(?=\d)")
 _NAMED = re.compile(rf"\b[Rr]ef(?:erence)?s?\.? ?\(?({_NUMBERS.replace(',? and', ',? and|to')})")
 _ROUND = re.compile(rf"(?<=[\w.,)] )(?<!Eq\. )(?<!Eqs\. )(?<!quation )(?<!uations )\(({_NUMBERS})\)")
@@ -20,7 +22,9 @@ _LEAST_SHARE = 0.25  # of the list, that must be cited in a doubtful style for i
 
 def cited_by_number(sentences: Sequence[str], numbers: set[int], *, labelled: bool) -> Iterator[tuple[int, int]]:
     """The place of a sentence and a number that it cites. A document has one style, besides "Ref. 3"."""
-    texts = [_BRACKETED_RANGE.sub(r"\1", text if text.isascii() else text.translate(_SUPERSCRIPTS)) for text in sentences]
+    texts = [
+        _BRACKETED_RANGE.sub(r"\1", text if text.isascii() else text.translate(_SUPERSCRIPTS)) for text in sentences
+    ]
     best = _cited(texts, _BRACKETED, numbers)
     if _count(best) < len(numbers) / 2 and labelled:
         for style in (_ROUND, _RAISED):

@@ -22,7 +22,9 @@ def with_mentions(lists: Sequence[References], sections: Sections) -> References
     mentions: defaultdict[int, dict[Mention, None]] = defaultdict(dict)
     for sentence, place in sorted({*_by_label(lists, sentences), *_by_author(references, sentences)}):
         mentions[place][sentences[sentence]] = None
-    return tuple(replace(each, mentions=tuple(mentions[place])[:MOST_MENTIONS]) for place, each in enumerate(references))
+    return tuple(
+        replace(each, mentions=tuple(mentions[place])[:MOST_MENTIONS]) for place, each in enumerate(references)
+    )
 
 
 def _outside_lists(references: list[Reference], sections: Sections) -> Iterator[Mention]:

@@ -4,7 +4,9 @@ import re
 
 from engine.metadata.values.identifiers import read_doi
 
-_SPLIT_ADDRESS = re.compile(r"(?i)(https?) ?: ?/ ?/ ?|(?<=//www\.) |(?<=\b10\.) (?=\d{4,5}/)|(?<=\b10\.\d{4}/) |(?<=doi\.org/) |(?<=//doi\.) ")
+_SPLIT_ADDRESS = re.compile(
+    r"(?i)(https?) ?: ?/ ?/ ?|(?<=//www\.) |(?<=\b10\.) (?=\d{4,5}/)|(?<=\b10\.\d{4}/) |(?<=doi\.org/) |(?<=//doi\.) "
+)
 _URL = re.compile(r"(?i)(?:(?:https?|ftp)://|www\.)[^\s<>“”\"]{4,400}")
 _LEAD = (
     r"(?:(?:also )?(?:available|retrieved|accessed|downloaded|obtenido|disponible|recuperado)\b(?:(?! http)[^\[\]()]){0,45}?"
@@ -73,15 +75,23 @@ def find_report_numbers(text: str) -> list[tuple[int, int, str]]:
     found = []
     for match in _IN_A_SERIES.finditer(text):
         code = _closed_up(match["code"])
-        is_year = re.fullmatch(r"(?:FY ?)?(?:19|20)\d\d(?:-(?:19|20)\d\d)?", code) and not re.search(r"No|Survey $", text[max(match.start() - 7, 0) : match.start()] + match[0] * ("No" in match[0]))
-        is_volume = re.match(r" ?\(\d{1,2}\)|[:,] ?\d+ ?[–-] ?\d|:\d", text[match.end() : match.end() + 14]) and code.isdigit()
+        is_year = re.fullmatch(r"(?:FY ?)?(?:19|20)\d\d(?:-(?:19|20)\d\d)?", code) and not re.search(
+            r"No|Survey $", text[max(match.start() - 7, 0) : match.start()] + match[0] * ("No" in match[0])
+        )
+        is_volume = (
+            re.match(r" ?\(\d{1,2}\)|[:,] ?\d+ ?[–-] ?\d|:\d", text[match.end() : match.end() + 14]) and code.isdigit()
+        )
         if re.search(r"\d", code) and not is_year and not is_volume:
             stands_alone = re.match(r"[A-Z]{2,}[ /-].*\d\d", code) and not match["series"].split()[0].isupper()
             found.append((match.start(), match.end(), code if stands_alone else f"{match['series']} {code}"))
     for match in _CODED.finditer(text):
         code = _closed_up(match[0])
         is_long_enough = sum(map(str.isdigit, code)) >= (2 if len(re.findall("[/ -]", code)) > 1 else 3)
-        if is_long_enough and not _NO_REPORT.fullmatch(code) and not any(start < match.end() and match.start() < end for start, end, _ in found):
+        if (
+            is_long_enough
+            and not _NO_REPORT.fullmatch(code)
+            and not any(start < match.end() and match.start() < end for start, end, _ in found)
+        ):
             found.append((match.start(), match.end(), code))
     return sorted(found)
 

@@ -14,7 +14,7 @@ _DATE = rf"{YEAR}[a-z]?(?:,? [A-Z][a-z]{{2,8}}\.?(?:[ /-]\w{{1,3}})?)?"
 _LOCATORS = tuple(
     re.compile(pattern)
     for pattern in (
-        rf"\b(?:[Vv]ol(?:ume|\.)?|v\.) ?(?P<volume>[A-Z]{{0,3}}-?\d+[A-Z]?|[IVXL]+\b)(?:[,.]? ?\(?(?:[Nn]os?\.?|[Ii]ssue) ?(?P<issue>[\w–/-]+))?",
+        r"\b(?:[Vv]ol(?:ume|\.)?|v\.) ?(?P<volume>[A-Z]{0,3}-?\d+[A-Z]?|[IVXL]+\b)(?:[,.]? ?\(?(?:[Nn]os?\.?|[Ii]ssue) ?(?P<issue>[\w–/-]+))?",
         rf"\(?{_DATE}\)? ?[;,] ?{_VOLUME}{_ISSUE}?(?: ?Suppl\.? ?\d*)?(?: ?[:,] ?(?:pp?\. ?)?{_PAGES}|(?=\.|$))",
         rf"(?<![\w–-]){_VOLUME}(?: \((?P<issue>\d{{1,2}}(?:[–-]\d\d?)?)\))?,? \({YEAR}\),? (?:pp?\. ?)?{_PAGES}",
         rf"(?<![\w–-]){_VOLUME}{_ISSUE}? ?[:,] ?(?:pp?\. ?)?(?!{YEAR}(?:[.)]|$)){_PAGES}(?![\w]| pp?\b)",
@@ -29,13 +29,17 @@ _EDITORS = re.compile(r".{3,200}?(?:\((?:[Ee]ds?|[Ee]ditors?)\.?\)|\b(?:eds?\.|e
 _END_OF_VENUE = re.compile(
     rf"[,.:;]? \(?(?:pp?\.|pages|[Vv]ol\b|volume|[Ee]dited by|{YEAR}[.;)]|{YEAR}$)|(?<=[a-z]{{5}})\. |(?<=\))[.,] |, (?=\d|[A-Z][a-z]+,)|; "
 )
-_GATHERING = re.compile(r"(?i)proc\b|proceedings|conference|symposium|workshop|journal|arxiv|biorxiv|transactions|meeting|advances in")
+_GATHERING = re.compile(
+    r"(?i)proc\b|proceedings|conference|symposium|workshop|journal|arxiv|biorxiv|transactions|meeting|advances in"
+)
 _PHRASES = re.compile(r"(?<!\b[A-Z])(?<!\bDept)(?<!\bUniv)(?<!\bGov)(?<!\bSt)\.(?: |$)|[,;:] |[()]")
 _PUBLISHER = re.compile(
     r"\b(?:Press|Publish\w+|Books|Verlag|Springer|Wiley|Elsevier|McGraw|Prentice|Routledge|Addison|Kluwer|Sage|Chapman|Pearson"
     r"|Blackwell|Academic|O['’]Reilly|Dover|Macmillan|Freeman|Sons|Univ|SIAM|ACM$|IEEE$)\b"
 )
-_AFTER_PLACE = re.compile(r"(?:^|[.(,] ?)[A-Z][A-Za-z. ]{2,25}(?:, [A-Z][A-Za-z. ]{1,14}| \([A-Z]{2}\))?: (?P<name>[A-Z](?:U\.S\.|\b[A-Z]\.|Dept\.|\.S\.|[^.;:()\d]){2,160})")
+_AFTER_PLACE = re.compile(
+    r"(?:^|[.(,] ?)[A-Z][A-Za-z. ]{2,25}(?:, [A-Z][A-Za-z. ]{1,14}| \([A-Z]{2}\))?: (?P<name>[A-Z](?:U\.S\.|\b[A-Z]\.|Dept\.|\.S\.|[^.;:()\d]){2,160})"
+)
 _TRIMMED = " .,;:("
 
 

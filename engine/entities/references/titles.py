@@ -7,13 +7,17 @@ from engine.entities.references.likeness import YEAR
 from engine.entities.references.numbers import find_report_numbers
 from engine.entities.references.sources import find_locator
 
-_QUOTED = re.compile(r"(?:[“\"]|‘‘|``|'')(.{4,400}?)(?:[”\"]|’’|'')(?=[ ,.;:]|$|(?<=[,.].))|[‘'](.{4,400}?)[’'](?=[,.]|(?<=[,.].) | \(| in )")
+_QUOTED = re.compile(
+    r"(?:[“\"]|‘‘|``|'')(.{4,400}?)(?:[”\"]|’’|'')(?=[ ,.;:]|$|(?<=[,.].))|[‘'](.{4,400}?)[’'](?=[,.]|(?<=[,.].) | \(| in )"
+)
 _STOP = re.compile(r"(?:\.|[?!](?= [A-Z]))[”\"’]?(?: |$)|(?<=[a-z]{3})\.(?=[A-Z][a-z ])")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:vs|[Ss]pp?|var|subsp|ssp|cv|nov|gen|St|Mt|Ft|Dr|Mrs?|[Nn]o|Inc|Co|Jr|e\.g|i\.e|al|Vol|ca|U\. ?S|U\.S\.A|U\.K|D\.C)|(?:^|[ .(])[A-Z])$"
 )
 _WITHIN = re.compile(r", in:? (?=[A-Z])|,? [Ii]n:? (?=Proc)")
-_EDITION = re.compile(r"[,.]? \(?(?:\d+(?:st|nd|rd|th|d)|[Ss]econd|[Tt]hird|[Rr]ev\.) [Ee]d(?:ition|n)?\b.*| \((?:[Vv]ol\.|pp\.).*")
+_EDITION = re.compile(
+    r"[,.]? \(?(?:\d+(?:st|nd|rd|th|d)|[Ss]econd|[Tt]hird|[Rr]ev\.) [Ee]d(?:ition|n)?\b.*| \((?:[Vv]ol\.|pp\.).*"
+)
 _IMPRINT = re.compile(rf" \((?=[^()]{{3,120}}(?:[:,] [^()]{{0,60}}{YEAR})\))")
 _SOURCE_NEXT = re.compile(
     r"(?i:proc\b|proceedings|ph\.? ?d|master|m\.s\.|tech(?:\.|nical) re|arxiv|submitted|in press|in prep|to appear|presented|paper |preprint|pp?\. )"
@@ -36,7 +40,11 @@ def split_title(text: str, *, after: str) -> tuple[str, str]:
         ends.append(_last_colon(text, end))
     if min(ends) == end and (after in (",", "year,") or end >= len(text) - 1 or find_locator(text[:end])):
         ends.append(_comma_before_source(text, end))
-    ends += [start for start, _, _ in find_report_numbers(text[:end]) if text[max(start - 2, 0) : start] in (", ", " (", ": ", "; ")]
+    ends += [
+        start
+        for start, _, _ in find_report_numbers(text[:end])
+        if text[max(start - 2, 0) : start] in (", ", " (", ": ", "; ")
+    ]
     return _tidy(text[: min(ends)]), text[min(ends) :].lstrip(" ,.;:")
 
 
@@ -52,7 +60,11 @@ def _is_only_a_source(text: str) -> bool:
     locator = find_locator(text)
     name = text[: locator.start()].strip(" ,") if locator else ""
     words = name.split()
-    if not 0 < len(words) <= 8 or "," in name or not all(word[0].isupper() or word[0] == "(" or word in _SMALL_WORDS for word in words):
+    if (
+        not 0 < len(words) <= 8
+        or "," in name
+        or not all(word[0].isupper() or word[0] == "(" or word in _SMALL_WORDS for word in words)
+    ):
         return False
     sentences = [part.split() for part in name.split(". ")]
     return len(sentences) == 1 or (len(sentences[0]) <= 2 and len(sentences[0][-1]) <= 8)
@@ -62,15 +74,30 @@ def _first_stop(text: str) -> int:
     for stop in _STOP.finditer(text):
         before, following = text[max(stop.start() - 8, 0) : stop.start()], text[stop.end() : stop.end() + 40]
         if stop[0][0] != ".":
-            if _is_only_a_source(text[stop.end() :]) or following.startswith("In") or not re.search(r"[a-z]{3} [a-z]{3,} |[a-z]\. [A-Z]", following + text[stop.end() + 40 : stop.end() + 90]):
+            if (
+                _is_only_a_source(text[stop.end() :])
+                or following.startswith("In")
+                or not re.search(
+                    r"[a-z]{3} [a-z]{3,} |[a-z]\. [A-Z]", following + text[stop.end() + 40 : stop.end() + 90]
+                )
+            ):
                 return stop.start() + 1
         elif not following:
             return stop.start()
         elif _ABBREVIATION.search(before):
             is_part = re.search(r"[.:,] [IVX]$|(?:^| )(?:vs|St|No|Mt|Dr|Vol)$", before)
-            if following[0].isupper() and not is_part and _is_only_a_source(text[stop.end() :]) and not before.endswith(", J"):
+            if (
+                following[0].isupper()
+                and not is_part
+                and _is_only_a_source(text[stop.end() :])
+                and not before.endswith(", J")
+            ):
                 return stop.start()
-        elif stop.start() > 2 and not re.match(r"(?:Part )?(?:[IVX]{1,4}|\d)[.:] \D|[a-z]+ [a-z]+ [a-z]+ [a-z]+ (?!.*\d)", following) and not re.search(r"[.:] (?:[IVX]{1,4}|\d)$", before):
+        elif (
+            stop.start() > 2
+            and not re.match(r"(?:Part )?(?:[IVX]{1,4}|\d)[.:] \D|[a-z]+ [a-z]+ [a-z]+ [a-z]+ (?!.*\d)", following)
+            and not re.search(r"[.:] (?:[IVX]{1,4}|\d)$", before)
+        ):
             return stop.start()
     return len(text)
 
@@ -88,7 +115,11 @@ def _comma_before_source(text: str, end: int) -> int:
     for comma in commas:
         rest = text[comma + 2 :]
         phrase = rest.partition(", ")[0]
-        if _SOURCE_NEXT.match(rest) or _is_only_a_source(rest) or (names_a_body(phrase) and phrase[0].isupper() and not locator):
+        if (
+            _SOURCE_NEXT.match(rest)
+            or _is_only_a_source(rest)
+            or (names_a_body(phrase) and phrase[0].isupper() and not locator)
+        ):
             return comma
     before = [comma for comma in commas if not locator or comma < locator.start() - 3]
     return before[-1 if locator else 0] if before and (locator or end >= len(text) - 1) else end

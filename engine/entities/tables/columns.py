@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from collections import Counter
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
 from engine.entities.tables.edges import Rule
 from engine.entities.tables.pieces import Band, is_number

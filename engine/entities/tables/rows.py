@@ -75,8 +75,8 @@ def _holds_records(strip: list[Band], layout: _Layout, *, is_grid: bool) -> bool
     records = sum(_is_record(above, below) and len(below) > 1 for above, below in pairwise(cells))
     if is_grid:
         return (
-            records > 0 and sum(len(each) > len(layout.widths) / 2 and 0 in each for each in cells) > 1 or records > 2
-        )
+            records > 0 and sum(len(each) > len(layout.widths) / 2 and 0 in each for each in cells) > 1
+        ) or records > 2
     return records > 0 or sum(len(each) >= max(len(layout.widths) - 1, 2) for each in cells) > max(1, 0.7 * len(strip))
 
 
@@ -128,7 +128,7 @@ def _continues(above: _Cells, cells: _Cells, pitch: float, size: float, layout: 
         return list(above) == [0] and all(reading) and all(full)
     if 0 in cells:
         return reading[0] and (full[0] or cells[0].text[0] == "(") and (len(cells) < len(above) or all(reading))
-    return any(reading) and all(map(max, reading, full)) or (all(full) and len(cells) <= len(above) / 2)
+    return (any(reading) and all(map(max, reading, full))) or (all(full) and len(cells) <= len(above) / 2)
 
 
 def _reads_on(last: str, text: str) -> bool:

@@ -130,5 +130,5 @@ def _built_in(name: str, setup: Setup) -> Choice:
         if not (grobid := setup.settings.grobid).url:
             raise BadInput("[extractor.grobid] is in the settings, but [grobid] has no url.")
         options, surroundings = {"url": grobid.url}, {"seconds": grobid.seconds}
-        return replace(choice, options=options, surroundings=surroundings, revision="")
+        return replace(choice, options=options, surroundings=surroundings, revision=source_digest("engine.grobid"))
     return choice

@@ -1,0 +1,52 @@
+"""What GROBID says, set against what is printed and what was found here."""
+
+from collections.abc import Iterator
+from dataclasses import fields, replace
+from typing import TypeVar
+
+from rapidfuzz import fuzz, process
+
+from engine.entities.model import Header, Reference, References
+from engine.metadata.model import Evidence
+from engine.metadata.offers import Offer, Value
+from engine.metadata.vocabulary import squeezed
+from engine.reading.document import PAGES_AT_EACH_END, Document
+
+Entity = TypeVar("Entity", Header, Reference)
+_PRINTED, _UNSEEN = 1.0, 0.4  # the strength of an offer
+_OPENING = 80  # letters, by which a value is found and two references are compared
+_ALIKE = 85
+_MOST_COMPARED = 2000
+
+
+def offers_of(header: Header, document: Document) -> Iterator[Offer]:
+    pages = {page.number: squeezed(page.text[:20_000]) for page in document.pages[:PAGES_AT_EACH_END]}
+    for field in ("title", "authors", "year", "abstract", "keywords", "doi"):
+        value: Value | None = getattr(header, field)
+        if value:
+            text = "; ".join(value) if isinstance(value, tuple) else str(value)
+            # A byline has marks and degrees between its words.
+            sought = squeezed(value[0].split()[-1] if isinstance(value, tuple) else text)[:_OPENING]
+            page = next((number for number, printed in pages.items() if sought in printed), None)
+            evidence = Evidence("caption" if page == 1 else "text", text, page)
+            yield Offer(field, value, _PRINTED if page else _UNSEEN, evidence, "grobid")
+
+
+def completed(ours: Entity, theirs: Entity) -> Entity:
+    """With their values where ours has none."""
+    return replace(ours, **{each.name: getattr(ours, each.name) or getattr(theirs, each.name) for each in fields(ours)})
+
+
+def has_better_list(ours: References, theirs: References) -> bool:
+    """GROBID tends to split a list into too many, so its own is taken only where ours is plainly short."""
+    return len(theirs) > 2 * len(ours)
+
+
+def completed_references(ours: References, theirs: References) -> References:
+    openings = [_opening(each) for each in theirs[:_MOST_COMPARED]]
+    found = (process.extractOne(_opening(each), openings, scorer=fuzz.ratio, score_cutoff=_ALIKE) for each in ours)
+    return tuple(completed(each, theirs[same[2]]) if same else each for each, same in zip(ours, found, strict=True))
+
+
+def _opening(reference: Reference) -> str:
+    return squeezed(reference.text[: 4 * _OPENING])[: 2 * _OPENING]
