@@ -8,10 +8,10 @@ from statistics import median
 from engine.entities.tables.edges import Rule
 from engine.entities.tables.pieces import Band, banded
 from engine.entities.tables.sheets import Sheet
+from engine.entities.tables.sides import sides_under
 from engine.reading.document import Box, enclosing
 
-_NEAR = 70  # points under a caption, within which its table shows how wide it is
-_SHORTEST_RULE, _SLACK = 50, 4  # points
+_SLACK, _DOUBLE_RULE, _FARTHEST_RULE = 4, 16, 70  # points
 _ACROSS = 0.85  # of the table's width
 _MOST_LONE_BANDS = 8  # one after another, where no rule shows that the table goes on
 _NOTE = re.compile(
@@ -33,7 +33,7 @@ class Area:
 
 
 def area_under(sheet: Sheet, caption: Box) -> Area | None:
-    left, right, is_ruled = _sides(sheet, caption)
+    left, right, is_ruled = sides_under(sheet, caption)
     top = caption[3] - 2
     others = (box[1] for box in sheet.captions if box[1] > top and box[0] < right and box[2] > left)
     floor = min(others, default=float("inf"))
@@ -46,61 +46,13 @@ def area_under(sheet: Sheet, caption: Box) -> Area | None:
         if rule.length < 1.15 * (right - left)
     ]
     walk = _Walk(caption[3], [wall for wall in sheet.walls if left + 2 * _SLACK < wall.at < right - 2 * _SLACK])
-    walk.down(bands, rules)
+    walk.down(_after_legend(bands, caption[3]), rules)
     if not (kept := walk.kept or walk.boxed):
         return None
     box = enclosing((band.left, band.top, band.right, band.bottom) for band in kept)
     around = [rule for rule in rules if box[1] - 1.5 * kept[0].size < rule.at < box[3] + 1.5 * kept[-1].size]
     box = enclosing([box, *((rule.start, rule.at, rule.end, rule.at) for rule in around)])
     return Area(box, len(around), sum(band.tabular for band in kept), box[1] - caption[3])
-
-
-def head_beside(sheet: Sheet, caption: Box) -> Box | None:
-    """Where a caption stands in the margin, the place that it would have had above its table."""
-    for at, start, end in sheet.rules:
-        is_beside = 0 < start - caption[2] < 2 * _NEAR or 0 < caption[0] - end < _NEAR
-        if is_beside and abs(at - caption[1]) < 2 * _SLACK and end - start > caption[2] - caption[0]:
-            taken = any(box[0] < end and box[2] > start and -_NEAR < box[3] - at < _SLACK for box in sheet.captions)
-            return None if taken else (start, at - 2, end, at - 1)
-    return None
-
-
-def _sides(sheet: Sheet, caption: Box) -> tuple[float, float, bool]:
-    """Left, right, and whether a rule gave them."""
-    left, right = _lane(sheet, caption)
-    prose = (each.top for each in sheet.pieces if each.prose and each.y > caption[3] and left < each.x < right)
-    reach = min(caption[3] + _NEAR, min(prose, default=sheet.height) + _NEAR / 3)
-    near = [rule for rule in sheet.rules + sheet.shades if caption[3] - 2 < rule.at < reach]
-    near = [rule for rule in near if rule.length > _SHORTEST_RULE and rule.shared(left, right) > 0.4 * rule.length]
-    under = [rule for rule in near if rule.shared(caption[0], caption[2]) > 0]
-    if not (rule := max(under or near, key=lambda rule: rule.length - (rule.at - caption[3]) / 2, default=None)):
-        return left, right, False
-    if (
-        sheet.measure < sheet.width / 2
-        and not rule.start + _SHORTEST_RULE < sheet.width / 2 < rule.end - _SHORTEST_RULE
-    ):
-        if rule.length > 0.6 * sheet.measure:  # it fills one of the page's columns
-            return rule.start - _SLACK, rule.end + _SLACK, True
-    level = [each for each in sheet.pieces if rule.at < each.y < rule.at + 3 * each.size and left < each.x < right]
-    if sum(not rule.start - _SLACK < each.x < rule.end + _SLACK for each in level) > 1:
-        return left, right, False
-    return rule.start - _SLACK, rule.end + _SLACK, True
-
-
-def _lane(sheet: Sheet, caption: Box) -> tuple[float, float]:
-    """Between the text and the captions that stand beside this one."""
-    beside = [box for box in sheet.captions if box[1] < caption[3] + _NEAR / 2 and box[3] > caption[1]]
-    for each in sheet.pieces:
-        is_level = caption[1] - _SLACK < each.y < caption[3] and len(each.text) > 30
-        if is_level or (each.prose and caption[1] < each.y < caption[3] + _NEAR / 2):
-            beside.append(each.box)
-    lefts = [box[2] for box in beside if box[2] < caption[0]]
-    rights = [box[0] for box in beside if box[0] > caption[2]]
-    left, right, middle = max(lefts, default=0), min(rights, default=sheet.width), sheet.width / 2
-    if sheet.measure < middle:
-        left = max(left, min(middle, caption[0]) - 2 * _SLACK) if lefts else left
-        right = min(right, max(middle, caption[2]) + 2 * _SLACK) if rights else right
-    return left, right
 
 
 @dataclass(slots=True)
@@ -112,6 +64,7 @@ class _Walk:
     kept: list[Band] = field(default_factory=list)
     boxed: list[Band] = field(default_factory=list)  # between rules, but not shown to be of the table until more is
     crossed: int = 0
+    is_grid: bool = False  # vertical rules came down to the last rule, and stopped there
 
     def down(self, bands: list[Band], rules: list[Rule]) -> None:
         middles, start = [band.y for band in bands], 0
@@ -121,8 +74,10 @@ class _Walk:
                 self._take(between, rule.at)
             elif not between or self._follow(between) < len(between) or rule.at - self.y > 2 * between[-1].size:
                 return
+            self.is_grid = self._is_walled(rule.at) if between else self.is_grid
             self.y, self.crossed = rule.at, self.crossed + 1
-        self._follow(bands[start:])
+        if not (self.is_grid and len(self.kept) > 2) or self._is_walled(self.y + 3 * _SLACK):
+            self._follow(bands[start:])
 
     def _is_walled(self, bottom: float) -> bool:
         return any(wall.start < self.y + _SLACK and wall.end > bottom - _SLACK for wall in self.walls)
@@ -131,19 +86,23 @@ class _Walk:
         if self.crossed and self._is_walled(bottom):
             return True
         if not bands:
-            return bottom - self.y < (16 if self.kept else _NEAR)
+            return bottom - self.y < (_DOUBLE_RULE if self.kept else _FARTHEST_RULE)
         gaps = [
             b - a for a, b in zip([self.y, *(x.bottom for x in bands)], [*(x.top for x in bands), bottom], strict=True)
         ]
         size, has_begun = bands[0].size, len(self.kept) > 1
         if sum(band.prose for band in bands) > max(1, len(bands) / 5) or max(gaps) > 6 * size:
             return False
-        return not has_begun or not (gaps[0] > 2.2 * size or _is_note(bands[0]) or self._is_heading(bands[0]))
+        return not has_begun or not (
+            gaps[0] > (1.0 if self.is_grid else 2.2) * size or _is_note(bands[0]) or self._is_heading(bands[0])
+        )
 
     def _take(self, bands: list[Band], bottom: float) -> None:
-        if any(band.tabular for band in bands) or (bands and self.crossed and self._is_walled(bottom)):
-            self.kept += self.boxed + bands
-            self.boxed = []
+        is_walled = bool(bands and self.crossed and self._is_walled(bottom))
+        if is_walled or any(band.tabular for band in bands):
+            end = len(bands) if is_walled else _before_notes(bands)
+            self.kept += self.boxed + bands[:end]
+            self.boxed = bands[end:]
         elif self.crossed:  # what stands before the first rule is a subtitle
             self.boxed += bands
 
@@ -181,9 +140,34 @@ class _Walk:
     def _is_wrapped(self, band: Band) -> bool:
         """It is the end of a cell of the last row."""
         left, right = min(each.left for each in self.kept), max(each.right for each in self.kept)
-        is_close = band.top - self.y < 0.5 * band.size and abs(band.size - self.kept[-1].size) < 0.6
-        is_inner = band.left > left + 3 * band.size
-        return is_close and (is_inner or (band.text[0].islower() and band.right < (left + right) / 2))
+        gap, is_inner = (band.top - self.y) / band.size, band.left > left + 3 * band.size
+        if abs(band.size - self.kept[-1].size) > 0.6:
+            return False
+        if is_inner:
+            return gap < 0.5 or (gap < 1.2 and any(abs(x.left - band.left) < 1 for x in self.kept[-1].pieces))
+        return gap < 0.5 and band.text[0].islower() and band.right < (left + right) / 2
+
+
+def _after_legend(bands: list[Band], y: float) -> list[Band]:
+    """Full lines that follow the caption without a gap are more of it."""
+    for index, band in enumerate(bands):
+        is_more = band.prose or (index and not band.tabular)
+        if not is_more or band.top - y > 0.5 * band.size:
+            return bands[index:]
+        y = band.bottom
+    return []
+
+
+def _before_notes(bands: list[Band]) -> int:
+    """How many are rows, where a frame or the rule at the page's foot takes in notes too."""
+    rows = [index for index, band in enumerate(bands) if band.tabular]
+    last = next((index for index in reversed(rows) if not _is_note(bands[index])), rows[0])
+    stub, second, *_ = bands[last].pieces
+    for index, band in enumerate(bands[last + 1 :], last + 1):
+        crosses = band.left < stub.right and band.right > second.right
+        if crosses or (_is_note(band) and band.left < second.left - band.size):
+            return index
+    return len(bands)
 
 
 def _is_note(band: Band) -> bool:

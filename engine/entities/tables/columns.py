@@ -4,10 +4,10 @@ from bisect import bisect
 from collections import Counter
 from itertools import accumulate
 
+from engine.entities.tables.cells import MOST_COLUMNS
 from engine.entities.tables.edges import Rule
 from engine.entities.tables.pieces import Band, is_number
 
-MOST_COLUMNS = 60
 _NEAREST_WALLS = 5  # points; nearer ones are a double rule
 
 
@@ -50,16 +50,24 @@ def _channels(bands: list[Band]) -> list[tuple[float, float, float]]:
     channels, peak, low = [], 0, 0
     for index, depth in enumerate(depths[:-1]):
         if _is_valley(depths[low], min(depths[peak], depth)) and peak < low:
-            start, end = low, low + 1
+            start = low
             while _is_valley(depths[start - 1], depths[peak]) and start - 1 > peak:
                 start -= 1
-            channels.append((places[start], (places[low] + places[low + 1]) / 2, places[max(end, index)]))
+            channels.append((places[start], _clearest(places[low], places[low + 1], bands), places[index]))
             peak = low = index
         elif depth >= depths[peak]:
             peak = low = index
         elif depth < depths[low] or (depth == depths[low] and _width(places, index) > _width(places, low)):
             low = index
     return channels
+
+
+def _clearest(start: float, end: float, bands: list[Band]) -> float:
+    """The middle of a channel, or of what is left of it by the lone pieces that reach into it."""
+    lone = [band for band in bands if len(band.pieces) == 1]
+    left = max((band.right for band in lone if band.left < start < band.right < end), default=start)
+    right = min((band.left for band in lone if start < band.left < end < band.right), default=end)
+    return (left + right) / 2 if left < right else (start + end) / 2
 
 
 def _width(places: list[float], index: int) -> float:

@@ -1,19 +1,21 @@
 """The built-in extractor of tables."""
 
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from engine.entities.body import Body, body_of
-from engine.entities.captions import find_captions
+from engine.entities.captions import Caption, find_captions
 from engine.entities.drawings import Drawings
 from engine.entities.mentions import mentions_by_number
 from engine.entities.model import Sections, Table, Tables
-from engine.entities.tables.columns import MOST_COLUMNS
-from engine.entities.tables.grids import Cells
+from engine.entities.tables import markup
+from engine.entities.tables.cells import MOST_CELLS, Cells, squared, without_header
 from engine.entities.tables.paged import PagedTables
+from engine.entities.tables.sheaf import Sheaf
 from engine.extractors.interface import Extractor, Source
-from engine.reading.document import Document
+from engine.reading.document import Box, Document
 
-MOST_ROWS, MOST_LETTERS = 2000, 2000  # of a table, and of a cell
+_Found = tuple[int, Box | None, Cells]  # with its page
 
 
 class TableExtractor(Extractor):
@@ -22,26 +24,42 @@ class TableExtractor(Extractor):
     seconds = 120
 
     def extract(self, source: Source) -> Tables:
+        """One for each caption, with cells or without."""
         body = body_of(source.typed("reading", Document))
-        return find_tables(body, source.typed("sections", Sections), source.path, source.charset)
+        if not (groups := _grouped(find_captions(body))):
+            return ()
+        mentions = mentions_by_number(source.typed("sections", Sections), "table")
+        find = _marked if body.document.format in markup.FORMATS else _printed
+        tables, room = [], MOST_CELLS
+        for (caption, *_), (page, box, cells) in zip(groups, find(body, source, groups), strict=True):
+            rows = squared(cells, room)
+            room -= sum(map(len, rows))
+            tables.append(Table(caption.label, caption.text, page, box, rows, mentions.get(caption.number, ())))
+        return tuple(tables)
 
 
-def find_tables(body: Body, sections: Sections, path: Path, charset: str | None = None) -> Tables:
-    """One for each caption, with cells or without."""
-    captions = find_captions(body)
-    if not (firsts := [each for each in captions if each.kind == "table" and not each.continued]):
-        return ()
-    with Drawings(path, body.document) as drawings:
-        paged = PagedTables(body, captions, drawings)
-        found = [paged.find(caption, MOST_ROWS) for caption in firsts]
-    mentions = mentions_by_number(sections, "table")
-    return tuple(
-        Table(caption.label, caption.text, caption.page, box, _squared(cells), mentions.get(caption.number, ()))
-        for caption, (box, cells) in zip(firsts, found, strict=True)
-    )
+def _grouped(captions: Sequence[Caption]) -> list[list[Caption]]:
+    """The captions of each table: its own, then those of its later parts."""
+    groups, latest = [], dict[str, list[Caption]]()
+    for caption in captions:
+        if caption.kind == "table" and not caption.continued:
+            groups.append([caption])
+            latest[caption.number] = groups[-1]
+        elif caption.kind == "table" and caption.number in latest:
+            latest[caption.number].append(caption)
+    return groups
 
 
-def _squared(cells: Cells) -> tuple[tuple[str, ...], ...]:
-    rows = [[text[:MOST_LETTERS].replace("\0", "") for text in row[:MOST_COLUMNS]] for row in cells[:MOST_ROWS]]
-    width = max(map(len, rows), default=0)
-    return tuple((*row, *[""] * (width - len(row))) for row in rows)
+def _printed(body: Body, source: Source, groups: list[list[Caption]]) -> Iterator[_Found]:
+    with Drawings(source.path, body.document) as drawings:
+        paged = PagedTables(Sheaf(body, find_captions(body), drawings), list(chain(*groups)))
+        yield from map(paged.find, groups)
+
+
+def _marked(body: Body, source: Source, groups: list[list[Caption]]) -> Iterator[_Found]:
+    parts = iter(markup.marked_tables(body, source.path, source.charset, list(chain(*groups))))
+    for group in groups:
+        cells = Cells()
+        for _ in group:
+            cells += without_header(next(parts), cells)
+        yield group[0].page, None, cells

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
+from engine.entities.tables.cells import Cells, trimmed
 from engine.entities.tables.columns import dividers_of
 from engine.entities.tables.edges import Rule, enclosed
 from engine.entities.tables.pieces import Band, Piece, banded
@@ -16,8 +17,6 @@ from engine.reading.document import Box
 MOST_ROWS_OF_A_SPAN = 40
 _ACROSS = 0.9  # of the table's width
 _SLACK = 3  # points
-
-Cells = list[list[str]]
 
 
 def cells_in(sheet: Sheet, box: Box) -> Cells:
@@ -36,7 +35,7 @@ def cells_in(sheet: Sheet, box: Box) -> Cells:
     in_rows = rows_of(strips, dividers, _count_headers(strips, rules, right - left), is_grid=is_grid)
     rows = [row for strip in in_rows for row in strip]
     lattice = _Lattice(rows, [left, *dividers, right], rules, walls, is_grid=is_grid)
-    return _trimmed(lattice.cells())
+    return trimmed(lattice.cells())
 
 
 def _rules_in(sheet: Sheet, box: Box, pieces: list[Piece]) -> list[Rule]:
@@ -146,8 +145,3 @@ def _text(pieces: list[Piece]) -> str:
     if len(pieces) < 2:
         return pieces[0].text if pieces else ""
     return unbroken(band.text for band in banded(pieces))
-
-
-def _trimmed(cells: Cells) -> Cells:
-    used = [index for index, column in enumerate(zip(*cells, strict=True)) if any(column)]
-    return [[row[index] for index in used] for row in cells if any(row)]

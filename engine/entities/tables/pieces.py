@@ -13,8 +13,10 @@ from engine.reading.document import Box, Line, enclosing
 _NARROWEST_GAP, _WIDEST_SPACE = 0.48, 1.1  # in font sizes
 _LEVEL = 0.36  # of a piece's height, between the middles of those in one band
 _NUMBER = re.compile(r"[-−–+<>≤≥~$€£ ]{0,3}[.,]?\d(?:[^A-Za-z]|[eE][-−+]?\d)*(?:[A-Za-z]{1,2}\W{0,3})?")
-_LEADERS = re.compile(r"[.…·]{4,}|…{2,}|_{3,}|(?<=[^\W\d_])-{3,}|^-{7,}|^[|¦]|[|¦]$")
-_SIGNS = frozenset("± $ € £ • ● ▪ ◦ · = × < > ≤ ≥ \uf0b7 \uf0a7".split())  # noqa: SIM905
+_LEADERS = re.compile(r"[.…·]{4,}|…{2,}|_{3,}|(?<=[^\W\d_])-{3,}|^-{7,}")
+_BULLET = re.compile("^[\uf06e\uf076\uf0a7\uf0b7\uf0d8]$")  # of the Symbol and Wingdings fonts
+_LIST = re.compile(r"\d,? \d+,? \d")
+_SIGNS = frozenset("± $ € £ • ● ▪ ◦ · = × < > ≤ ≥".split())  # noqa: SIM905
 
 
 class Piece(NamedTuple):
@@ -57,7 +59,7 @@ class Band:
 
 
 def is_number(text: str) -> bool:
-    return len(text) < 40 and bool(_NUMBER.fullmatch(text))
+    return len(text) < 40 and bool(_NUMBER.fullmatch(text)) and not _LIST.search(text)
 
 
 def banded(pieces: Iterable[Piece]) -> list[Band]:
@@ -90,10 +92,10 @@ def _words(line: Line, prose: bool) -> Iterator[Piece]:
         return
     size, dotted = max(line.size or line.box[3] - line.box[1], 1), ". . ." in line.text
     for word in line.words:
-        text = _LEADERS.sub("", word.text)
+        text = _BULLET.sub("•", _LEADERS.sub("", word.text.strip("|") if word.confidence < 1 else word.text))
         if word.box and text and not (dotted and text == "."):
             left, top, right, bottom = word.box
-            if text != word.text:
+            if len(text) < len(word.text):
                 width = min(right - left, (right - left) * len(text) / len(word.text) + 0.1 * size * len(text))
                 left, right = (left, left + width) if word.text.startswith(text) else (right - width, right)
             yield Piece(left, top, right, bottom, text, size, word.bold, prose)

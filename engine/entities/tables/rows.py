@@ -111,7 +111,12 @@ def _continues(above: _Cells, cells: _Cells, pitch: float, size: float, layout: 
         return False
     shared = [(above[column], piece, column) for column, piece in cells.items() if column in above]
     if pitch < 0.8 * size:  # cells are centred on their row
-        return not (layout.tight and any(piece.y - last.y > layout.tight for last, piece, _ in shared))
+        return not (0 in above and 0 in cells and cells[0].y - above[0].y > (layout.tight or 1.7 * size))
+    if pitch < 1.5 * size and sum(_is_broken(last, x, layout.widths.get(column, 0)) for last, x, column in shared) > 1:
+        return True
+    if 0 not in cells and all(piece.text[0] == "•" or _reads_on(last.text, piece.text) for last, piece, _ in shared):
+        if any(piece.text[0] == "•" for piece in cells.values()):
+            return True
     if pitch > (layout.tight or 1.7 * size):
         return False
     if layout.tight:
@@ -134,6 +139,11 @@ def _continues(above: _Cells, cells: _Cells, pitch: float, size: float, layout: 
 def _reads_on(last: str, text: str) -> bool:
     starts_small = text[0].islower() and not (last[0].islower() and " " not in last)
     return starts_small or text[0] in "([±" or bool(_UNFINISHED.search(last[-6:])) or last.count("(") > last.count(")")
+
+
+def _is_broken(last: Piece, piece: Piece, width: float) -> bool:
+    """In mid-sentence."""
+    return piece.text[0].islower() and last.text.count(" ") > 1 and _is_full(last, piece, width)
 
 
 def _is_full(last: Piece, piece: Piece, width: float) -> bool:

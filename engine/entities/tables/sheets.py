@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from engine.entities.body import Body
@@ -25,20 +25,19 @@ class Sheet:
     rules: list[Rule]  # horizontal
     walls: list[Rule]  # vertical
     shades: list[Rule]  # the tops and bottoms of what is shaded
-    captions: list[Box]
     measure: float  # the usual width of a line of the document's prose
+    captions: list[Box] = field(default_factory=list)
+    turn: int = 0  # degrees clockwise from the Page, for a table that lies on its side
 
     def upside_down(self) -> "Sheet":
         """Mirrored, so that a table above its caption can be looked for below it."""
-        return Sheet(
-            self.width,
-            self.height,
-            [Piece(left, -bottom, right, -top, *rest) for left, top, right, bottom, *rest in self.pieces],  # type: ignore[arg-type]
-            [Rule(-at, start, end) for at, start, end in reversed(self.rules)],
-            [Rule(at, -end, -start) for at, start, end in self.walls],
-            [Rule(-at, start, end) for at, start, end in reversed(self.shades)],
-            [mirrored(box) for box in self.captions],
-            self.measure,
+        return replace(
+            self,
+            pieces=[each._replace(top=-each.bottom, bottom=-each.top) for each in self.pieces],
+            rules=[Rule(-at, start, end) for at, start, end in reversed(self.rules)],
+            walls=[Rule(at, -end, -start) for at, start, end in self.walls],
+            shades=[Rule(-at, start, end) for at, start, end in reversed(self.shades)],
+            captions=[mirrored(box) for box in self.captions],
         )
 
 
@@ -55,9 +54,7 @@ def measure_of(body: Body) -> float:
     return 10.0 * max(widths, key=lambda width: widths[width - 1] + 2 * widths[width] + widths[width + 1], default=50)
 
 
-def sheet_of(
-    lines: Iterable[Line], drawn: Drawn, sides: tuple[float, float], captions: list[Box], size: float, measure: float
-) -> Sheet:
+def sheet_of(lines: Iterable[Line], drawn: Drawn, sides: tuple[float, float], size: float, measure: float) -> Sheet:
     """`size` and `measure` are those of the document's prose."""
     level = [line for line in lines if line.box and not line.turned][:MOST_LINES]
     across = [Rule((top + bottom) / 2, left, right) for left, top, right, bottom in drawn.horizontal]
@@ -67,7 +64,7 @@ def sheet_of(
     walls = _tidied(down, _BREAK_IN_A_RULE)
     pieces = pieces_of([(line, _is_prose(line, size, measure)) for line in level if not _is_typed(line)], walls)
     rules = _tidied(across, _BREAK_IN_A_RULE)
-    return Sheet(*sides, pieces, rules, walls, _tidied(shades, _BREAK_IN_A_SHADE), captions, measure)
+    return Sheet(*sides, pieces, rules, walls, _tidied(shades, _BREAK_IN_A_SHADE), measure)
 
 
 def _tidied(rules: Iterable[Rule], gap: float) -> list[Rule]:

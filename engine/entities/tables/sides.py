@@ -1,0 +1,55 @@
+"""How wide the table under a caption is."""
+
+from engine.entities.tables.sheets import Sheet
+from engine.reading.document import Box
+
+_NEAR = 70  # points under a caption, within which its table shows how wide it is
+_SHORTEST_RULE, _SLACK = 50, 4  # points
+
+
+def head_beside(sheet: Sheet, caption: Box) -> Box | None:
+    """Where a caption stands in the margin, the place that it would have had above its table."""
+    for at, start, end in sheet.rules:
+        is_beside = 0 < start - caption[2] < 2 * _NEAR or 0 < caption[0] - end < _NEAR
+        if is_beside and abs(at - caption[1]) < 2 * _SLACK and end - start > caption[2] - caption[0]:
+            taken = any(box[0] < end and box[2] > start and -_NEAR < box[3] - at < _SLACK for box in sheet.captions)
+            return None if taken else (start, at - 2, end, at - 1)
+    return None
+
+
+def sides_under(sheet: Sheet, caption: Box) -> tuple[float, float, bool]:
+    """Left, right, and whether a rule gave them."""
+    left, right = _lane(sheet, caption)
+    prose = (each.top for each in sheet.pieces if each.prose and each.y > caption[3] and left < each.x < right)
+    reach = min(caption[3] + _NEAR, min(prose, default=sheet.height) + _NEAR / 3)
+    near = [rule for rule in sheet.rules + sheet.shades if caption[3] - 2 < rule.at < reach]
+    near = [rule for rule in near if rule.length > _SHORTEST_RULE and rule.shared(left, right) > 0.4 * rule.length]
+    under = [rule for rule in near if rule.shared(caption[0], caption[2]) > 0]
+    if not (rule := max(under or near, key=lambda rule: rule.length - (rule.at - caption[3]) / 2, default=None)):
+        return left, right, False
+    if (
+        sheet.measure < sheet.width / 2
+        and not rule.start + _SHORTEST_RULE < sheet.width / 2 < rule.end - _SHORTEST_RULE
+    ):
+        if rule.length > 0.6 * sheet.measure:  # it fills one of the page's columns
+            return rule.start - _SLACK, rule.end + _SLACK, True
+    level = [each for each in sheet.pieces if rule.at < each.y < rule.at + 3 * each.size and left < each.x < right]
+    if sum(not rule.start - _SLACK < each.x < rule.end + _SLACK for each in level) > 1:
+        return left, right, False
+    return rule.start - _SLACK, rule.end + _SLACK, True
+
+
+def _lane(sheet: Sheet, caption: Box) -> tuple[float, float]:
+    """Between the text and the captions that stand beside this one."""
+    beside = [box for box in sheet.captions if box[1] < caption[3] + _NEAR / 2 and box[3] > caption[1]]
+    for each in sheet.pieces:
+        is_level = caption[1] - _SLACK < each.y < caption[3] and len(each.text) > 30
+        if is_level or (each.prose and caption[1] < each.y < caption[3] + _NEAR / 2):
+            beside.append(each.box)
+    lefts = [box[2] for box in beside if box[2] < caption[0]]
+    rights = [box[0] for box in beside if box[0] > caption[2]]
+    left, right, middle = max(lefts, default=0), min(rights, default=sheet.width), sheet.width / 2
+    if sheet.measure < middle:
+        left = max(left, min(middle, caption[0]) - 2 * _SLACK) if lefts else left
+        right = min(right, max(middle, caption[2]) + 2 * _SLACK) if rights else right
+    return left, right
