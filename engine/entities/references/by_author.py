@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from engine.entities.model import Reference
-from engine.entities.references.authors import names_a_body
+from engine.entities.references.bodies import names_a_body
 from engine.entities.references.likeness import YEAR
 from engine.metadata.names.parts import PARTICLES
 from engine.metadata.vocabulary import words

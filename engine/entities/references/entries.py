@@ -31,7 +31,7 @@ class Entry:
     def text(self) -> str:
         lines: list[str] = []
         for row in self.rows:
-            if lines and _is_broken(lines[-1], row.text):
+            if lines and row.text and _is_broken(lines[-1], row.text):
                 lines[-1] += row.text
             elif row.text:
                 lines.append(row.text)
@@ -51,7 +51,8 @@ def _is_broken(above: str, below: str) -> bool:
         return True
     if re.fullmatch(r"(?:19|20)\d\d[a-z]?\.", start):
         return False
-    return (start == below or end.endswith("/")) and not (start.istitle() and start.rstrip(".").isalpha())
+    is_a_word = start[0].isupper() and start.rstrip(".,").isalpha()
+    return (start == below or end.endswith("/") or bool(re.fullmatch(r"[a-z]{2,4}[.,]|\d+\.", start))) and not is_a_word
 
 
 def pitch_of(rows: Sequence[Row]) -> float:

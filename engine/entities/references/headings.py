@@ -10,15 +10,15 @@ _NUMBER = re.compile(
     r"(?i)\W{0,3}(?:(?:appendix|ap[eé]ndice|chapter|section|part|annex|attachment) \w{1,4}\b|\d{1,2}(?:\.\d{1,2}){0,3}"
     r"|[ivx]{1,5}\b(?=[.:) ])(?! \w )|[a-z](?:\.\d{1,2}|(?=[.):])| (?=\w\w)))\W{0,3}"
 )
-_KIND = "(?:selected|select|cited|general|key|additional|supplementary|supplemental|technical|methods|other|main|si|e)"
+_KIND = "(?:selected|select|cited|general|key|additional|supplementary|supplemental|technical|methods|other|main|si|e|normative|informative)"
 _LIST = (
     "(?:re[fp]eren[ct]es?|bibliography|(?:literature|works|sources|publications|reports|documents|references)"
     "(?:cited|consulted|referenced)|citedliterature|referencias(?:bibliograficas|citadas)?|bibliografia"
     "|literaturacitada|obrascitadas|literaturverzeichnis|bibliographie|referencesbibliographiques)"
 )
-_ALSO = "(?:notes|footnotes|links|resources|sources|(?:further|recommended|additional|suggested)readings?|bibliography)"
+_ALSO = "(?:notes|footnotes|authorities|links|resources|sources|(?:further|recommended|additional|suggested)readings?|bibliography)"
 _OPENING = re.compile(
-    rf"(?:listof|annotated|(?:notes|literature)and)?{_KIND}?{_LIST}(?:list|section|and{_ALSO}|and{_LIST})?"
+    rf"(?:listof|annotated|(?:notes|literature|authorities)and)?{_KIND}?{_LIST}(?:list|section|and{_ALSO}|and{_LIST})?"
     r"(?:for(?:chapter|section|appendix)\w{0,3})?(?:continued|contd?|concluded)?"
 )
 _DOUBTFUL = re.compile(r"(?:end)?notes|literatur[ea]?|sources|citations|(?:further|suggested|recommended)readings?")

@@ -1,13 +1,15 @@
 """Splitting a list by its labels: [1], 1., 1), (1), a bare or raised 1, or [KH12]."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from string import ascii_lowercase
 
 from engine.entities.references.entries import MOST_ROWS, Entry, differs_in_size, pitch_of
 from engine.entities.references.headings import ends_list, interrupts_list, opens_list
-from engine.entities.references.likeness import CAPITAL, GOOD, PARTICLE, WEAK, likeness
+from engine.entities.references.likeness import CAPITAL, GOOD, PARTICLE, WEAK, likeness, opens_with_person
 from engine.entities.references.rows import Row
 
 _STYLES = (
@@ -17,6 +19,8 @@ _STYLES = (
     re.compile(rf"(\d{{1,3}}) ?(?={CAPITAL}|[“\"‘]|{PARTICLE}|http|www)"),
 )
 _KEY = re.compile(r"\[([^\W\d][^\[\]]{1,30})\] ?")
+_LETTER = re.compile(r"\(?([a-z]{1,2}|[A-Z])[.)] ")
+_BULLET = re.compile("[•●▪■◦\uf0b7] ?")
 _INLINE = re.compile(
     rf"(?<=[.;)] )(?=\[\d{{1,3}}\]|\d{{1,3}}\. {CAPITAL}\w+,? {CAPITAL})|(?<= )(?=\[\d{{1,3}}\](?: |$))"
 )
@@ -26,6 +30,8 @@ _LONGEST_SKIP = 4  # from one number to the next
 _NEAR = 25  # rows
 _FARTHEST = 600
 _LATEST_START = 40
+
+_Start = tuple[int, int, str | None]  # the place of a row, the end of its label, and the label
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +48,8 @@ def split_by_labels(rows: Sequence[Row]) -> Iterator[list[Entry]]:
     if len(parted := _parted(rows[: _LATEST_START * 2])) > len(rows[: _LATEST_START * 2]) + 1:
         yield from (_numbered(parted, style) for style in _STYLES[:2])
     yield _keyed(rows)
+    yield _lettered(rows)
+    yield _bulleted(rows)
 
 
 def number_of(row: Row) -> tuple[int, int] | None:
@@ -62,7 +70,7 @@ def _numbered(rows: Sequence[Row], style: re.Pattern[str]) -> list[Entry]:
         return []
     matches = ((place, style.match(row.text)) for place, row in enumerate(rows))
     marks = [_Mark(place, int(match[1].translate(_MISREAD)), match.end()) for place, match in matches if match]
-    chain = _longest_chain(marks, rows)
+    chain = _without_tail(_longest_chain(marks, rows), rows)
     chain = sorted(chain + _strays(marks, chain, rows), key=lambda mark: mark.place)
     chain = sorted(chain + list(_damaged(chain, rows)), key=lambda mark: mark.place)
     entries = _entries(rows, [(mark.place, mark.end, str(mark.number)) for mark in chain])
@@ -75,7 +83,7 @@ def _longest_chain(marks: list[_Mark], rows: Sequence[Row]) -> list[_Mark]:
     before: dict[int, int | None] = {}
     for index, mark in enumerate(marks):
         like = _likeness_at(mark, rows)
-        choices: list[tuple[float, int | None]] = [(0.0, None)] if mark.place < _LATEST_START else []
+        choices: list[tuple[float, int | None]] = [(_cost_of_start(mark), None)] if mark.place < _LATEST_START else []
         for skip in range(1, _LONGEST_SKIP + 1):
             if found := best.get(mark.number - skip):
                 distance = mark.place - marks[found[1]].place
@@ -83,7 +91,7 @@ def _longest_chain(marks: list[_Mark], rows: Sequence[Row]) -> list[_Mark]:
                     choices.append((found[0] - 0.4 * (skip - 1) - 0.5 * (distance > _NEAR), found[1]))
         if choices:
             worth, before[index] = max(choices, key=lambda choice: choice[0])
-            if (worth := worth + 0.5 + like / 2) > best.get(mark.number, (0.0, 0))[0] + 0.2:
+            if (worth := worth + 0.1 + like) > best.get(mark.number, (-math.inf, 0))[0] + 0.3:
                 best[mark.number] = worth, index
     chain, last = [], max(best.values())[1] if best else None
     while last is not None:
@@ -92,8 +100,24 @@ def _longest_chain(marks: list[_Mark], rows: Sequence[Row]) -> list[_Mark]:
     return chain[::-1]
 
 
+def _cost_of_start(mark: _Mark) -> float:
+    return -0.02 * mark.place - 0.5 * (mark.number > 1 and mark.place > 0)
+
+
 def _likeness_at(mark: _Mark, rows: Sequence[Row]) -> float:
     return likeness(" ".join(row.text for row in rows[mark.place : mark.place + 4])[mark.end :])
+
+
+def _without_tail(chain: list[_Mark], rows: Sequence[Row]) -> list[_Mark]:
+    """The heading or the paragraph after a list may happen to have the next number."""
+    while len(chain) > 1 and _likeness_at(chain[-1], rows) < GOOD:
+        before, last = rows[chain[-2].place], rows[chain[-1].place]
+        between = rows[chain[-2].place + 1 : chain[-1].place + 1]
+        is_heading = last.heading or last.bold > before.bold or last.size > 1.1 * before.size
+        if not (is_heading or len(between) > 10 or any(ends_list(row) or interrupts_list(row) for row in between)):
+            break
+        chain.pop()
+    return chain
 
 
 def _strays(marks: list[_Mark], chain: list[_Mark], rows: Sequence[Row]) -> list[_Mark]:
@@ -133,7 +157,7 @@ def _damaged(chain: list[_Mark], rows: Sequence[Row]) -> Iterator[_Mark]:
 
 
 def _keyed(rows: Sequence[Row]) -> list[Entry]:
-    marks: list[tuple[int, int, str]] = []
+    marks: list[_Start] = []
     for place, row in enumerate(rows):
         if place - (marks[-1][0] if marks else 0) > _LATEST_START * 2 or (marks and ends_list(row)):
             break
@@ -143,7 +167,35 @@ def _keyed(rows: Sequence[Row]) -> list[Entry]:
     return _entries(rows, marks)
 
 
-def _entries(rows: Sequence[Row], marks: list[tuple[int, int, str]]) -> list[Entry]:
+def _lettered(rows: Sequence[Row]) -> list[Entry]:
+    """As in a directive: a to z, then aa, bb and so on."""
+    marks: list[_Start] = []
+    for place, row in enumerate(rows):
+        if place - (marks[-1][0] if marks else 0) > _NEAR // 2:
+            break
+        rounds, letter = divmod(len(marks), len(ascii_lowercase))
+        if (label := _LETTER.match(row.text)) and label[1].lower() == ascii_lowercase[letter] * (rounds + 1):
+            marks.append((place, label.end(), label[1]))
+    are_initials = (
+        sum(opens_with_person(row.text) for row in rows[: marks[-1][0] + 9]) > len(marks) + 1 if marks else True
+    )
+    return [] if len(marks) < 3 or (are_initials and rows[marks[0][0]].text[0] == "A") else _entries(rows, marks)
+
+
+def _bulleted(rows: Sequence[Row]) -> list[Entry]:
+    entries: list[Entry] = []
+    marks = [
+        (place, found.end(), None) for place, row in enumerate(rows[:_FARTHEST]) if (found := _BULLET.match(row.text))
+    ]
+    if marks and marks[0][0] < _NEAR // 5:
+        for entry, (one, other) in zip(_entries(rows, marks), pairwise([*marks, marks[-1]]), strict=True):
+            entries.append(entry)
+            if other[0] - one[0] > len(entry.rows) + (rows[other[0]].page > rows[one[0]].page):
+                break
+    return entries
+
+
+def _entries(rows: Sequence[Row], marks: Sequence[_Start]) -> list[Entry]:
     pitch = pitch_of(rows[marks[0][0] : marks[-1][0] + 3]) if marks else 0.0
     stops = [place for place, _, _ in marks[1:]]
     entries = []
@@ -156,15 +208,22 @@ def _entries(rows: Sequence[Row], marks: list[tuple[int, int, str]]) -> list[Ent
 
 def _own_rows(first: Row, following: Sequence[Row], pitch: float, *, is_last: bool) -> tuple[Row, ...]:
     """Without what comes between two entries, such as a footer or a table, or after the last."""
-    own = [first]
-    for above, row in pairwise([first, *following]):
-        if len(own) == MOST_ROWS or (is_last and above is not own[-1] and row.page > own[-1].page + 1):
-            break
-        if interrupts_list(row) or ends_list(row) or opens_list(row) or row.heading:
-            break
-        if _goes_on(own[-1], row, pitch, is_last=is_last):
+    own, missed = [first], 0
+    for row in following:
+        is_other = interrupts_list(row) or ends_list(row) or opens_list(row) or row.heading
+        is_next = not missed or row.is_under(own[-1]) or not own[-1].text.endswith(".")
+        if not is_other and is_next and _goes_on(own[-1], row, pitch, is_last=is_last):
             own.append(row)
-        elif not row.placed or (is_last and own[-1].text.endswith(".")):
+            missed = 0
+        else:
+            missed += 1
+        is_over = is_other and (is_last or row.is_under(own[-1]))
+        if (
+            len(own) == MOST_ROWS
+            or is_over
+            or (missed and not row.placed)
+            or missed > (_NEAR if is_last else _FARTHEST)
+        ):
             break
     return tuple(own)
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 CAPITAL = "[A-ZÀ-ÖØ-ÞĀ-ŽȘȚ]"
 PARTICLE = r"(?:(?i:van|von|vander|de[lnr]?|della|d[aiou]s?|l[ae]|los|te[nr]|el|al|st\.?|zur?)[ -]|[dl]['’] ?)"
 YEAR = r"(?<![\d/–-])(?:1[6-9]\d\d|20[0-4]\d)(?!\d)"
+MONTH = r"\b(?:Jan|Feb|Mar|Apr|May|June?|July?|Aug|Sept?|Oct|Nov|Dec)(?:uary|ruary|ch|il|ust|ember|tember|ober)?\b\.?"
 DITTO = r"(?:[-_—–―─]{2,}(?: [-_—–―─]+){0,5}|[—―⸺⸻])"
 _WORD = rf"{CAPITAL}[^\s\d,.;:()]{{1,25}}"
 _FAMILY = rf"{PARTICLE}{{0,2}}{_WORD}(?: {PARTICLE}{{0,2}}{_WORD}){{0,2}}"
@@ -18,12 +19,17 @@ _NAMES = re.compile(
     rf"{_WORD}(?:,? (?:{CAPITAL}\.? ?){{0,3}}{PARTICLE}{{0,2}}{_WORD}){{1,3}}(?: {CAPITAL}\.)?(?:[,.]| and | & | \()"
 )
 _DATED = re.compile(rf"[\[(]?{CAPITAL}.{{1,150}}?(?:[.,] ?\(?| \()(?:{YEAR}[a-z]?[.,):;]|n\.d\.|(?i:in press|undated))")
+_BODY = re.compile(
+    r"(?:The )?(?:U\. ?S\. |US[A-Z]{0,4}\b|United States|(?:National|Federal|Department of|Office of|Bureau of) [A-Z]"
+    r"|Executive Order|Public Law|(?:Title )?\d+ (?:C\.?F\.?R|U\.?S\.?C)|[A-Z]{3,6}(?: [A-Z]{1,3}| [A-Z][a-z]+){0,2} [A-Z-]{0,3}\d)"
+)
 _YEAR = re.compile(rf"{YEAR}|\bn\.d\.|[Ii]n [Pp]ress|[Uu]ndated|[Ss]ubmitted|forthcoming")
 _SOURCE = re.compile(
     r"\d ?[:,] ?[A-Za-z]?\d+ ?[–—−-]+ ?[A-Za-z]?\d|\d ?\(\d[\d–-]{0,6}\)|\d[;:] ?e?\d|\bpp?\. ?\d|\d pp?\b|\b[Vv](?:ol)?\. ?\d"
     r"|\bpages \d|\d, e?\d+[ .,]|https?:|www\.|\b(?:doi|DOI|arXiv|Press|Proc|Proceedings|Journal|J\.|Conference|Symposium"
     r"|Report|Rep\.|Bulletin|Univ|University|[Tt]hesis|[Dd]issertation|[Ee]ds?\.|Publish\w+|Springer|Wiley|Washington"
-    r"|New York|London|Workshop|Federal Register|CFR|Paper|Memorandum)(?![a-z])|[A-Z]{2,}[ /-][A-Z\d]+[/-]\d"
+    r"|New York|London|Workshop|Federal Register|CFR|Paper|Memorandum|Publication|U\.S\.C|C\.F\.R|Pub\. ?L|P\.L|Order|Directive|Circular|Act|Standards?"
+    r"|Inc|CRAN|Cambridge|Oxford|Advances in|Transactions|Available|Retrieved|[Aa]ccessed|preprint|Rev|Lett)(?![a-z])|[A-Z]{2,}[ /-][A-Z\d]+[/-]\d"
 )
 _PROSE = re.compile(
     r" (?:we|our|is|are|was|were|this|these|that|which|has|have|had|be|been|it|he|she|his|her|will|would|should|shall"
@@ -41,7 +47,7 @@ def opens_with_person(text: str) -> bool:
 
 
 def opens_like_reference(text: str) -> bool:
-    return bool(_PERSON.match(text) or _DATED.match(text) or _NAMES.match(text))
+    return _opening(text) > 0
 
 
 def has_year(text: str) -> bool:
@@ -53,8 +59,14 @@ def likeness(text: str) -> float:
     """From 0 to 1. An entry as a whole is `GOOD`; one that lacks its author or its date is still `WEAK`."""
     if not _SHORTEST <= len(text) <= _LONGEST or _LEADERS.search(text):
         return 0.0
-    opening = 0.45 if _PERSON.match(text) else 0.35 if _DATED.match(text) else 0.3 if _NAMES.match(text) else 0.0
+    opening = _opening(text)
     found = opening + 0.3 * has_year(text) + 0.25 * bool(_SOURCE.search(text))
     verbs = len(_PROSE.findall(text))
     prose = 0.12 * max(verbs - (2 if opening > 0.3 else 0), 0)
-    return max(found - min(prose, 0.6), 0.0)
+    return round(max(found - min(prose, 0.6), 0.0), 2)
+
+
+def _opening(text: str) -> float:
+    if _PERSON.match(text):
+        return 0.45
+    return 0.35 if _DATED.match(text) else 0.3 if _NAMES.match(text) or _BODY.match(text) else 0.0

@@ -14,7 +14,8 @@ from engine.metadata.vocabulary import squeezed
 
 MOST_ENTRIES = 5000
 _FEWEST_WITHOUT_HEADING = 5
-_MOST_TRIES_WITHOUT_HEADING = 8
+_MOST_TRIES_WITHOUT_HEADING = 60
+_TRIED = 80  # rows
 _CLEARLY_BETTER = 1.04
 
 
@@ -80,13 +81,14 @@ def _is_list(entries: list[Entry]) -> bool:
 
 def _without_heading(rows: list[Row]) -> Iterator[list[Entry]]:
     """More is asked of such a list: footnotes and numbered paragraphs also cite things."""
-    end = tries = 0
-    for place in range(len(rows)):
-        if place >= end and tries < _MOST_TRIES_WITHOUT_HEADING and _may_start(rows, place):
-            entries = _best_split(rows[place:])
-            tries, end = tries + 1, place + sum(len(entry.rows) for entry in entries)
-            if _is_plainly_a_list(entries, rows[place:]):
-                yield entries
+    end = tries = done = 0
+    for place, row in enumerate(rows):
+        if place < end or row.page <= done or tries == _MOST_TRIES_WITHOUT_HEADING or not _may_start(rows, place):
+            continue
+        tries, end = tries + 1, place + 5
+        if _is_plainly_a_list(_best_split(rows[place : place + _TRIED]), row):
+            yield (entries := _best_split(rows[place:]))
+            done = max((entry.rows[-1].page for entry in entries), default=row.page)
 
 
 def _may_start(rows: list[Row], place: int) -> bool:
@@ -103,9 +105,16 @@ def _may_start(rows: list[Row], place: int) -> bool:
     return min(sum(opens_with_person(each.text) for each in near), sum(has_year(each.text) for each in near)) >= 4
 
 
-def _is_plainly_a_list(entries: list[Entry], rows: list[Row]) -> bool:
+def _is_plainly_a_list(entries: list[Entry], first: Row) -> bool:
     if len(entries) < _FEWEST_WITHOUT_HEADING:
         return False
+    texts, start = [entry.rough_text for entry in entries], entries[0].rows[0]
+    good = sum(likeness(text) > GOOD + 0.1 and len(text) > 30 for text in texts)
+    by_persons = (
+        entries[0].label
+        or sum(map(opens_with_person, texts)) > len(texts) / 2
+        or sum(len(text) > 80 for text in texts) > 8
+    )
+    is_here = start.page == first.page and start.text[-20:] in first.text
     pages = {entry.rows[0].page for entry in entries}
-    good = sum(likeness(entry.rough_text) > GOOD + 0.1 for entry in entries)
-    return good >= 0.6 * len(entries) and len(entries) >= 4 * len(pages)
+    return bool(by_persons) and is_here and good >= 0.6 * len(texts) and len(entries) >= 3 * len(pages)

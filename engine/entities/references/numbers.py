@@ -5,7 +5,7 @@ import re
 from engine.metadata.values.identifiers import read_doi
 
 _SPLIT_ADDRESS = re.compile(
-    r"(?i)(https?) ?: ?/ ?/ ?|(?<=//www\.) |(?<=\b10\.) (?=\d{4,5}/)|(?<=\b10\.\d{4}/) |(?<=doi\.org/) |(?<=//doi\.) "
+    r"(?i)(https?) ?: ?/ ?/ ?|(?<=//www\.) |(?<=\b10\.) (?=\d{4,5}/)|(?<=\b10\.\d{4}/) |(?<=doi\.org/) |(?<=//doi\.) |(?<=[a-z]/) (?=[a-z\d_-]+[/.][a-z\d])|(?<=\.) (?=(?:gov|org|com|edu)/)"
 )
 _URL = re.compile(r"(?i)(?:(?:https?|ftp)://|www\.)[^\s<>“”\"]{4,400}")
 _LEAD = (
@@ -20,7 +20,9 @@ _NOTES = re.compile(
     r"|\b(?:pmid|pmcid|pubmed|is[bs]n)(?: pmid)?:? ?(?:pmc)?[\dX-]{4,17}\.?|\((?:last )?(?:accessed|retrieved|visited)[^)]{0,40}\)"
     r"|\b(?:last )?(?:accessed|retrieved)(?: on|:)? (?:\w{3,9}\.? )?\d[\w ,/-]{0,18}\d\b"
 )
-_CODE = r"[A-Z\d]{1,12}(?:(?<=\d)[a-z]{1,2})?(?:(?:[/–—-]{1,2} ?|\.)[A-Z\d]{1,12}(?:(?<=\d)[a-z]{1,2})?){0,7}"
+_CODE = (
+    r"[A-Z\d]{1,12}(?:(?<=\d)[a-z]{1,2})?(?:(?:[/–—-]{1,2} ?| - (?=\d{3})|\.)[A-Z\d]{1,12}(?:(?<=\d)[a-z]{1,2})?){0,7}"
+)
 _KIND = (
     r"Report|Rept?\.|Paper|Pap\.|Publication|Publ?\.|Bulletin|Bull\.|Circular|Circ\.|Memorandum|Memo\.?|Note|Handbook|Handb\."
     r"|Fact Sheet|Data Series|Map|Atlas|Monograph|Standard|Manual|Document|Order|Directive|Brief|Series|Informe"
@@ -28,7 +30,7 @@ _KIND = (
 _QUALIFIER = (
     r"(?:Open[- ]File|Water[- ]Resources|Water[- ]Supply|Investigations?|Scientific|Professional|Prof\.|Technical|Tech\.|General"
     r"|Gen\.|Research|Res\.|Resource|Resour\.|Special|Spec\.|Miscellaneous|Misc\.|Agricultur(?:e|al)|Agric\.|Information|Working"
-    r"|Contractor|Reference|Conference|Staff|Hydrologic|Economic|Advisory|Interagency|Internal|Biological|Discussion|Executive|[A-Z]{3,6})"
+    r"|Contractor|Reference|Conference|Staff|Hydrologic|Economic|Advisory|Interagency|Internal|Biological|Federal|Processing|Standards|Discussion|Executive|[A-Z]{3,6})"
 )
 _IN_A_SERIES = re.compile(
     rf"\b(?P<series>(?:{_QUALIFIER} ){{0,4}}(?:{_KIND}))(?:,? (?:[Nn]o\.?|[Nn]umber|#))?:? ?(?:\([A-Z]{{2,6}}\) )?"
@@ -42,6 +44,21 @@ _NO_REPORT = re.compile(
     r"(?:COVID|SARS|HIV|IL|CD|MERS|ICD|DSM|GPT|CIFAR|IEEE|ACM|AC|SMC|PAMI|IT|ISBN|ISSN|DOI|PMC|LNCS|MCF|UTF|MDA)\b.*"
     r"|\D+ (?:19|20)\d\d(?:[–-](?:19|20)\d\d)?|[A-Z]+[–—-](?:19|20)\d\d"
 )
+_DESIGNATION = re.compile(
+    rf"(?:Draft )?(?P<body>(?:[A-Z][A-Za-z.]+ (?:(?:of|and|on|for) )?){{0,8}}?)"
+    rf"(?P<number>(?:(?:{_QUALIFIER} ){{0,4}}(?:{_KIND}|Instruction|Public Law)(?: No\.| \([A-Z]{{2,6}}\))?"
+    rf"|(?<!.)[A-Z]{{3,6}}(?: [A-Z]{{1,3}})?) (?=[A-Z-]{{0,6}}\d){_CODE})"
+    r"(?:[.,]? (?:Rev(?:ision|\.)?|Chg|Change|Version) \d{1,2})?(?: \([^()]{1,20}\))?[,.:] (?=[A-Z“\"])"
+)
+
+
+def read_designation(text: str) -> re.Match[str] | None:
+    """A standard or a directive is cited by its number first. The groups are `body` and `number`."""
+    found = _DESIGNATION.match(text)
+    is_year = found and re.search(r" (?:19|20)\d\d[A-Za-z]?$", found["number"])
+    return (
+        None if not found or is_year or re.search(r"[a-z]{3}\. |\b[A-Z]{1,2}\. [A-Z][a-z]+\.", found["body"]) else found
+    )
 
 
 def mended(text: str) -> str:
@@ -82,7 +99,7 @@ def find_report_numbers(text: str) -> list[tuple[int, int, str]]:
             re.match(r" ?\(\d{1,2}\)|[:,] ?\d+ ?[–-] ?\d|:\d", text[match.end() : match.end() + 14]) and code.isdigit()
         )
         if re.search(r"\d", code) and not is_year and not is_volume:
-            stands_alone = re.match(r"[A-Z]{2,}[ /-].*\d\d", code) and not match["series"].split()[0].isupper()
+            stands_alone = re.match(r"[A-Z]{2,}\d*[ /-].*\d\d", code) and not match["series"].split()[0].isupper()
             found.append((match.start(), match.end(), code if stands_alone else f"{match['series']} {code}"))
     for match in _CODED.finditer(text):
         code = _closed_up(match[0])
@@ -97,4 +114,4 @@ def find_report_numbers(text: str) -> list[tuple[int, int, str]]:
 
 
 def _closed_up(code: str) -> str:
-    return re.sub(r"(?<=[/-]) ", "", re.sub(r"[–—-]+", "-", code))
+    return re.sub(r"(?<=[/-]) | (?=-)", "", re.sub(r"[–—-]+", "-", code))

@@ -6,8 +6,16 @@ from dataclasses import asdict
 
 from engine.entities.model import Reference
 from engine.entities.references.authors import Byline, read_byline
+from engine.entities.references.bodies import names_a_body
 from engine.entities.references.likeness import DITTO, YEAR
-from engine.entities.references.numbers import find_doi, find_report_numbers, find_url, mended, without_addresses
+from engine.entities.references.numbers import (
+    find_doi,
+    find_report_numbers,
+    find_url,
+    mended,
+    read_designation,
+    without_addresses,
+)
 from engine.entities.references.sources import find_locator, read_imprint
 from engine.entities.references.titles import split_title
 
@@ -36,12 +44,13 @@ def parse_reference(text: str, previous: tuple[str, ...] = ()) -> Reference:
     """`previous` are the authors of the entry before, for which a dash stands."""
     whole = mended(_LOOSE_ACCENT.sub(_accent, text[:_LONGEST]))
     plain = unicodedata.normalize("NFC", without_addresses(whole)).lstrip("*•· ")
-    ditto = _DITTO.match(plain)
-    byline = Byline(previous, ditto.end()) if ditto and (previous or ditto.end()) else read_byline(plain)
+    designation = read_designation(plain)
+    byline = _issuer(designation) if designation else _byline(plain, previous)
     year, mark, rest = _after_date(plain[byline.end :])
     title, source = split_title(rest, after=mark)
     numbers = find_report_numbers(source)
-    imprint = asdict(read_imprint(_without(source, numbers), is_report=bool(numbers)))
+    imprint = asdict(read_imprint(_without(source, numbers), is_report=bool(numbers or designation)))
+    first = [designation["number"]] if designation else []
     if byline.is_body and not (imprint["publisher"] or imprint["venue"]):
         imprint["publisher"] = byline.names[0]
     return Reference(
@@ -49,11 +58,25 @@ def parse_reference(text: str, previous: tuple[str, ...] = ()) -> Reference:
         authors=byline.names,
         title=title if sum(map(str.isalpha, title)) > 1 else None,
         year=year or (None if mark.startswith("year") else _year(_without(source, numbers)) or _year(title)),
-        report_numbers=tuple(dict.fromkeys(number for _, _, number in numbers)),
+        report_numbers=tuple(dict.fromkeys(first + [number for _, _, number in numbers])),
         doi=find_doi(whole),
         url=find_url(whole),
         **imprint,
     )
+
+
+def _byline(text: str, previous: tuple[str, ...]) -> Byline:
+    ditto = _DITTO.match(text)
+    if ditto and (previous or ditto.end()):
+        return Byline(previous, ditto.end(), is_body=len(previous) == 1 and names_a_body(previous[0]))
+    return read_byline(text)
+
+
+def _issuer(designation: re.Match[str]) -> Byline:
+    acronym = re.match(r"[A-Z]{3,6}\b", designation["number"])
+    name = designation["body"].strip() or (acronym[0] if acronym else "")
+    is_body = names_a_body(name) and name not in ("RFC", "FIPS")
+    return Byline((name,) if is_body else (), designation.end() - len(", "), is_body)
 
 
 def _accent(found: re.Match[str]) -> str:
@@ -66,7 +89,7 @@ def _after_date(text: str) -> tuple[int | None, str, str]:
     if date := _DATE.match(text):
         year = date["closed"] or date["open"]
         return int(year) if year else None, f"year{date['mark']}", text[date.end() :]
-    return None, "," if text.lstrip(".").startswith(",") else ".", text.lstrip(" .,:;")
+    return None, mark if (mark := text.lstrip(".")[:1]) in (",", ":") else ".", text.lstrip(" .,:;")
 
 
 def _without(text: str, numbers: list[tuple[int, int, str]]) -> str:

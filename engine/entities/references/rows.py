@@ -3,22 +3,22 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 from engine.entities.body import Body
+from engine.entities.references.line_numbers import without_line_numbers
 from engine.reading.document import Line, Page
 
-_LONE_LABEL = re.compile(r"[\[(]? ?\d{1,3} ?[\]).]{0,2}|\[[^\]]{2,12}\]|[-_—–―]{2,}[.,]?")
-_LEADING_NUMBER = re.compile(r"(\d{1,4})(?: |$)")
+_LONE_LABEL = re.compile(r"\[? ?\d{1,3} ?[\]).]{0,2}|\[[^\]]{2,20}\]|[-_—–―]{2,}[.,]?|[a-zA-Z]\.|•")
+_ROUND_LABEL = re.compile(r"\(\d{1,3}\)")  # joined only to the next line read, since equations have them too
+_LOOSE_ACCENTS = " \0\t\n¨´˜ˇˆ¸˚˘˙`"
 _FOLIO = re.compile(r"(?i)(?:page )?\d{1,4} ?(?:/|of|de) ?\d{1,4}|\(page number not for .*")
 _DIGITS = re.compile(r"\d+")
 _MARGIN = 0.1  # of the page's height
 _USUAL_SIZE = 10.0
 _WIDEST_SPACE, _WIDEST_TAB = 3.5, 6  # in ems
 _LETTERS_OF_A_COLUMN = 28
-_FEWEST_LINE_NUMBERS = 4
 _LONGEST_ROW = 300
-_REACH = 3  # rows
+_REACH = 12  # rows
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,11 +50,12 @@ class Row:
 
 def rows_of(body: Body) -> list[Row]:
     heads = _heads(body)
-    pages = [[_row(line, page) for line in page.lines if _is_text(line, page, heads)] for page in body.pages]
-    numbered = [_line_numbers(rows) for rows in pages]
-    if sum(map(bool, numbered)) >= max(len(pages) / 2, 2):
-        pages = [_without_numbers(rows, places) for rows, places in zip(pages, numbered, strict=True)]
-    return [row for rows in pages for row in _joined(_with_labels(rows))]
+    pages = without_line_numbers([[line for line in page.lines if _is_text(line, page, heads)] for page in body.pages])
+    return [
+        row
+        for page, lines in zip(body.pages, pages, strict=True)
+        for row in _joined(_with_labels([_row(line, page) for line in lines]))
+    ]
 
 
 def _row(line: Line, page: Page) -> Row:
@@ -66,7 +67,7 @@ def _row(line: Line, page: Page) -> Row:
 
 
 def _is_text(line: Line, page: Page, heads: set[tuple[str, int]]) -> bool:
-    if line.turned or not line.text.strip("\0 \t\n"):
+    if line.turned or not line.text.strip(_LOOSE_ACCENTS):
         return False
     return not (_in_margin(line, page) and (_head_key(line) in heads or _FOLIO.fullmatch(line.text)))
 
@@ -87,29 +88,6 @@ def _head_key(line: Line) -> tuple[str, int]:
     return _DIGITS.sub("", line.text), round(line.box[3] / 4) if line.box else 0
 
 
-def _line_numbers(rows: list[Row]) -> set[int]:
-    """The places of the rows that are, or start with, the number of every line or of every fifth."""
-    found = [(place, int(match[1])) for place, row in enumerate(rows) if (match := _LEADING_NUMBER.match(row.text))]
-    for step, share in ((1, 0.3), (5, 0.06)):
-        pairs = [pair for pair in pairwise(each for each in found if each[1] % step == 0)]
-        places = {place for one, other in pairs if other[1] - one[1] == step for place, _ in (one, other)}
-        if len(places) >= max(_FEWEST_LINE_NUMBERS, share * len(rows)):
-            return places
-    return set()
-
-
-def _without_numbers(rows: list[Row], places: set[int]) -> list[Row]:
-    """A row that held its number starts where the nearest text does, since its own indent is not known."""
-    margin = min((row.left for place, row in enumerate(rows) if place not in places), default=0.0)
-    kept = []
-    for place, row in enumerate(rows):
-        if place not in places:
-            kept.append(row)
-        elif rest := row.text.partition(" ")[2]:
-            kept.append(replace(row, text=rest, left=max(row.left, margin)))
-    return kept
-
-
 def _with_labels(rows: list[Row]) -> list[Row]:
     """A column of labels may be read before the column of their entries."""
     labels = [place for place, row in enumerate(rows) if row.placed and _LONE_LABEL.fullmatch(row.text)]
@@ -128,24 +106,40 @@ def _with_labels(rows: list[Row]) -> list[Row]:
 
 
 def _joined(rows: list[Row]) -> list[Row]:
-    """The pieces of a scan's row may come with those of the next row between them."""
+    """The pieces of a scan's row may come with those of other rows between them."""
     joined: list[Row] = []
     for row in rows:
-        recent = range(len(joined) - 1, max(len(joined) - (_REACH if row.placed else 1), 0) - 1, -1)
-        if (place := next((each for each in recent if _goes_on(joined[each], row)), None)) is None:
+        if (place := _start_of(row, joined)) is None:
             joined.append(row)
         else:
-            last = joined[place]
-            size = max(last, row, key=lambda each: len(each.text)).size
-            joined[place] = replace(last, text=f"{last.text} {row.text}", right=row.right, size=size)
+            start = joined[place]
+            size = max(start, row, key=lambda each: len(each.text)).size
+            joined[place] = replace(start, text=f"{start.text} {row.text}", right=row.right, size=size)
     return joined
 
 
-def _goes_on(last: Row, row: Row) -> bool:
-    if not row.placed:
-        return bool(_LONE_LABEL.fullmatch(last.text))
-    if abs(row.bottom - last.bottom) > row.em / 2 or len(last.text) > _LONGEST_ROW:
-        return False
-    if not -0.5 < (row.left - last.right) / row.em < (_WIDEST_TAB if row.size < 7 else _WIDEST_SPACE):
-        return False
-    return min(len(last.text), len(row.text)) < _LETTERS_OF_A_COLUMN or row.size < 7
+def _start_of(piece: Row, rows: list[Row]) -> int | None:
+    """The place of the row that it is the rest of."""
+    last = len(rows) - 1
+    if not piece.placed:
+        is_label = rows and (_LONE_LABEL.fullmatch(rows[last].text) or _ROUND_LABEL.fullmatch(rows[last].text))
+        return last if is_label else None
+    for place in range(last, max(last - _REACH, -1), -1):
+        row = rows[place]
+        if abs(piece.bottom - row.bottom) < piece.em / 2 and len(row.text) < _LONGEST_ROW:
+            gap = (piece.left - row.right) / piece.em
+            is_short = min(len(row.text), len(piece.text)) < _LETTERS_OF_A_COLUMN
+            if place == last and is_short and -0.5 < gap < _WIDEST_SPACE:
+                return place
+            if -0.5 < gap < _WIDEST_TAB and any(_bridges(each, row, piece) for each in rows[-_REACH:]):
+                return place
+    return None
+
+
+def _bridges(other: Row, start: Row, piece: Row) -> bool:
+    """A row near by that runs across the gap shows that it is no gutter."""
+    return (
+        other.left < start.right
+        and other.right > piece.left + piece.em
+        and abs(other.bottom - piece.bottom) < 3.5 * piece.em
+    )

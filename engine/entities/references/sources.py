@@ -3,42 +3,55 @@
 import re
 from dataclasses import dataclass
 
-from engine.entities.references.authors import names_a_body, read_byline
-from engine.entities.references.likeness import YEAR
+from engine.entities.references.authors import read_byline
+from engine.entities.references.bodies import names_a_body
+from engine.entities.references.likeness import MONTH, YEAR
 
 _PAGE = r"[A-Za-z]{0,3}\d{1,8}[A-Za-z]?"
 _PAGES = rf"(?P<pages>{_PAGE}(?: ?[–—−‐?-]{{1,2}} ?{_PAGE})?)"
 _ISSUE = r"(?: ?\((?P<issue>[^()]{1,16})\))"
 _VOLUME = r"(?P<volume>[A-Z]?\d{1,4}[A-Z]?)"
-_DATE = rf"{YEAR}[a-z]?(?:,? [A-Z][a-z]{{2,8}}\.?(?:[ /-]\w{{1,3}})?)?"
+_DATE = rf"{YEAR}[a-z]?(?:,? {MONTH}(?:[ /-]\w{{1,3}})?)?"
+_NEW = r"(?:(?<![\w–-])|(?<=[a-z]{4}))"  # a text layer may lose the space after italics
 _LOCATORS = tuple(
     re.compile(pattern)
     for pattern in (
-        r"\b(?:[Vv]ol(?:ume|\.)?|v\.) ?(?P<volume>[A-Z]{0,3}-?\d+[A-Z]?|[IVXL]+\b)(?:[,.]? ?\(?(?:[Nn]os?\.?|[Ii]ssue) ?(?P<issue>[\w–/-]+))?",
+        r"\b(?:[Vv]ol(?:ume|\.)?|v\.) ?(?P<volume>[A-Z]{0,3}-?\d+[A-Z]?|[IVXL]+\b)"
+        r"(?:[,.]? ?\(?(?:[Nn]os?\.?|[Ii]ssue) ?(?P<issue>[\w–/-]+))?",
         rf"\(?{_DATE}\)? ?[;,] ?{_VOLUME}{_ISSUE}?(?: ?Suppl\.? ?\d*)?(?: ?[:,] ?(?:pp?\. ?)?{_PAGES}|(?=\.|$))",
-        rf"(?<![\w–-]){_VOLUME}(?: \((?P<issue>\d{{1,2}}(?:[–-]\d\d?)?)\))?,? \({YEAR}\),? (?:pp?\. ?)?{_PAGES}",
-        rf"(?<![\w–-]){_VOLUME}{_ISSUE}? ?[:,] ?(?:pp?\. ?)?(?!{YEAR}(?:[.)]|$)){_PAGES}(?![\w]| pp?\b)",
-        rf"(?<![\w–-]){_VOLUME} ?\((?P<issue>\d{{1,3}}(?:[–-]\d+)?)\)",
-        rf"(?<=[a-z.,] )(?!{YEAR})(?P<volume>\d{{1,3}})(?=(?:,? \(?{YEAR}\)?)?\.?$)",
+        rf"{_NEW}{_VOLUME}(?:(?: \(|, (?:no\. )?)(?P<issue>\d\d?(?:[–-]\d\d?)?)\)?)?,? \((?:{MONTH} )?{YEAR}\)[,:]? "
+        rf"(?:pp?\. ?)?{_PAGES}",
+        rf"{_NEW}(?!{YEAR}, pp){_VOLUME}{_ISSUE}? ?[:,] ?(?:pp?\. ?)?(?!{YEAR}(?:[.)]|$)){_PAGES}(?!\w| pp?\b)",
+        rf"{_NEW}{_VOLUME} ?\((?P<issue>\d{{1,3}}(?:[–-]\d+)?)\)",
+        rf"(?<=[a-z.,] )(?<!pp\. )(?<! p\. )(?P<volume>\d{{1,3}})(?=(?:,? \(?{YEAR}\)?)?\.?$)",
     )
+)
+_NO_VOLUME = re.compile(
+    rf"(?<!\d{{4}} ){MONTH} \d\d?(?: ?[–-] ?\d\d?)?\b|\b\d\d?[–-]\d\d? {MONTH}"
+    r"|\b(?:[Vv]ersion|Chg|No\.|Region|Part) \d+(?=\.|$)"
 )
 _PAGE_RANGE = re.compile(rf"\b(?:pp?\.|pages|pp) ?{_PAGES}")
 _ANY_RANGE = re.compile(rf"[,:] (?!{YEAR}[–-]{YEAR})(?P<pages>\d{{1,5}} ?[–-]{{1,2}} ?\d{{1,5}})\b")
-_IN = re.compile(r"(?:In:? |in:? |En:? |(?:Paper )?[Pp]resented at:? (?:the )?)")
+_IN = re.compile(r"(?:In:? |in:? (?!press|prep)|En:? |(?:Paper )?[Pp]resented at:? (?:the )?)")
 _EDITORS = re.compile(r".{3,200}?(?:\((?:[Ee]ds?|[Ee]ditors?)\.?\)|\b(?:eds?\.|editors?|comps?\.))[.,:]? ")
 _END_OF_VENUE = re.compile(
-    rf"[,.:;]? \(?(?:pp?\.|pages|[Vv]ol\b|volume|[Ee]dited by|{YEAR}[.;)]|{YEAR}$)|(?<=[a-z]{{5}})\. |(?<=\))[.,] |, (?=\d|[A-Z][a-z]+,)|; "
+    rf"[,.:;]? \(?(?:pp?\.|pages|[Vv]ol\b|volume|[Ee]dited by|{YEAR}[.;)]|{YEAR}$)"
+    r"|(?<=[a-z]{5})\. |(?<=\))[.,] |, (?=\d|[A-Z][a-z]+,)|; |: (?=[A-Z][a-z]+(?: [A-Z][a-z]+)?,)"
 )
 _GATHERING = re.compile(
     r"(?i)proc\b|proceedings|conference|symposium|workshop|journal|arxiv|biorxiv|transactions|meeting|advances in"
 )
-_PHRASES = re.compile(r"(?<!\b[A-Z])(?<!\bDept)(?<!\bUniv)(?<!\bGov)(?<!\bSt)\.(?: |$)|[,;:] |[()]")
+_PHRASES = re.compile(r"(?<!\b[A-Z])(?<!\bDept)(?<!\bDep)(?<!\bUniv)(?<!\bGov)(?<!\bSt)\.(?: |$)|[,;:] |[()]")
 _PUBLISHER = re.compile(
     r"\b(?:Press|Publish\w+|Books|Verlag|Springer|Wiley|Elsevier|McGraw|Prentice|Routledge|Addison|Kluwer|Sage|Chapman|Pearson"
     r"|Blackwell|Academic|O['’]Reilly|Dover|Macmillan|Freeman|Sons|Univ|SIAM|ACM$|IEEE$)\b"
 )
 _AFTER_PLACE = re.compile(
-    r"(?:^|[.(,] ?)[A-Z][A-Za-z. ]{2,25}(?:, [A-Z][A-Za-z. ]{1,14}| \([A-Z]{2}\))?: (?P<name>[A-Z](?:U\.S\.|\b[A-Z]\.|Dept\.|\.S\.|[^.;:()\d]){2,160})"
+    r"(?:^|[.(,] ?)(?P<place>[A-Z][A-Za-z. ]{2,25})(?:, [A-Z][A-Za-z. ]{1,14}| \([A-Z]{2}\))?: "
+    rf"(?!{MONTH})(?P<name>[A-Z](?:\b[A-Z]\.|Dept\.|\.S\.|[^.;:()\d]){{2,160}})"
+)
+_AROUND_PUBLISHER = re.compile(
+    r"^(?:Prepared|Published|Submitted) (?:by|for|to) (?:the )?|(?<=Geological Survey) [^,]*"
 )
 _TRIMMED = " .,;:("
 
@@ -54,7 +67,8 @@ class Imprint:
 
 def find_locator(text: str) -> re.Match[str] | None:
     """The volume of a journal, with what is printed beside it."""
-    return next((found for pattern in _LOCATORS if (found := pattern.search(text))), None)
+    masked = _NO_VOLUME.sub(lambda found: "#" * len(found[0]), text)
+    return next((found for pattern in _LOCATORS if (found := pattern.search(masked))), None)
 
 
 def read_imprint(text: str, *, is_report: bool) -> Imprint:
@@ -84,14 +98,14 @@ def _container(text: str) -> tuple[str, str]:
 
 def _publisher(text: str) -> str | None:
     """Of a body and its parts, which follow one another with commas between, all are kept."""
-    if placed := _AFTER_PLACE.search(text):
+    if (placed := _AFTER_PLACE.search(text)) and not _is_publisher(placed["place"].rpartition(". ")[2]):
         first, *others = placed["name"].strip(_TRIMMED).split(", ")
         return ", ".join([first, *filter(names_a_body, others)])
     phrases = [phrase.strip(" ,") for phrase in _PHRASES.split(text)]
     for place, phrase in enumerate(phrases):
         if _is_publisher(phrase):
             parts = [each for each in phrases[place + 1 : place + 3] if _is_publisher(each) and f", {each}" in text]
-            return re.sub(r"^(?:Prepared|Published|Submitted) (?:by|for|to) (?:the )?", "", ", ".join([phrase, *parts]))
+            return _AROUND_PUBLISHER.sub("", ", ".join([phrase, *parts]))
     return None
 
 

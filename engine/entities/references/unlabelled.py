@@ -10,7 +10,7 @@ from engine.entities.references.likeness import GOOD, WEAK, has_year, likeness, 
 from engine.entities.references.rows import Row
 
 _LEAST_INDENT, _DEEPEST_INDENT = 0.4, 7.5  # in ems
-_WIDE_STEP, _PARTING_STEP = 1.15, 2.6  # in pitches
+_WIDE_STEP, _CUTTING_STEP, _PARTING_STEP = 1.15, 1.65, 2.6  # in pitches
 _LONGEST_BREAK = 2  # pages, or
 _LONGEST_BREAK_IN_ROWS = 400
 _RUN_TO_RESUME = 3  # good entries, after something that is none
@@ -67,8 +67,9 @@ def _without_intruders(rows: Sequence[Row], size: float) -> tuple[list[Row], set
         is_alien = all(differs_in_size(row, size) for row in region) and likeness(text) < GOOD + 0.1
         if is_alien and kept and _is_tail(kept[-1], region[0]):
             is_alien = False
-        if is_alien or region[0].heading or interrupts_list(region[0]):
-            broken |= not is_alien or (region[0].size > size and len(text) > 4)
+        is_heading = region[0].heading or interrupts_list(region[0]) or _is_bold_heading(region, kept)
+        if is_alien or is_heading:
+            broken |= is_heading or (region[0].size > size and len(text) > 4)
             continue
         if broken:
             breaks.add(id(region[0]))
@@ -76,6 +77,12 @@ def _without_intruders(rows: Sequence[Row], size: float) -> tuple[list[Row], set
         stop = next((place for place, row in enumerate(region) if row.bold and interrupts_list(row)), None)
         kept += region[:stop]
     return kept, breaks
+
+
+def _is_bold_heading(region: list[Row], before: list[Row]) -> bool:
+    if len(region) > 2 or not all(row.bold for row in region) or not before or before[-1].bold:
+        return False
+    return not (has_year(region[-1].text) or opens_with_person(region[0].text) or _is_tail(before[-1], region[0]))
 
 
 def _is_tail(above: Row, row: Row) -> bool:
@@ -155,7 +162,8 @@ def _pieces(rows: Sequence[Row], starts: Starts, breaks: set[int], pitch: float)
 
 
 def _is_cut_off(above: Row, row: Row, breaks: set[int], pitch: float) -> bool:
-    return id(row) in breaks or _is_parted(above, row, pitch) or row.page > above.page + 1
+    is_far = row.is_under(above) and row.bottom - above.bottom > _CUTTING_STEP * pitch
+    return id(row) in breaks or is_far or row.page > above.page + 1
 
 
 def _kept(pieces: Iterator[Entry], breaks: set[int]) -> list[Entry]:

@@ -1,0 +1,40 @@
+"""Leaving out the numbers of a manuscript's lines."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from engine.reading.document import Line
+
+_LEADING_NUMBER = re.compile(r"(\d{1,4})(?: |$)")
+_FEWEST = 4  # on a page
+_STEPS = {1: 0.3, 5: 0.06}  # from one number to the next, and the least share of a page's lines that they then are
+
+
+def without_line_numbers(pages: list[list[Line]]) -> list[list[Line]]:
+    """Half of the pages must have them, since one page of short numbered entries looks the same."""
+    numbered = [_numbered(lines) for lines in pages]
+    if sum(map(bool, numbered)) < max(len(pages) / 2, 2):
+        return pages
+    return [list(_without(lines, places or _numbered(lines, 2))) for lines, places in zip(pages, numbered, strict=True)]
+
+
+def _numbered(lines: list[Line], fewest: int = _FEWEST) -> set[int]:
+    """The places of the lines that are such a number, or start with one."""
+    found = [(place, int(match[1])) for place, line in enumerate(lines) if (match := _LEADING_NUMBER.match(line.text))]
+    for step, share in _STEPS.items():
+        pairs = pairwise(each for each in found if each[1] % step == 0)
+        places = {place for one, other in pairs if other[1] - one[1] == step for place, _ in (one, other)}
+        if len(places) >= max(fewest, share * len(lines)):
+            return places
+    return set()
+
+
+def _without(lines: list[Line], places: set[int]) -> Iterator[Line]:
+    for place, line in enumerate(lines):
+        if place not in places:
+            yield line
+        elif rest := line.text.partition(" ")[2].strip():
+            second = line.words[1].box if len(line.words) > 1 else None
+            yield replace(line, text=rest, box=(second[0], *line.box[1:]) if second and line.box else line.box)
