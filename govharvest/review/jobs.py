@@ -83,8 +83,11 @@ class Jobs:
     def __init__(self) -> None:
         self._known, self._lanes = Recent[Job[Any]](10 * _MOST_WAITING), (Lane(), Lane())
 
-    def start(self, title: str, work: Callable[[Progress], Result], *, aside: bool = False) -> Job[Result]:
-        job = self._lanes[aside].start(title, work)
+    def start(
+        self, title: str, work: Callable[[Progress], Result], *, aside: bool = False, lane: Lane | None = None
+    ) -> Job[Result]:
+        """Work that may take hours brings a `lane` of its own."""
+        job = (lane or self._lanes[aside]).start(title, work)
         job.key = self._known.put(job)
         return job
 

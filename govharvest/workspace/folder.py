@@ -19,6 +19,8 @@ RESOURCES_NAME = "metadata"
 LABELLED_NAME = "labelled"
 CATALOGS_NAME = "catalogs"
 QUEUE_NAME = "queue.sqlite"
+SEARCH_NAME = "search.sqlite"
+LEADS_NAME = "leads.sqlite"
 RULE_VERSIONS_NAME = "rule-versions"
 PRIVATE_NAME = "private"
 
@@ -74,7 +76,8 @@ class Workspace:
         catalogs = map(self.catalog_path, self.catalog_names)
         rule_files = *self.rule_files, *self.grouping_rule_files
         path = path.resolve()
-        own = self.database.path, self.root / QUEUE_NAME, *catalogs, self.settings_path, *rule_files
+        indexes = (self.root / name for name in (QUEUE_NAME, SEARCH_NAME, LEADS_NAME))
+        own = self.database.path, *indexes, *catalogs, self.settings_path, *rule_files
         folders = self.archives, self.labelled, self.rule_versions, self.root / PRIVATE_NAME
         return path in (each.resolve() for each in own) or any(path.is_relative_to(each.resolve()) for each in folders)
 

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections.abc import Generator
 from dataclasses import astuple
 from urllib.parse import unquote
 
@@ -13,7 +14,8 @@ from govharvest.pipeline.progress import Progress
 from govharvest.pipeline.reviewing.issues import serial_title
 from govharvest.pipeline.reviewing.standing import Standing, standings_of
 from govharvest.pipeline.reviewing.typed import as_typed
-from govharvest.reports.queue import index as file
+from govharvest.reports.queue.index import FILTERS, INDEX
+from govharvest.reports.side_files import take_steps, writing
 from govharvest.reports.queue.rows import line_of
 from govharvest.workspace import news
 from govharvest.workspace.corrections import fields_of
@@ -29,24 +31,24 @@ _LAST = "\U0010ffff"
 
 def behind_by(workspace: Workspace) -> int:
     """How many changes the index lacks."""
-    with file.opened(workspace) as index, workspace.database.reading() as connection:
+    with INDEX.opened(workspace) as index, workspace.database.reading() as connection:
         return news.count_since(connection, _mark(index, connection) or news.beginning(connection))
 
 
 def catch_up(workspace: Workspace, progress: Progress) -> None:
-    if total := behind_by(workspace):
-        with progress.stage("Indexing the queue") as update:
-            done = 0
-            while taken := step(workspace):
-                done += taken
-                update(done, max(done, total))
+    take_steps("Indexing the queue", behind_by(workspace), steps(workspace), progress)
+
+
+def steps(workspace: Workspace) -> Generator[int, None, None]:
+    while taken := step(workspace):
+        yield taken
 
 
 def step(workspace: Workspace) -> int:
     """Takes in a few changes, and returns how many. Any number of processes may call it."""
-    with file.opened(workspace) as index, file.writing(index), workspace.database.reading() as connection:
+    with INDEX.opened(workspace) as index, writing(index), workspace.database.reading() as connection:
         if (mark := _mark(index, connection)) is None:
-            file.empty(index)
+            INDEX.empty(index, workspace)
             mark = news.beginning(connection)
         ids, mark = news.since(connection, mark, _AT_A_TIME)
         for each in standings_of(connection, ids):
@@ -68,7 +70,7 @@ def _enter(index: sqlite3.Connection, connection: Connection, now: Standing) -> 
     if line["view"] is None:
         return
     title = folded(line["title"] or "")
-    row = {name: line.get(name) for name in ("id", "view", *file.FILTERS)} | {
+    row = {name: line.get(name) for name in ("id", "view", *FILTERS)} | {
         "agency": now.agency.id,
         "by_priority": -line["priority"],
         "by_title": (title.partition(" ")[2] if title.startswith(_ARTICLES) else title)[:80] or _LAST,
@@ -80,7 +82,7 @@ def _enter(index: sqlite3.Connection, connection: Connection, now: Standing) -> 
     index.execute(f"INSERT INTO line ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})", list(row.values()))
     index.execute("INSERT INTO shown VALUES (?, ?)", [line["id"], json.dumps(line)])
     index.executemany(
-        "INSERT OR IGNORE INTO choice VALUES (?, ?)", [(name, row[name]) for name in file.FILTERS if row[name]]
+        "INSERT OR IGNORE INTO choice VALUES (?, ?)", [(name, row[name]) for name in FILTERS if row[name]]
     )
 
 

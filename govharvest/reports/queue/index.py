@@ -1,16 +1,11 @@
-"""The index's file. It is made anew when it is damaged, or when the code that fills it has changed."""
+"""The index's file."""
 
-import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from pathlib import Path
-
-from govharvest.pipeline.digests import digest, source_digest
-from govharvest.workspace.folder import QUEUE_NAME, Workspace
+from govharvest.pipeline.digests import source_digest
+from govharvest.reports.side_files import SideFile
+from govharvest.workspace.folder import QUEUE_NAME
 
 FILTERS = ("agency", "verdict", "change", "kind", "format", "year")
 SORTS = ("priority", "title", "year", "found")
-_SECONDS_TO_WAIT = 60
 
 # Each `by_` column sorts upwards, so that one comparison with a line finds those after it. The indexes
 # hold `words`, so that a search passes over lines without reading them.
@@ -39,60 +34,6 @@ _TABLES = (
     "CREATE TABLE reached (mark TEXT NOT NULL)",
 )
 
-
-@contextmanager
-def opened(workspace: Workspace) -> Iterator[sqlite3.Connection]:
-    path = workspace.root / QUEUE_NAME
-    try:
-        with closing(_connect(path)) as index:
-            yield index
-    except sqlite3.DatabaseError as error:
-        if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-            _remove(path)
-        raise OSError(None, f"{error}; try again, and it is made anew if need be", str(path)) from error
-
-
-def _connect(path: Path, *, may_remove: bool = True) -> sqlite3.Connection:
-    index = sqlite3.connect(path, _SECONDS_TO_WAIT, isolation_level=None)
-    try:
-        index.execute("PRAGMA synchronous = NORMAL")
-        if not _is_of_this_code(index):
-            index.execute("PRAGMA journal_mode = WAL")
-            with writing(index):
-                if not _is_of_this_code(index):
-                    empty(index)
-    except sqlite3.DatabaseError as error:
-        index.close()
-        if not (may_remove and error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)):
-            raise
-        _remove(path)
-        return _connect(path, may_remove=False)
-    return index
-
-
-@contextmanager
-def writing(index: sqlite3.Connection) -> Iterator[None]:
-    index.execute("BEGIN IMMEDIATE")
-    with index:
-        yield
-
-
-def empty(index: sqlite3.Connection) -> None:
-    # A virtual table goes first, and takes its own tables with it.
-    tables = index.execute("SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY rootpage").fetchall()
-    for statement in (*(f'DROP TABLE IF EXISTS "{name}"' for (name,) in tables), *_TABLES):
-        index.execute(statement)
-    index.execute(f"PRAGMA user_version = {_code()}")
-
-
-def _code() -> int:
-    return int(digest(source_digest(__package__), source_digest("govharvest.pipeline.reviewing"))[:7], 16)
-
-
-def _is_of_this_code(index: sqlite3.Connection) -> bool:
-    return bool(index.execute("PRAGMA user_version").fetchone()[0] == _code())
-
-
-def _remove(path: Path) -> None:
-    for ending in ("", "-wal", "-shm"):
-        path.with_name(path.name + ending).unlink(missing_ok=True)
+INDEX = SideFile(
+    QUEUE_NAME, _TABLES, lambda _: (source_digest(__package__), source_digest("govharvest.pipeline.reviewing"))
+)

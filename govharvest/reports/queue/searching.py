@@ -10,8 +10,7 @@ from typing import Any
 
 from govharvest.errors import WrongCall
 from govharvest.reports.entries import VERDICTS
-from govharvest.reports.queue import index as file
-from govharvest.reports.queue.index import FILTERS, SORTS
+from govharvest.reports.queue.index import FILTERS, INDEX, SORTS
 from govharvest.reports.queue.rows import OPEN, VIEWS
 from govharvest.reports.values import Json
 from govharvest.workspace.folder import Workspace
@@ -152,9 +151,7 @@ class Queue:
 @contextmanager
 def open_queue(workspace: Workspace, query: Query) -> Iterator[Queue]:
     """It shows what `filling` has taken in."""
-    with file.opened(workspace) as index:
-        index.execute("PRAGMA temp_store = MEMORY")
-        index.execute("BEGIN")
+    with INDEX.reading(workspace) as index:
         yield Queue(workspace, index, query)
 
 

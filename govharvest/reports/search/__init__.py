@@ -1,0 +1,1 @@
+"""Search over full text and entities, in an index that can always be made again from the workspace."""
