@@ -1,0 +1,1 @@
+"""Telling which references are to publications of the United States government."""
