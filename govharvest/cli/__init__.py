@@ -21,6 +21,7 @@ from govharvest.cli import (
     exporting,
     groups,
     harvest,
+    leads,
     packaging,
     queueing,
     reading,
@@ -28,6 +29,7 @@ from govharvest.cli import (
     results,
     reviewing,
     rules,
+    searching,
     serving,
     templates,
     training,
@@ -68,6 +70,8 @@ app.command()(documents.match)
 app.command()(comparing.compare)
 app.command()(entities.entities)
 app.command()(entities.extractors)
+app.command()(searching.search)
+app.command()(leads.leads)
 app.command()(training.train)
 app.add_typer(crawls.app, name="crawls")
 app.add_typer(decisions.app, name="decisions")

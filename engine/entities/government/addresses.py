@@ -11,7 +11,7 @@ _DOCUMENT = re.compile(r"\.(?:pdf|docx?|rtf|txt|epub|ps)\b|/download(?:/|$)")
 _OTHER_FILE = re.compile(r"\.(?:zip|gz|csv|xlsx?|xml|json|xsd|mp[34]|jpe?g|png)$")
 _ONE_ITEM = re.compile(
     r"/(?:pubs?|publications?|reports?|products?|biblio|purl|citations?|treesearch|view|handle|gpo|pkg|details)/.*\d"
-    r"|dockey=|direntryid=|\bad[ab]?\d{6}"
+    r"|/(?:publications|reports)/(?:.*/)?\w+-[\w-]+/?$|dockey=|direntryid=|\bad[ab]?\d{6}"
 )
 _INDEX_PAGE = re.compile(r"/(?:index|default|home|main)\.\w+$")
 _FEDERAL_ENDINGS = (".gov", ".mil", ".fed.us")

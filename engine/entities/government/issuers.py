@@ -58,7 +58,7 @@ def _named(text: str, authorities: Authorities) -> Iterator[tuple[str, Body]]:
             yield text[mention.start : mention.end], mention.name.body
     for found in _SHORT_NAME.finditer(text):
         body = authorities.by_abbreviation(found["name"])
-        is_plain = found["name"] not in AMBIGUOUS and not _ABROAD.search(text) and not _is_a_states(found["name"], text)
+        is_plain = not (AMBIGUOUS.fullmatch(found["name"]) or _ABROAD.search(text) or _is_a_states(found["name"], text))
         if body and (found["country"] or is_plain):
             yield found[0].strip(), body
 

@@ -7,9 +7,7 @@ from engine.metadata.corporate.authorities import Authorities
 from engine.metadata.values.places import is_state
 
 # Other bodies go by these too, such as the National Research Council and the Electronic Industries Alliance.
-AMBIGUOUS = frozenset(
-    "ACF ARS BEA BIA BTS CBP CMS CRS DEA DOT EIA ERS FCC FEC FNS FRA FTA IHS NPS NRC NSA OCC SBA SEC SSA TSA".split()
-)
+AMBIGUOUS = re.compile("ACF|ARS|B[EI]A|BTS|CBP|C[MR]S|DEA|DOT|EIA|ERS|F[CE]C|FNS|F[RT]A|IHS|NPS|NRC|[NST]SA|OCC|SBA|SEC")
 _SERIES = (
     "Special|Spec|Technical|Tech|Interagency|Internal|Contractor|Conference|Reference|Research|Res|General|Gen|Staff"
     "|Open-File|Open File|Professional|Prof|Scientific|Investigations|Water-Supply|Water-Resources|Data|Fact|Advisory"
@@ -17,7 +15,7 @@ _SERIES = (
     "|Series|Sheet|Manual|Guide|Standard|Order|Directive|Instruction|Policy|Translation|Atlas|Document|No"
 )
 _TAIL = r"(?:,?\ ?(?i:rev\.?|revision)\ ?\d{1,2}\b)?"
-_CODE = rf"[A-Z]{{0,6}}\d[\dA-Za-z]{{0,11}}(?:[-–/.][\dA-Z][\dA-Za-z]{{0,11}}){{0,6}}{_TAIL}"
+_CODE = rf"[A-Z]{{0,6}}\d[\dA-Za-z]{{0,11}}(?:(?:[-–/]|\.(?!(?:19|20)\d\d\b))[\dA-Z][\dA-Za-z]{{0,11}}){{0,6}}{_TAIL}"
 _BETWEEN = r"(?:\ ?[-–—/]{1,2}\ ?|\ )"
 _UNDER_A_BODY = re.compile(
     rf"(?<![\w/-])(?P<body>[A-Z]{{3,6}})(?P<series>(?:\ (?:{_SERIES})\.?){{0,4}})(?:\ \([A-Z]{{2,6}}\))?"
@@ -29,13 +27,14 @@ _OF_ITS_OWN = re.compile(
     r"|(?:NISTIR|NBSIR|NCJ|FIPS(?:\ P(?:UB|ub)\.?)?)[- ]?|(?:DOT[- ]HS[- ](?:\d{3}\ (?=\d{3}))?)|AP-(?=42\b)"
     r"|(?:NUREG|UCRL|UCID|ANL|BNL|LBL|PNL|SERI|WSRC|INEEL|INEL|NSRDS|FERMILAB|AFRL|AFWAL|AFFDL|AFGL|AEDC|NSWC|NAVFAC"
     r"|DOT/[A-Z]{2,5}|DOT-[A-Z]{3,5}|ARL-[TMS]R|NTSB|GTR|RMRS|PNW|MIL-(?:STD|HDBK)|OCS\ Study\ (?:MMS|BOEM))"
-    rf"(?:[-–/][A-Z]{{1,8}}){{0,3}}{_BETWEEN}"
+    rf"(?:(?:[-–/][A-Z]{{1,8}}){{1,3}}{_BETWEEN}|[-–/]|(?<=NUREG)\ |(?<=MMS)\ |(?<=BOEM)\ )"
+    r"|Federal\ Information\ Processing\ Standards?\ (?:\(FIPS\)\ )?Publication\ "
     r"|NBS\ (?:(?:Special|Technical|Tech\.|Spec\.)\ )?(?:Publication|Publ?\.|Note|Monograph|Handbook|Circular|SP|TN)\ "
     r"|[HS]\.\ ?(?:Rept?|Hrg|Prt|Doc)\.\ (?:No\.\ )?(?=\d{2,3}[-–]\d)"
     rf"){_CODE}"
 )
 _OF_A_SERIES = re.compile(
-    rf"(?:(?:{_SERIES}|Federal Information Processing Standards?)\.?,?\ ){{1,5}}(?:\([A-Z]{{2,6}}\)\ )?"
+    rf"(?:(?:{_SERIES})\.?,?\ ){{1,5}}(?:\([A-Z]{{2,6}}\)\ )?"
     rf"(?:[A-Z]{{1,6}}[- ]){{0,3}}(?P<code>{_CODE})"
 )
 _YEAR = re.compile(r"(?:FY)?(?:1[89]|20)\d\d[a-z]?(?:[-–/](?:19|20)\d\d)?")
@@ -48,9 +47,14 @@ def federal_numbers(text: str, authorities: Authorities) -> list[str]:
     kept: list[re.Match[str]] = []
     for each in found:
         is_within = kept and each.start() < kept[-1].end()
-        if not (is_within or _DOCKET.match(each[0]) or _NO_REPORT.search(text[: each.start()][-30:])):
+        if not (is_within or is_of_no_report(each[0], text)):
             kept.append(each)
     return list(dict.fromkeys(each[0] for each in kept))
+
+
+def is_of_no_report(number: str, text: str) -> bool:
+    """It is that of a contract, a grant or a docket."""
+    return bool(_DOCKET.match(number) or _NO_REPORT.search(text.partition(number)[0][-30:]))
 
 
 def series_numbers(text: str) -> list[str]:
@@ -65,7 +69,7 @@ def _under_a_body(text: str, authorities: Authorities) -> Iterator[re.Match[str]
         if not authorities.by_abbreviation(body) or _YEAR.fullmatch(code) or len(re.findall(r"\d", code)) < 2:
             continue
         is_a_states = body == "FHWA" and letters and letters[0] != "SA" and is_state(letters[0])
-        is_telling = found["series"] or letters or found["joint"] != " " or body == "FEMA" or "-" in code
-        is_anyones = body in AMBIGUOUS and not (body == "CRS" and found["series"])
+        is_telling = found["series"] or letters or found["joint"] != " " or body == "FEMA" or re.search(r"^[A-Z]|[-.]", code)
+        is_anyones = AMBIGUOUS.fullmatch(body) and not (body == "CRS" and found["series"])
         if is_telling and not (is_a_states or is_anyones):
             yield found

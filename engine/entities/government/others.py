@@ -8,8 +8,8 @@ _LAW = re.compile(
     r"\b\d+ ?(?:U\. ?S\. ?C\b|USC\b|C\. ?F\. ?R\b|CFR\b|Stat\. \d|FR \d|Fed\. ?Reg|F\. ?(?:[23]d|Supp)|U\.S\. \d+ \()"
     r"|(?i:\b(?:public law|pub\. ?l\.|p\. ?l\. ?\d+[-–]|federal register|fed\. regist|code of federal regulations"
     r"|united states code|executive order|presidential (?:memorandum|proclamation)|(?:final|proposed) rule\b"
-    r"|patent (?:no|app|\d)|congressional record))|\b(?:H\. ?R\.|E\.O\.) ?\d|§|/pkg/(?:FR|CFR|PLAW|USCODE|BILLS|STATUTE)-"
-    r"|congress\.gov/(?:bill|\d+/(?:bills|plaws))/"
+    r"|patent (?:no|app|\d)|congressional record))|\b(?:H\. ?R\.|E\.O\.) ?\d|§"
+    r"|/pkg/(?:FR|CFR|PLAW|USCODE|BILLS|STATUTE)-|congress\.gov/(?:bill|\d+/(?:bills|plaws))/"
 )
 _AN_ACT = re.compile(r"\W*(?:[\w’',-]+ ){1,14}Act(?: of \d{4})?(?: ?[,(.]|$)")
 _UNPUBLISHED = re.compile(
@@ -17,9 +17,9 @@ _UNPUBLISHED = re.compile(
     r" release|(?:memo|memorandum|letter|e-?mail) (?:to|from|dated)\b|internal memo|interview (?:with|by)|blog\b)"
 )
 _DATA = re.compile(
-    r"(?i)\bdata release\b|\[(?:data ?(?:set|file|base)|(?:computer )?software|web ?(?:page|site)|video)\]"
-    r"|\b(?:home ?page|web ?site|web ?page)\b(?! ?(?:at|:))|\bonline database\b|\b10\.5066/"
+    r"(?i)\bdata release\b|\[(?:data ?(?:set|file|base)|(?:computer )?software|video)\]|\b10\.5066/"
 )
+_A_SITE = re.compile(r"(?i)\b(?:home ?page|web ?site|web ?page)\b(?! ?(?:at|:))|\bonline database\b")
 _PERIODICAL = re.compile(
     r"\b(?:Journal|Transactions|Letters|Magazine|Quarterly|Annals|MMWR|Wkly|Times|Post)\b|\b(?:Trans|Lett|Phys|Sci)\."
     r"|\bJ\.? (?:of|[A-Z][a-z]{2,7}\.) "
@@ -27,7 +27,7 @@ _PERIODICAL = re.compile(
 _VOLUME_AND_PAGES = re.compile(r"\b\d{1,4} ?(?:\(\d{1,3}(?:[-–]\d+)?\)[:,]|:) ?\w?\d{1,5} ?[-–] ?\w?\d")
 _MEETING = re.compile(r"\b(?:Proc\.|Proceedings|Conf\.|Conference|Symposium|Meeting|[Pp]resented at|AIAA|SAE Paper)")
 _PRESS = re.compile(
-    r"University Press|Univ\. Press|Academ(?:y|ies|ic) Press|Springer|Wiley|Elsevier|McGraw|Prentice|CRC Press|Routledge"
+    r"Univ(?:ersity|\.) Press|Academ(?:y|ies|ic) Press|Springer|Wiley|Elsevier|McGraw|Prentice|CRC Press|Routledge"
 )
 
 
@@ -38,6 +38,10 @@ def is_law(reference: Reference, outside_title: str) -> bool:
 
 def is_unpublished_or_data(outside_title: str) -> bool:
     return bool(_UNPUBLISHED.search(outside_title) or _DATA.search(outside_title))
+
+
+def calls_itself_a_site(text: str) -> bool:
+    return bool(_A_SITE.search(text))
 
 
 def is_article(reference: Reference, outside_title: str) -> bool:

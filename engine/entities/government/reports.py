@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from engine.entities.government import others
 from engine.entities.government.addresses import Address, address_in, is_federal_doi, without_addresses
-from engine.entities.government.issuers import issuer_in, names_the_printer
-from engine.entities.government.numbers import federal_numbers, series_numbers
+from engine.entities.government.issuers import Issuer, issuer_in, names_the_printer
+from engine.entities.government.numbers import federal_numbers, is_of_no_report, series_numbers
+from engine.entities.government.titles import own_title
 from engine.entities.model import Reference
 from engine.metadata.corporate.authorities import Authorities
 from engine.metadata.corporate.bodies import is_body
@@ -25,6 +26,7 @@ _KIND_OF_REPORT = re.compile(
     r"(?i)\b(?:reports?|guid(?:e|ance|elines)|manual|handbook|assessment|plan|strategy|study|bulletin|circular|review"
     r"|publication|fact ?sheet|framework|profile|specification|standard|evaluation|analysis|outlook|memorandum)\b"
 )
+_HAS_AN_IMPRINT = re.compile(r"[a-z],? (?:[A-Z]{2}|D\. ?C\.|[A-Z][a-z]{1,4}\.): ?[A-Z]|Washington,? D\.? ?C\b")
 _IN_A_BOOK = re.compile(r"(?:[.,”\"] |\*)[Ii]n:? ")
 
 
@@ -46,41 +48,47 @@ class Report:
 
 def federal_report(reference: Reference, authorities: Authorities) -> Report | None:
     text = reference.text[:LONGEST]
-    rest = _outside_title(text, reference.title)
-    plain, address = without_addresses(rest), address_in(reference.url, text)
-    numbers, issuer = federal_numbers(without_addresses(text), authorities), issuer_in(plain, authorities)
-    doi = reference.doi if reference.doi and is_federal_doi(reference.doi) else None
-    is_hosted = address and address.is_federal and not address.holds_others_work
-    evidence = {
-        "issuer": issuer and issuer.heading,
-        "number": numbers[0] if numbers else None,
-        "doi": doi,
-        "address": address.host if address and is_hosted else None,
-        "printer": "GPO" if names_the_printer(plain) else None,
-    }
-    grounds = {kind: value for kind, value in evidence.items() if value}
-    if not grounds or others.is_law(reference, rest) or others.is_unpublished_or_data(rest):
+    numbers, address = federal_numbers(without_addresses(text), authorities), address_in(reference.url, text)
+    parsed = [each for each in reference.report_numbers[:_MOST_VALUES] if not is_of_no_report(each, text)]
+    title = own_title(reference.title, text, [*numbers, *parsed, *series_numbers(reference.title or "")], authorities)
+    rest = _outside_title(text, title)
+    issuer = issuer_in(plain := without_addresses(rest), authorities)
+    if not (grounds := _grounds(reference, plain, issuer, numbers, address)):
         return None
-    if not (numbers or doi) and (issuer or is_hosted):
-        numbers = [*reference.report_numbers] or series_numbers(plain)
-    is_numbered = bool("number" in grounds or doi or (issuer and numbers))
-    if others.is_article(reference, plain) and not (doi or _is_the_venue(numbers, reference)):
+    numbers = numbers or parsed or series_numbers(plain)
+    if others.is_law(reference, rest) or others.is_unpublished_or_data(rest):
         return None
-    if not (is_numbered or "printer" in grounds) and _is_another_kind(reference, plain, address):
+    if others.is_article(reference, plain) and not ("doi" in grounds or _is_the_venue(numbers, reference)):
+        return None
+    is_settled = grounds.keys() & {"number", "doi", "printer"} or (issuer and numbers and not reference.venue)
+    if not is_settled and _is_another_kind(reference, plain, address):
         return None
     is_a_chapter = bool(reference.venue and _IN_A_BOOK.search(rest) and not issuer_in(reference.venue, authorities))
     return Report(
         text,
-        reference.venue if is_a_chapter else reference.title,
-        () if is_a_chapter else tuple(each for each in reference.authors[:_MOST_VALUES] if _is_a_person(each)),
+        reference.venue if is_a_chapter else title,
+        () if is_a_chapter else tuple(filter(_is_a_person, reference.authors[:_MOST_VALUES])),
         reference.year,
-        issuer and issuer.printed,
-        issuer and issuer.heading,
-        tuple(numbers or reference.report_numbers)[:_MOST_VALUES],
+        issuer.printed if issuer else None,
+        issuer.heading if issuer else None,
+        tuple(numbers[:_MOST_VALUES]),
         reference.doi,
         address.url if address and not address.is_home_page else None,
         tuple(grounds.items()),
     )
+
+
+def _grounds(
+    reference: Reference, plain: str, issuer: Issuer | None, numbers: list[str], address: Address | None
+) -> dict[str, str]:
+    found = {
+        "issuer": issuer.heading if issuer else None,
+        "number": numbers[0] if numbers else None,
+        "doi": reference.doi if is_federal_doi(reference.doi or "") else None,
+        "address": address.host if address and address.is_federal and not address.holds_others_work else None,
+        "printer": "GPO" if names_the_printer(plain) else None,
+    }
+    return {kind: value for kind, value in found.items() if value}
 
 
 def _outside_title(text: str, title: str | None) -> str:
@@ -95,9 +103,11 @@ def _is_the_venue(numbers: list[str], reference: Reference) -> bool:
 
 def _is_another_kind(reference: Reference, plain: str, address: Address | None) -> bool:
     """Without a number: what another has published, a state's or another country's, or a page of a site."""
-    if reference.doi or others.is_from_another_publisher(plain):
+    if reference.doi or others.is_from_another_publisher(plain) or others.calls_itself_a_site(reference.text[:LONGEST]):
         return True
     if address is None or (address.is_of_a_document and (address.is_federal or not address.is_governmental)):
+        return False
+    if _HAS_AN_IMPRINT.search(plain):
         return False
     if address.is_governmental and not address.is_federal:
         return True

@@ -1,4 +1,4 @@
-"""Bringing the leads up to date: new references are judged, all are gathered into works, and new works are looked up."""
+"""Bringing the leads up to date: references are judged, gathered into works, and looked up."""
 
 import json
 import sqlite3
@@ -89,7 +89,9 @@ def _gather(workspace: Workspace) -> None:
             report = work.described()
             title = (report.title or report.text).casefold()[:80]
             index.execute("INSERT INTO work VALUES (?, ?, ?, ?)", [id, verdicts.key_of(report), bool(harvested), title])
-            index.execute("INSERT INTO shown VALUES (?, ?, ?)", [id, json.dumps(to_plain(report)), json.dumps(harvested)])
+            index.execute(
+                "INSERT INTO shown VALUES (?, ?, ?)", [id, json.dumps(to_plain(report)), json.dumps(harvested)]
+            )
             citing = ((id, each.publication or each.sha256, each.agency or "", row) for row, each in citers)
             index.executemany("INSERT OR IGNORE INTO citing VALUES (?, ?, ?, ?)", citing)
         set_basis(index, "works", basis)

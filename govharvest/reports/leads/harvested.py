@@ -29,7 +29,9 @@ class Harvest:
         for each in identities(connection):
             fields = each.fields
             numbers[each.id] = [*(fields["report_numbers"] or ()), *filter(None, [fields["series"]])]
-            self._add((each.id, None), marks_of(_title(fields), fields["year"], numbers[each.id], fields["doi"], each.urls))
+            self._add(
+                (each.id, None), marks_of(_title(fields), fields["year"], numbers[each.id], fields["doi"], each.urls)
+            )
         for path, url in loose_addresses(connection):
             self._add((None, path), marks_of(None, None, urls=[url]))
         for holder, header in headers:

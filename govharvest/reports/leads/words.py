@@ -37,4 +37,4 @@ def cautions_on(workspace: Workspace) -> Iterator[str]:
     with open_catalogs(workspace) as catalogs:
         yield from cautions.stale_catalogs(workspace, catalogs)
         if not catalogs:
-            yield "No catalog is loaded, so any of these may be catalogued; `catalog load` or `catalog fetch` loads one."
+            yield "No catalog is loaded, so any of these may be catalogued; `catalog load` loads one."

@@ -15,8 +15,8 @@ from govharvest.pipeline.reviewing.issues import serial_title
 from govharvest.pipeline.reviewing.standing import Standing, standings_of
 from govharvest.pipeline.reviewing.typed import as_typed
 from govharvest.reports.queue.index import FILTERS, INDEX
-from govharvest.reports.side_files import take_steps, writing
 from govharvest.reports.queue.rows import line_of
+from govharvest.reports.side_files import take_steps, writing
 from govharvest.workspace import news
 from govharvest.workspace.corrections import fields_of
 from govharvest.workspace.folder import Workspace

@@ -83,7 +83,9 @@ def _hit(index: sqlite3.Connection, terms: str, id: int, extractor: str, score: 
 
 
 def _extractors(index: sqlite3.Connection) -> list[str]:
-    return list(dict.fromkeys((*BUILT_IN, *(name for (name,) in index.execute("SELECT DISTINCT extractor FROM source")))))
+    return list(
+        dict.fromkeys((*BUILT_IN, *(name for (name,) in index.execute("SELECT DISTINCT extractor FROM source"))))
+    )
 
 
 def _extractor(kind: str, known: list[str]) -> str:
