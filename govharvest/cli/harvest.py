@@ -110,9 +110,10 @@ def demo(
     ] = Path("govharvest-demo"),
 ) -> None:
     """Serve a small invented agency site on this machine, and do a real run on it."""
+    from govharvest.cli.bars import Bars
     from govharvest.cli.export_options import Format
     from govharvest.cli.exporting import export
-    from govharvest.demo import staging
+    from govharvest.demo import extracting, staging
     from govharvest.demo.site import AGENCY
 
     with staging.staged(workspace) as (url, catalog):
@@ -122,6 +123,7 @@ def demo(
             + command("run", url, "--workspace", workspace, "--agency", AGENCY, "--catalog", catalog, "--delay", "0")
         )
         run(workspace, [url], AGENCY, [str(catalog)], delay=0)
+    extracting.extract_the_manual(workspace, url, Bars())
     say()
     export(workspace, Format.marc, output=workspace / "candidates.mrc")
     export(workspace, Format.mrk, output=workspace / "candidates.mrk")

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from govharvest.demo.typesetting import BODY, RULE, Paragraph, scan, typeset
+from govharvest.demo.typesetting import BODY, CHART, RULE, Paragraph, scan, typeset
 
 AGENCY = "Harbor Survey Bureau"
+ILLUSTRATED = "manual/chapter3.pdf"
 _PROSE: list[Paragraph] = [
     (
         "Survey crews measured the depth of the channel at forty stations, at high water and at low. The readings show "
@@ -18,6 +19,42 @@ _PROSE: list[Paragraph] = [
     ),
 ] * 3
 _CHAPTERS = ("Preparing the Boat", "Taking Soundings", "Reducing the Readings")
+# Its references are to a report that is in neither the catalog nor the site, to one in each, and to an article.
+_CORRECTIONS: list[Paragraph] = [
+    (
+        "Each sounding is reduced to chart datum with the corrections in Table 1, which follow the national method "
+        "[1]. Check the gauge first [2]. Figure 1 shows how a launch settles as it gathers way, and so reads too "
+        "shallow [3]. On soft ground, allow for the staff to sink as well [4].",
+        BODY,
+    ),
+    (CHART, 90),
+    ("Figure 1. Settlement of a survey launch at five speeds.", 10),
+    ("Table 1. Corrections to soundings, in feet.", 10),
+    (RULE, 1),
+    ("Station\tSpring tide\tNeap tide", 9),
+    (RULE, 1),
+    ("Ferry landing\t4.2\t2.9", 9),
+    ("Outer buoy\t3.8\t2.6", 9),
+    ("Town wharf\t4.5\t3.1", 9),
+    (RULE, 1),
+    ("References", 16),
+    (
+        "[1] Fictive, G. (2016). Reducing echo soundings to chart datum in small harbors. Report HSB-TR-2016-04. "
+        "Washington, DC: U.S. Government Publishing Office.",
+        10,
+    ),
+    (
+        "[2] Sample, B. (2023). Calibrating tide gauges in cold water. Report HSB-TR-2023-11. Washington, DC: U.S. "
+        "Government Publishing Office.",
+        10,
+    ),
+    ("[3] Madeup, H. (2011). Squat of small craft in shoal water. Journal of Invented Hydrography, 12(3), 45-58.", 10),
+    (
+        f"[4] {AGENCY}. (2018). Lighthouse foundations on soft ground. Report HSB-TR-2018-05. Washington, DC: U.S. "
+        "Government Publishing Office.",
+        10,
+    ),
+]
 _EELGRASS = "Recovery of Eelgrass Beds After Dredging in Heron Bay"
 _MOORINGS = "Safe Loads for Storm Moorings"
 _ISSUES = {
@@ -91,8 +128,8 @@ def _newsletters() -> dict[str, bytes]:
 def _manual() -> dict[str, bytes]:
     cover = typeset([_cover("Field Manual for Small-Boat Surveys", "HSB-M-2022-01", "August 2022")])
     chapters = {
-        f"manual/chapter{n}.pdf": typeset([[(f"Chapter {n}", 16), (title, 20), *_PROSE], _PROSE])
-        for n, title in enumerate(_CHAPTERS, 1)
+        f"manual/chapter{n}.pdf": typeset([[(f"Chapter {n}", 16), (title, 20), *_PROSE], ending])
+        for n, (title, ending) in enumerate(zip(_CHAPTERS, (_PROSE, _PROSE, _CORRECTIONS), strict=True), 1)
     }
     return {"manual/cover.pdf": cover, **chapters}
 

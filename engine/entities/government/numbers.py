@@ -7,7 +7,9 @@ from engine.metadata.corporate.authorities import Authorities
 from engine.metadata.values.places import is_state
 
 # Other bodies go by these too, such as the National Research Council and the Electronic Industries Alliance.
-AMBIGUOUS = re.compile("ACF|ARS|B[EI]A|BTS|CBP|C[MR]S|DEA|DOT|EIA|ERS|F[CE]C|FNS|F[RT]A|IHS|NPS|NRC|[NST]SA|OCC|SBA|SEC")
+AMBIGUOUS = re.compile(
+    "ACF|ARS|B[EI]A|BTS|CBP|C[MR]S|DEA|DOT|EIA|ERS|F[CE]C|FNS|F[RT]A|IHS|NPS|NRC|[NST]SA|OCC|SBA|SEC"
+)
 _SERIES = (
     "Special|Spec|Technical|Tech|Interagency|Internal|Contractor|Conference|Reference|Research|Res|General|Gen|Staff"
     "|Open-File|Open File|Professional|Prof|Scientific|Investigations|Water-Supply|Water-Resources|Data|Fact|Advisory"
@@ -69,7 +71,9 @@ def _under_a_body(text: str, authorities: Authorities) -> Iterator[re.Match[str]
         if not authorities.by_abbreviation(body) or _YEAR.fullmatch(code) or len(re.findall(r"\d", code)) < 2:
             continue
         is_a_states = body == "FHWA" and letters and letters[0] != "SA" and is_state(letters[0])
-        is_telling = found["series"] or letters or found["joint"] != " " or body == "FEMA" or re.search(r"^[A-Z]|[-.]", code)
+        is_telling = (
+            found["series"] or letters or found["joint"] != " " or body == "FEMA" or re.search(r"^[A-Z]|[-.]", code)
+        )
         is_anyones = AMBIGUOUS.fullmatch(body) and not (body == "CRS" and found["series"])
         if is_telling and not (is_a_states or is_anyones):
             yield found

@@ -16,9 +16,7 @@ _UNPUBLISHED = re.compile(
     r"(?i)\b(?:(?:personal|private|written|oral|pers\.) comm|unpublished|in preparation|to be published|(?:press|news)"
     r" release|(?:memo|memorandum|letter|e-?mail) (?:to|from|dated)\b|internal memo|interview (?:with|by)|blog\b)"
 )
-_DATA = re.compile(
-    r"(?i)\bdata release\b|\[(?:data ?(?:set|file|base)|(?:computer )?software|video)\]|\b10\.5066/"
-)
+_DATA = re.compile(r"(?i)\bdata release\b|\[(?:data ?(?:set|file|base)|(?:computer )?software|video)\]|\b10\.5066/")
 _A_SITE = re.compile(r"(?i)\b(?:home ?page|web ?site|web ?page)\b(?! ?(?:at|:))|\bonline database\b")
 _PERIODICAL = re.compile(
     r"\b(?:Journal|Transactions|Letters|Magazine|Quarterly|Annals|MMWR|Wkly|Times|Post)\b|\b(?:Trans|Lett|Phys|Sci)\."

@@ -9,7 +9,7 @@ from engine.metadata.values.dates import without_dates
 
 _MOST_PIECES = 6
 _BREAK = re.compile(r"(?<!\b[A-Z])[.,](?:[”\"]| |$)|[”\"]")
-_AROUND = " ,.:;–—-“”\""
+_AROUND = ' ,.:;–—-“”"'
 _REMARK = re.compile(r"^\((?:as amended|draft|[A-Z]{2,8})\)", re.IGNORECASE)
 
 

@@ -35,7 +35,7 @@ def leads(
         found = listed.page((page - 1) * _PAGE, _PAGE)
     asked = {"agency": agency, "everything": everything, "page": page, "agencies": agency_names(workspace)}
     told = {"behind": behind, "gaps": list(gaps(found["coverage"])), "cautions": list(words.cautions_on(workspace))}
-    return show(request, "leads.html", found=found, words=words, **asked, **told)
+    return show(request, "leads.html", status=200, found=found, words=words, **asked, **told)
 
 
 @router.get("/sheet")
