@@ -89,7 +89,7 @@ def _between(first: str, last: str) -> list[str]:
 
 
 def _with_ranges(numbers: list[str], *, is_plural: bool) -> Iterator[str]:
-    """ "Figures 2-4" is three figures, and "Figure 2-4" and "Figures 2-4 and 2-5" are numbered by chapter."""
+    """There are three in "Figures 2-4", but "Figure 2-4" and "Figures 2-4 and 2-5" are numbered by chapter."""
     ranges = [_RANGE.fullmatch(number.replace("–", "-")) for number in numbers]
     by_chapter = len(numbers) > 1 and all(ranges) and len({each[2] for each in ranges if each}) == 1
     for number, found in zip(numbers, ranges, strict=True):

@@ -8,7 +8,7 @@ from itertools import pairwise, takewhile
 from engine.entities.captions import Caption
 from engine.entities.captions.extent import PSEUDOCODE
 from engine.entities.captions.labels import read_label
-from engine.entities.captions.sheet import PROSE_LETTERS, Row, Sheet, overlap
+from engine.entities.captions.sheet import PROSE_LETTERS, Row, Sheet, shared_width
 from engine.reading.document import Box, Line, Page, enclosing, rounded
 
 MOST_LINES = 150  # on one page
@@ -30,7 +30,7 @@ def pseudocode_of(caption: Caption, page: Page, rules: Sequence[Box]) -> Pseudoc
     if (box := caption.box) is None:
         return Pseudocode(_in_flow(caption, page.lines))
     sheet = Sheet(page, (line for line in page.lines if not line.turned), numbered=True)
-    across = [rule for rule in rules if overlap(rule, box) > 0.8 * (box[2] - box[0])]
+    across = [rule for rule in rules if shared_width(rule, box) > 0.8 * (box[2] - box[0])]
     frame = min(
         (rule for rule in across if _apart(rule, box) < _RULE_NEAR), key=lambda rule: _apart(rule, box), default=None
     )
@@ -48,7 +48,7 @@ def _apart(rule: Box, box: Box) -> float:
 
 
 def _column(sheet: Sheet, caption: Box) -> Box:
-    prose = [row.box for row in sheet.rows if len(row.text) > PROSE_LETTERS and overlap(row.box, caption) > 0]
+    prose = [row.box for row in sheet.rows if len(row.text) > PROSE_LETTERS and shared_width(row.box, caption) > 0]
     if not prose:
         return 0, 0, sheet.page.width, 0
     lefts, rights = sorted(box[0] for box in prose), sorted((box[2] for box in prose), reverse=True)
@@ -58,7 +58,7 @@ def _column(sheet: Sheet, caption: Box) -> Box:
 def _side(sheet: Sheet, caption: Box, span: Box, edges: list[float], *, downwards: bool) -> list[list[Row]]:
     """The printed lines on one side of the caption, up to the closing rule or else to where the text goes on."""
     way, start = (1, caption[3]) if downwards else (-1, caption[1])
-    inside = (row for row in sheet.rows if overlap(row.box, span) > 0.5 * (row.box[2] - row.box[0]) - 1)
+    inside = (row for row in sheet.rows if span[0] - 2 * row.size < row.box[0] < span[2] - 1)
     rows = [row for row in inside if way * (row.middle - start) > 0]
     levels = _levels(rows)[::way][:MOST_LINES]
     levels = list(takewhile(lambda level: not _is_caption(level), levels))
@@ -85,7 +85,8 @@ def _to_text(levels: list[list[Row]], span: Box, way: int, *, blank: float) -> l
         one, other = (enclosing(row.box for row in each) for each in (last, level)[::way])
         gap, text = (other[1] - one[3]) / level[0].size, _text(level)
         is_prose = len(text) > PROSE_LETTERS and level[0].box[0] < span[0] + 2 * level[0].size and not _is_code(text)
-        if gap > blank * (2 if PSEUDOCODE.match(text) else 1) or (is_prose and gap > blank / 2):
+        is_step = PSEUDOCODE.match(text) or _text(last).endswith(":")
+        if gap > blank * (2.5 if is_step else 1) or (is_prose and not is_step and gap > blank / 2):
             return levels[:count]
     return levels
 

@@ -9,14 +9,14 @@ from engine.entities.body import Body
 from engine.entities.captions import surroundings
 from engine.entities.captions.extent import rows_of_caption
 from engine.entities.captions.labels import Label, points_to_legend, read_label
-from engine.entities.captions.sheet import Row, Sheet
+from engine.entities.captions.sheet import PROSE_LETTERS, Row, Sheet
 from engine.metadata.values.hyphenation import unbroken
 from engine.reading.document import Line, Page
 
 _MOST_CANDIDATES = 5000
 _LONGEST_TEXT = 5000
-_MOST_PLAIN_LINES = 12
-_HINT = re.compile(r"(?i)f ?[il1í] ?[gq9]|t ?a ?[bh]|cuadro|lgorit|alg\.|procedure|pseudo")
+_MOST_PLAIN_LINES, _LONGEST_PLAIN_LINE = 12, 130
+_HINT = re.compile(r"(?i)f ?[il1í] ?[gq9]|t ?a ?[bh]|cuadro|lgorit|alg\.|procedure|pseudo|\d: ")
 _WORD_ALONE = re.compile(r"(?i)(?:fig(?:ure|\.)?|table|algorithm)")
 
 
@@ -28,6 +28,7 @@ class Candidate:
     lines: tuple[Line, ...]
     is_bare: bool  # its label has the line to itself
     before: str | None = None  # the running text that it follows without a break
+    is_led_to: bool = False  # the column or page before it ends in "shown in", or the like
     in_other_type: bool = False  # than the running text
     is_scanned: bool = False
     is_placed: bool = False  # beside a picture, or the cells of a table
@@ -42,7 +43,14 @@ class Candidate:
 def candidates_of(body: Body) -> list[Candidate]:
     # The whole pages, because "Table 1", "Table 2" and "Table 3" at the top of three pages pass for a running head.
     pages = zip(body.document.pages, body.pages, strict=True)
-    return list(islice((each for page, kept in pages for each in _on_page(page, kept, body.size)), _MOST_CANDIDATES))
+    found = list(islice((each for page, kept in pages for each in _on_page(page, kept, body.size)), _MOST_CANDIDATES))
+    text = (line for page in body.pages for line in page.lines if abs(line.size - body.size) < 0.3)
+    led_to = {
+        id(line) for last, line in pairwise(text) if last.region != line.region and surroundings.leads_on(last.text)
+    }
+    for each in found:
+        each.is_led_to = id(each.lines[0]) in led_to
+    return found
 
 
 def _on_page(page: Page, kept: Page, body_size: float) -> Iterator[Candidate]:
@@ -93,7 +101,11 @@ def _in_flow(page: Page) -> Iterator[Candidate]:
         if label := read_label(line.text):
             own = _flowing(lines[place : place + _MOST_PLAIN_LINES], label)
             found = _candidate(label, [each.text for each in own], page, own)
-            if place and lines[place - 1].region == line.region and len(lines[place - 1].text) < 130:
+            if (
+                place
+                and lines[place - 1].region == line.region
+                and PROSE_LETTERS < len(lines[place - 1].text) < _LONGEST_PLAIN_LINE
+            ):
                 found.before = lines[place - 1].text
             found.is_listed, found.follows_label = surroundings.has_leaders(found.text), place == end
             end = place + len(own)

@@ -40,7 +40,8 @@ def _mend_numbers(candidates: list[Candidate]) -> None:
 
 def _is_kept_elsewhere(found: Candidate) -> bool:
     """An entry of a list of supporting files."""
-    return found.label.is_supplementary and (not found.is_placed or bool(_NAMES_A_FILE.search(found.text)))
+    is_here = found.is_placed and found.before is None and not _NAMES_A_FILE.search(found.text)
+    return found.label.is_supplementary and not is_here
 
 
 def _settled(rivals: list[_Weighed]) -> list[tuple[Candidate, Caption]]:
@@ -61,7 +62,7 @@ def _settled(rivals: list[_Weighed]) -> list[tuple[Candidate, Caption]]:
             continue
         if found.page >= main.page and _continues(found, last):
             settled.append((last := found, replace(_caption(found), number=settled[-1][1].number, continued=True)))
-        elif _is_another(found, weight, most) and _start(found) not in (_start(last), _start(main)):
+        elif _is_another(found, weight, most) and _differs(found, last) and _differs(found, main):
             settled.append((last := found, _caption(found)))
     return settled
 
@@ -98,6 +99,12 @@ def _continues(found: Candidate, last: Candidate) -> bool:
 def _is_another(found: Candidate, weight: float, most: float) -> bool:
     is_sure = weight >= max(SURE, most - 0.5) and found.is_placed and found.before is None
     return is_sure and len(found.text) > 15 and not found.label.part and not says_continued(found.text)
+
+
+def _differs(found: Candidate, other: Candidate) -> bool:
+    """Some files hold a hidden draft of a caption, in pieces."""
+    words, others = (set(re.findall(r"\w{3,}", each.text.lower())) for each in (found, other))
+    return len(words & others) <= 0.6 * min(len(words), len(others)) and not other.is_bare
 
 
 def _start(found: Candidate) -> str:

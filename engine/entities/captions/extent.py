@@ -13,7 +13,7 @@ _SINGLE_SPACING, _DOUBLE_SPACING = 1.6, 2.9  # in font sizes, from line to line
 _AFTER_A_CAPTION = re.compile(r"(?i)(?:doi: ?|https?://(?:dx\.)?doi\.org/)\S+$|full-size\b|(?:sources?|fuente|notes?):")
 PSEUDOCODE = re.compile(
     r"(?i)\d{1,3}[:.)]? |\d{1,3}:?$"
-    r"|(?:inputs?|outputs?|require|ensure|data|result|given|parameters?|initiali[sz]\w+)\b ?[:(]"
+    r"|(?:inputs?|outputs?|steps|require|ensure|data|result|given|parameters?|initiali[sz]\w+)\b ?[:(]"
     r"|(?:step \d|begin\b|procedure\b|function\b|input\b)"
 )
 

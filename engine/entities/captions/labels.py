@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from engine.entities.captions.model import Kind
 
+_LOST_LETTERS = r"[\ue000-\uf8ff\ufffd]{0,5}(?= \d{1,2}: [A-Z(])"  # small capitals that have no Unicode
 # With the letters that OCR mistakes, and with the spaces of letter-spaced type.
 _WORDS: dict[Kind, str] = {
-    "figure": r"f ?[il1í] ?[gq9] ?[uvn] ?[rt] ?[eaco]|f ?[il1] ?g(?: ?[.,])?",
-    "table": r"tableau|tabel(?:a|le)|t ?a ?[bh] ?[l1i] ?[eac]|tab\.?|cuadro",
+    "figure": rf"f ?[il1í] ?[gq9] ?[uvn] ?[rt] ?[eaco]|f ?[il1] ?g(?: ?[.,])?|(?-i:F){_LOST_LETTERS}",
+    "table": rf"tableau|tabel(?:a|le)|t ?a ?[bh] ?[l1i] ?[eac]|tab\.?|cuadro|(?-i:T){_LOST_LETTERS}",
     "algorithm": r"a ?lgorithm|algoritmo|alg\.|procedure|pseudo-? ?code",
 }
 _ROMAN = r"(?=[IVXL])(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3})"
@@ -20,12 +21,12 @@ SERIES = (
 _KINDS = "|".join(f"(?P<{kind}>{word})" for kind, word in _WORDS.items())
 _LABEL = re.compile(
     rf"(?:\(See figure on \w+ page\.?\) ?|[^\w\s(\[\"“'‘]{{1,2}} ?)?{SERIES}(?P<word>(?i:{_KINDS})) ?(?:(?i:no)\. ?)?"
-    rf"(?P<number>{NUMBER}|(?<=[ .])(?:[Il1]{{1,3}}|[Il][\dO]|[A-Z]))"
-    r"(?P<part>[a-hA-H](?![^\W_])|\([a-hA-H]\))?(?:(?![^\W_])|(?<=\d)(?=[A-Z]))"
+    rf"(?P<number>(?<= [A-Z] )\d \d(?= )|{NUMBER}|(?<=[ .])(?:[Il1]{{1,3}}|[Il][\dO]|[A-Z]))"
+    r"(?P<part>(?<=[\dIVXl])(?:[a-h]|(?<=\d)[A-H])(?![^\W_])|\([a-hA-H](?:[,–-] ?[a-hA-H]){0,4}\))?(?:(?![^\W_])|(?<=\d)(?=[A-Z]))"
     r" ?(?P<mark>[.:] ?(?:[—–]|-{1,2}(?!\d))|[.:|│∣•·—–]|-{1,2})? ?"
 )
 _AGAIN = r"(?:cont(?:inued|inuation|inuaci[oó]n|inúa|['’]?d)?|conclu(?:ded|sión))\b"
-_CONTINUED = re.compile(rf"(?i)^\W{{0,6}}{_AGAIN}(?: from [\w ]{{1,20}})?(?:[.)\]]+ ?|$|(?<=ed)[:,] ?)")
+_CONTINUED = re.compile(rf"(?i)^\W{{0,6}}{_AGAIN}(?: from [\w ]{{1,20}})?(?: ?[.)\]]+ ?|$|(?<=ed)[:,] ?)")
 _CONTINUED_AT_END = re.compile(rf"(?i)(?:[(\[—–.,-] ?{_AGAIN}|\bcontinued)\W{{0,3}}$|\({_AGAIN}\.?\)")
 _POINTER = re.compile(r"(?i)\W{0,3}(?:see )?(?:(?:legend|caption) (?:on |overleaf)|(?:next|previous) page for )")
 _NO_CAPTION = re.compile(
@@ -54,12 +55,13 @@ def read_label(text: str) -> Label | None:
     if not found or _NO_CAPTION.match(text, found.end()):
         return None
     kind = next(kind for kind in _WORDS if found[kind])
-    number = in_series(found, found["number"])
-    return Label(kind, found["word"], number, found["part"] or "", _plain_mark(found["mark"] or ""), found.end())
+    number = in_series(found, found["number"].replace(" ", ""))
+    word = found["word"].capitalize() if found["division"] else found["word"]  # "Appendix 1—figure 2"
+    return Label(kind, word, number, found["part"] or "", _plain_mark(found["mark"] or ""), found.end())
 
 
 def in_series(found: re.Match[str], number: str) -> str:
-    """ "Supplementary Figure 1" is "S1", and "Appendix Table 1" is "A1"."""
+    """The number of "Supplementary Figure 1" is "S1", and that of "Appendix Table 1" is "A1"."""
     number = number.translate(_DASHES)
     if not number[0].isdigit():
         return number
@@ -77,7 +79,7 @@ def says_continued(text: str) -> bool:
 
 
 def points_to_legend(text: str) -> bool:
-    """ "(See legend on next page.)" """
+    """As "(See legend on next page.)" does."""
     return bool(_POINTER.match(text))
 
 

@@ -37,8 +37,8 @@ def is_scan(page: Page) -> bool:
     return page.ocr or sum(areas) > _SCAN * page.width * page.height > 0
 
 
-def overlap(one: Box, other: Box) -> float:
-    """Of their widths. It is negative where they stand apart."""
+def shared_width(one: Box, other: Box) -> float:
+    """It is negative where they stand apart."""
     return min(one[2], other[2]) - max(one[0], other[0])
 
 
@@ -70,7 +70,7 @@ class Sheet:
     def whole(self, row: Row, *, reach: float = 0) -> Row:
         """With the pieces that go on from it to the right. The first may be `reach` font sizes away."""
         for piece in self.level_with(row):
-            if piece.box[0] > row.box[0] and piece.box[2] > row.box[2]:
+            if piece.box[0] > row.box[2] - row.size / 2 and piece.box[2] > row.box[2]:
                 if not self._joins(row, piece, reach):
                     break
                 size = max(row, piece, key=lambda each: len(each.text)).size
@@ -85,12 +85,12 @@ class Sheet:
 
     def above(self, row: Row, reach: float) -> list[Row]:
         near = self.between(row.middle - reach, row.middle - 0.55 * row.size)
-        return self._first_level([each for each in reversed(near) if overlap(each.box, row.box) > 0], row.size)
+        return self._first_level([each for each in reversed(near) if shared_width(each.box, row.box) > 0], row.size)
 
     def below(self, row: Row, reach: float) -> list[Row]:
         """The pieces of the next line that stand under it, from left to right."""
         near = self.between(row.middle + 0.55 * row.size, row.middle + reach)
-        return self._first_level([each for each in near if overlap(each.box, row.box) > 0], row.size)
+        return self._first_level([each for each in near if shared_width(each.box, row.box) > 0], row.size)
 
     @staticmethod
     def _first_level(rows: list[Row], size: float) -> list[Row]:

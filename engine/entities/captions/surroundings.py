@@ -2,7 +2,7 @@
 
 import re
 
-from engine.entities.captions.sheet import PROSE_LETTERS, Row, Sheet, overlap
+from engine.entities.captions.sheet import PROSE_LETTERS, Row, Sheet, shared_width
 from engine.reading.document import Box, enclosing
 
 _LEADS_ON = re.compile(
@@ -65,13 +65,13 @@ def has_picture(sheet: Sheet, rows: list[Row]) -> bool:
     if not sheet.is_scan and any(_is_picture_of(box, picture) for picture in sheet.page.pictures):
         return True
     above = sheet.between(box[1] - _ROOM, box[1])
-    is_free = not any(len(row.text) > 1.5 * PROSE_LETTERS and overlap(row.box, box) > 0 for row in above)
+    is_free = not any(len(row.text) > 1.5 * PROSE_LETTERS and shared_width(row.box, box) > 0 for row in above)
     return is_free and box[1] > _ROOM + _NEAR
 
 
 def _is_picture_of(caption: Box, picture: Box) -> bool:
     apart = max(picture[1] - caption[3], caption[1] - picture[3])
-    return apart < _NEAR and overlap(caption, picture) > 0 and picture[3] - picture[1] > _NEAR
+    return apart < _NEAR and shared_width(caption, picture) > 0 and picture[3] - picture[1] > _NEAR
 
 
 def has_cells(sheet: Sheet, rows: list[Row]) -> bool:

@@ -9,11 +9,12 @@ from engine.entities.captions.surroundings import ends_sentence, leads_on
 
 ENOUGH = 2.0
 SURE = 4.0
-_MARKS = {":": 3.0, "|": 3.5, "-": 2.5, ".": 2.0, "": 1.0}
+_LETTERS_OF_AN_OPENING = 12  # by which a caption is known from its entry in a list
+_MARKS = {":": 3.0, "|": 3.5, "-": 2.5, ".": 2.0, "": 2.0}
 # Of a sentence: "Figure 3 shows", "Figure 3 (left) shows", "Table 2, which", "Table 2)".
 _GOES_ON = re.compile(
     r"[,;)\]&]|(?:and|or|to|in|for|of|is|are|was|we|also|y)\b|\([^()]{1,25}\)(?:[.,;]|$| (?:[a-z]+s|and|the|we)\b)"
-    r"|(?:[a-h](?:[,–-] ?[a-h])* )?(?:shows?|illustrates?|presents?|depicts?|gives?|lists?|summari[sz]es?)\b"
+    r"|(?:[a-hA-H](?:[,–-] ?[a-hA-H]){0,8} )?(?:shows?|illustrates?|presents?|depicts?|gives?|lists?|summari[sz]es?)\b"
 )
 _Style = tuple[str, str, bool, int]
 
@@ -21,10 +22,16 @@ _Style = tuple[str, str, bool, int]
 def weights_of(candidates: list[Candidate]) -> list[float]:
     own = [_by_itself(each) for each in candidates]
     likely = [each for each, weight in zip(candidates, own, strict=True) if weight >= ENOUGH and not each.is_listed]
+    listed = {_opening(each) for each in candidates if each.is_listed}
     fashion, places = _Fashion(likely), {(each.label.kind, *place_of(each.label.number)) for each in likely}
     return [
-        weight + fashion.weigh(each) + _by_number(each, places) for each, weight in zip(candidates, own, strict=True)
+        weight + fashion.weigh(each) + _by_number(each, places) + 3.0 * (_opening(each) in listed)
+        for each, weight in zip(candidates, own, strict=True)
     ]
+
+
+def _opening(found: Candidate) -> tuple[str, str, str]:
+    return found.label.kind, found.label.number, found.text[:_LETTERS_OF_AN_OPENING].lower()
 
 
 def _by_itself(found: Candidate) -> float:
@@ -45,13 +52,17 @@ def _by_wording(found: Candidate) -> float:
     first = text.split(" ")[0]
     if first.isalpha() and first.islower() and len(first) > 1:
         return _MARKS[mark] - 1.5 if mark else -3.0
-    return _MARKS[mark] if any(map(str.isalpha, text)) else -1.0
+    if not any(map(str.isalpha, text)):
+        return -1.0
+    return _MARKS[mark] if mark or text[0].isupper() else 1.0
 
 
 def _by_text_before(found: Candidate) -> float:
     if found.before is None or (found.follows_label and not leads_on(found.before)):
-        return 0.0
-    return -6.0 if leads_on(found.before) else -1.0 if ends_sentence(found.before) else -2.5
+        return -1.5 * (found.is_led_to and found.label.mark == "." and not found.is_bold)
+    if leads_on(found.before):
+        return -6.0
+    return -1.0 if ends_sentence(found.before) or found.is_bold else -2.5
 
 
 def _by_number(found: Candidate, places: set[tuple[str, str, int]]) -> float:

@@ -7,6 +7,7 @@ from functools import partial
 
 from engine.entities.body import body_of
 from engine.entities.captions import Caption, find_captions
+from engine.entities.captions.lost import lost_numbers
 from engine.entities.captions.sheet import is_scan
 from engine.entities.drawings import Drawings
 from engine.entities.figures.cropping import crop
@@ -35,7 +36,7 @@ class FigureExtractor(Extractor):
             places = places_of(body, captions, figures[:MOST_CROPS], partial(_marks, drawings))
             places += [None] * (len(figures) - len(places))
             images = _attach_crops(source, drawings, figures, places)
-        return tuple(
+        found = tuple(
             Figure(
                 each.label,
                 each.text,
@@ -46,6 +47,8 @@ class FigureExtractor(Extractor):
             )
             for each, place, image in zip(figures, places, images, strict=True)
         )
+        lost = lost_numbers(body, "figure")
+        return found + tuple(Figure(f"Figure {number}", mentions=mentions.get(number, ())) for number in lost)
 
 
 def _marks(drawings: Drawings, page: Page) -> Sequence[Box]:

@@ -8,16 +8,18 @@ from functools import cache
 from engine.entities.body import Body
 from engine.entities.captions import Caption
 from engine.entities.captions.candidates import turn_of
-from engine.entities.captions.sheet import PROSE_LETTERS, levelled
+from engine.entities.captions.sheet import PROSE_LETTERS, is_scan, levelled
 from engine.entities.figures import rooms
+from engine.entities.figures.margins import margins_of, type_area
 from engine.entities.figures.rooms import Find, flip
 from engine.entities.figures.scene import Scene, area, scene_of
 from engine.reading.document import Box, Page, enclosing, rounded
 
 _MOST_ON_A_PAGE = 16  # captions whose pictures are looked for
-_MARGIN = 0.11  # of the page's height: the most that is given to a running head or foot
+_MOST_PLATES = 40
 _FULL_PAGE = 0.15  # the least share of a page that a picture takes which has the page to itself
-_NEARER = 25  # points by which a picture on the unusual side must be nearer
+_NEARER = 50  # points by which a picture on the unusual side must be nearer
+_LEAST_TEXT = 30  # points: a figure that is only text is taller than this, and nearer to its caption
 
 MarksOf = Callable[[Page], Sequence[Box]]
 
@@ -35,22 +37,27 @@ def places_of(
     """One for each of the figures. `captions` are all of the document's."""
     search = _Search(body, captions, marks_of)
     finds = [search.sides(figure.stamp or figure) for figure in figures]
-    votes = Counter(side for each in finds if len(drawn := _drawn(each)) == 1 for side in drawn)
+    votes = Counter(side for each in finds if len(drawn := _drawn(each).keys() - {"beside"}) == 1 for side in drawn)
     usual = "below" if votes["below"] > votes["above"] else "above"
-    return [search.place(figure, _best(each, usual)) for figure, each in zip(figures, finds, strict=True)]
+    handicap = _NEARER if votes["below"] != votes["above"] else _NEARER / 4
+    places = [search.place(figure, _best(each, usual, handicap)) for figure, each in zip(figures, finds, strict=True)]
+    if figures and not any(places) and len(plates := search.plates(figures[-1].page)) == len(figures):
+        return list(plates)
+    return places
 
 
 def _drawn(finds: dict[str, Find]) -> dict[str, Find]:
     return {side: find for side, find in finds.items() if find.is_drawn}
 
 
-def _best(finds: dict[str, Find], usual: str) -> Find | None:
+def _best(finds: dict[str, Find], usual: str, handicap: float) -> Find | None:
     if drawn := _drawn(finds):
         largest = max(area(find.box) for find in drawn.values())
         sizable = {side: find for side, find in drawn.items() if area(find.box) > largest / 12}
-        handicaps = {usual: 0, "beside": _NEARER}
-        return sizable[min(sizable, key=lambda side: sizable[side].gap + handicaps.get(side, 2 * _NEARER))]
-    return finds.get(usual)
+        handicaps = {usual: 0, "beside": 1.2 * _NEARER}
+        return sizable[min(sizable, key=lambda side: sizable[side].gap + handicaps.get(side, handicap))]
+    text = finds.get(usual)
+    return text if text and text.gap < _LEAST_TEXT < text.box[3] - text.box[1] else None
 
 
 class _Search:
@@ -61,7 +68,7 @@ class _Search:
         self._captions: dict[int, list[Caption]] = defaultdict(list)
         for caption in (*captions, *(each.stamp for each in captions if each.stamp)):
             self._captions[caption.page].append(caption)
-        self._head, self._foot = _margins(body)
+        self._margins = margins_of(body)
         self._taken: set[int] = set()  # the pages that one picture fills
         self._scene = cache(self._make_scene)
 
@@ -98,11 +105,18 @@ class _Search:
         upright = replace(page, width=page.height, height=page.width)
         return Place(page.number, rounded(levelled(find.box, upright, -turn % 360)), turn)
 
+    def plates(self, after: int) -> list[Place]:
+        """The pages of unlabelled pictures at the end of a manuscript."""
+        free = [number for number in self._pages if number > after and not self._captions.get(number)]
+        return [place for number in free[-_MOST_PLATES:] if (place := self._filling(number))]
+
     def _filling(self, number: int) -> Place | None:
         """A picture that has a page to itself."""
         if number in self._taken or number == 1 or number not in self._pages or _has_prose(self._pages[number]):
             return None
-        scene = self._scene(number, 0)
+        scene, page = self._scene(number, 0), self._pages[number]
+        if is_scan(page) and page.pictures and not is_scan(self._body.pages[0]):
+            scene = Scene(page.width, page.height, marks=list(page.pictures))  # it only looks like a scan
         if not scene.marks or area(enclosing(scene.marks)) < _FULL_PAGE * scene.width * scene.height:
             return None
         self._taken.add(number)
@@ -114,15 +128,10 @@ class _Search:
 
     def _make_scene(self, number: int, turn: int) -> Scene:
         page = self._pages[number]
-        kept = set(map(id, page.lines))
-        heads = [
-            line.box for line in self._whole[number].lines if line.box and id(line) not in kept and not line.turned
-        ]
-        top = max([self._head * page.height, *(box[3] + 1 for box in heads if box[3] < _MARGIN * page.height)])
-        bottom = min([self._foot * page.height, *(box[1] - 1 for box in heads if box[1] > (1 - _MARGIN) * page.height)])
+        left, top, right, bottom = type_area(self._whole[number], page, self._margins)
 
         def is_inside(box: Box | None) -> bool:
-            return box is not None and (page.turn != 0 or (box[3] > top and box[1] < bottom))
+            return box is not None and box[3] > top and box[1] < bottom and box[2] > left and box[0] < right
 
         inner = replace(page, lines=tuple(line for line in page.lines if is_inside(line.box)))
         marks = [box for box in self._marks_of(self._whole[number]) if is_inside(box)]
@@ -141,16 +150,3 @@ def _above(scene: Scene, box: Box, others: list[tuple[str, Box]], *, is_flipped:
 
 def _has_prose(page: Page) -> bool:
     return sum(len(line.text) > 2 * PROSE_LETTERS for line in page.lines) > 4
-
-
-def _margins(body: Body) -> tuple[float, float]:
-    """Where the text starts and ends on the fuller pages, as shares of their height."""
-    spans = []
-    for page in body.pages:
-        regions = (region for region in page.regions if len(region.lines) > 2)
-        if page.height and (boxes := [box for region in regions if (box := region.box)]):
-            spans.append((min(box[1] for box in boxes) / page.height, max(box[3] for box in boxes) / page.height))
-    if not spans:
-        return 0, 1
-    tops, bottoms = sorted(top for top, _ in spans), sorted((bottom for _, bottom in spans), reverse=True)
-    return min(tops[len(spans) // 4], _MARGIN), max(bottoms[len(spans) // 4], 1 - _MARGIN)

@@ -6,7 +6,7 @@ All is worked out for the room above a caption. For the room below, the page is 
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from engine.entities.captions.sheet import overlap
+from engine.entities.captions.sheet import shared_width
 from engine.entities.figures.scene import Scene, area
 from engine.reading.document import Box, enclosing
 
@@ -42,7 +42,7 @@ def flipped(scene: Scene) -> Scene:
 
 def shaft(caption: Box, walls: Iterable[Box]) -> Box:
     """As wide as the caption, and up to the first wall."""
-    over = (wall[3] for wall in walls if overlap(wall, caption) > _TOUCHING and wall[1] + wall[3] < 2 * caption[1])
+    over = (wall[3] for wall in walls if shared_width(wall, caption) > _TOUCHING and wall[1] + wall[3] < 2 * caption[1])
     return caption[0], min(max(over, default=0), caption[1]), caption[2], caption[1]
 
 
@@ -57,7 +57,7 @@ def above(scene: Scene, caption: Box, others: list[Box], claims: list[Box], tabl
     mine = [
         each
         for each in _clusters(things, 0)
-        if left[1] < (each.box[0] + each.box[2]) / 2 < right[1] or overlap(each.box, caption) > 0
+        if left[1] < (each.box[0] + each.box[2]) / 2 < right[1] or shared_width(each.box, caption) > 0
     ]
     bands = _clusters([box for each in mine for box in each.members], 1)
     if any(abs(table[3] - top) < 1 for table in tables):
@@ -67,9 +67,11 @@ def above(scene: Scene, caption: Box, others: list[Box], claims: list[Box], tabl
         return None
     box = enclosing(band.box for band in taken)
     box = max(box[0], left[0]), max(box[1], top), min(box[2], right[0]), min(box[3], bottom)
-    if overlap(box, caption) < -_FARTHEST or min(box[2] - box[0], box[3] - box[1]) < _LEAST_SIDE:
+    if shared_width(box, caption) < -_FARTHEST or min(box[2] - box[0], box[3] - box[1]) < _LEAST_SIDE:
         return None
-    return Find(box, bottom - box[3] + max(-overlap(box, caption), 0), any(_is_drawn(band, marks) for band in taken))
+    return Find(
+        box, bottom - box[3] + max(-shared_width(box, caption), 0), any(_is_drawn(band, marks) for band in taken)
+    )
 
 
 def beside(scene: Scene, caption: Box, others: list[Box]) -> Find | None:
@@ -92,10 +94,10 @@ def beside(scene: Scene, caption: Box, others: list[Box]) -> Find | None:
 def _around(scene: Scene, caption: Box, seed: Box, span: tuple[float, float], others: list[Box]) -> Find | None:
     """The seed with the panels and lettering over and under it."""
     middle = (max(seed[1], caption[1]) + min(seed[3], caption[3])) / 2
-    walls = [wall for wall in scene.prose + others if overlap(wall, seed) > _TOUCHING]
+    walls = [wall for wall in scene.prose + others if shared_width(wall, seed) > _TOUCHING]
     top = max((wall[3] for wall in walls if wall[3] < middle), default=0)
     bottom = min((wall[1] for wall in walls if wall[1] > middle), default=scene.height)
-    stacked = [other for other in others if overlap(other, caption) > 0]
+    stacked = [other for other in others if shared_width(other, caption) > 0]
     if caption[1] - seed[1] < 2 * _CLOSE:  # captions are level with the tops of their pictures
         top = max(top, min(seed[1], caption[1]) - _CLOSE)
         bottom = min([bottom, *(other[1] - _TOUCHING for other in stacked if other[1] > caption[3])])
@@ -116,7 +118,7 @@ def _around(scene: Scene, caption: Box, seed: Box, span: tuple[float, float], ot
     if not any(_is_drawn(band, marks) for band in taken):
         return None
     box = enclosing(band.box for band in taken)
-    return Find(box, max(-overlap(box, caption), 0), is_drawn=True)
+    return Find(box, max(-shared_width(box, caption), 0), is_drawn=True)
 
 
 def _is_level(one: Box, other: Box, slack: float = _CLOSE) -> bool:

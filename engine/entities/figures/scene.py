@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from engine.entities.captions import Caption
-from engine.entities.captions.sheet import PROSE_LETTERS, Row, Sheet, levelled
+from engine.entities.captions.sheet import PROSE_LETTERS, Row, Sheet, levelled, shared_width
 from engine.reading.document import Box, Page, enclosing
 
 _MOST_BACKDROPS = 40
+_OPEN_BLOCKS = 8  # that a line of a scan may go on from
 _NEAR = 30  # points from a caption to the frame of its figure
 _WORD = re.compile(r"[^\W\d_]{3,}")
 
@@ -37,7 +38,7 @@ def scene_of(page: Page, captions: Sequence[Caption], marks: Sequence[Box], body
     scene = Scene(*((page.height, page.width) if turn else (page.width, page.height)))
     captioned = [levelled(box, page, turn) for caption in captions if (box := caption.box)]
     scene.marks = [box for mark in marks if not _is_ground(box := levelled(mark, page, turn), scene, captioned)]
-    backdrops = sorted(scene.marks, key=area, reverse=True)[:_MOST_BACKDROPS]
+    backdrops = sorted(scene.marks + _frames(scene.marks), key=area, reverse=True)[:_MOST_BACKDROPS]
     sheet = Sheet(page, (line for line in page.lines if line.turned == bool(turn)), turn)
     rows = [row for row in sheet.rows if not any(holds(box, row.box) for box in captioned)]
     for block in _blocks(sheet, rows):
@@ -59,15 +60,41 @@ def _is_ground(mark: Box, scene: Scene, captions: list[Box]) -> bool:
     return is_tint or area(mark) > 0.93 * scene.width * scene.height
 
 
+def _frames(marks: list[Box]) -> list[Box]:
+    """Tints that are laid line by line, and boxes that are drawn side by side."""
+    stacks: list[Box] = []
+    for mark in sorted(marks, key=lambda box: (round(box[0]), round(box[2]), box[1])):
+        last = stacks[-1] if stacks else None
+        if last and abs(last[0] - mark[0]) + abs(last[2] - mark[2]) < 1 and last[1] <= mark[1] <= last[3] + 1:
+            stacks[-1] = enclosing((last, mark))
+        else:
+            stacks.append(mark)
+    tall = sorted((box for box in stacks if box[3] - box[1] > _NEAR), key=lambda box: (round(box[1] / 3), box[0]))
+    pairs = (pair for pair in pairwise(tall) if abs(pair[0][1] - pair[1][1]) + abs(pair[0][3] - pair[1][3]) < 3)
+    return tall + [enclosing(pair) for pair in pairs if all(side[2] - side[0] < 3 for side in pair)]
+
+
 def _blocks(sheet: Sheet, rows: list[Row]) -> list[list[Row]]:
     if not sheet.is_scan:
         return [list(block) for _, block in groupby(rows, lambda row: row.lines[0].region)]
-    blocks, taken = [], set[int]()
+    wholes, taken = [], set[int]()
     for row in sorted(rows, key=lambda row: row.box[0]):  # OCR leaves a line in pieces
         if id(row.lines[0]) not in taken:
-            blocks.append([whole := sheet.whole(row)])
-            taken.update(map(id, whole.lines))
+            wholes.append(sheet.whole(row))
+            taken.update(map(id, wholes[-1].lines))
+    blocks: list[list[Row]] = []
+    for row in sorted(wholes, key=lambda row: row.middle):
+        block = next((each for each in reversed(blocks[-_OPEN_BLOCKS:]) if _is_next_line(each[-1], row)), None)
+        if block:
+            block.append(row)
+        else:
+            blocks.append([row])
     return blocks
+
+
+def _is_next_line(last: Row, row: Row) -> bool:
+    is_under = 0 < row.middle - last.middle < 2.2 * row.size and abs(row.box[0] - last.box[0]) < 4 * row.size
+    return is_under and len(last.text) >= PROSE_LETTERS
 
 
 def _is_prose(block: list[Row], *, is_text: bool) -> bool:
@@ -85,7 +112,7 @@ def _is_framed(box: Box, backdrops: list[Box], captions: list[Box], is_text: boo
     """Text in a picture or in a box is part of a figure. In the type of the text, only if a caption is close by."""
     for frame in backdrops:
         if holds(frame, box):
-            gaps = (max(each[1] - frame[3], frame[1] - each[3]) for each in captions)
+            gaps = (max(each[1] - frame[3], frame[1] - each[3]) for each in captions if shared_width(each, frame) > 0)
             if not is_text or any(-_NEAR < gap < _NEAR for gap in gaps):
                 return True
     return False
