@@ -61,16 +61,15 @@ def _listed(name: re.Match[str]) -> list[str]:
     numbers: list[str] = []
     link: re.Match[str] | None = None
     while (item := _ITEM.match(text, place)) and len(numbers) < _LONGEST_RANGE:
-        place = item.end()
         if link and not _belongs(item, link, numbers[-1], is_plural=is_plural):
             break
         numbers += _between(numbers[-1], item["number"]) if link and link["range"] else []
         numbers.append(item["number"])
-        if not (link := _LINK.match(text, place)):
+        if _NOT_OF_THIS_DOCUMENT.match(text, item.end()):
+            return []
+        if not (link := _LINK.match(text, item.end())):
             break
         place = link.end()
-    if _NOT_OF_THIS_DOCUMENT.match(text, place):
-        return []
     return list(_with_ranges(numbers, is_plural=is_plural))
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 
 from engine.entities.body import Body
@@ -15,6 +15,7 @@ from engine.reading.document import Line, Page
 
 _MOST_CANDIDATES = 5000
 _LONGEST_TEXT = 5000
+_FEWEST_LISTED = 3  # entries that make a page a list, with those whose page numbers were not found
 _MOST_PLAIN_LINES, _LONGEST_PLAIN_LINE = 12, 130
 _HINT = re.compile(r"(?i)f ?[il1í] ?[gq9]|t ?a ?[bh]|cuadro|lgorit|alg\.|procedure|pseudo|\d: ")
 _WORD_ALONE = re.compile(r"(?i)(?:fig(?:ure|\.)?|table|algorithm)")
@@ -59,7 +60,9 @@ def _on_page(page: Page, kept: Page, body_size: float) -> Iterator[Candidate]:
     elif _HINT.search(page.text):
         in_body = set(map(id, kept.lines))
         lines = [line for line in page.lines if line.text and (id(line) in in_body or read_label(line.text))]
-        yield from _on_sheet(Sheet(page, (line for line in lines if not line.turned)), body_size)
+        level = list(_on_sheet(Sheet(page, (line for line in lines if not line.turned)), body_size))
+        is_list = sum(each.is_listed for each in level) >= _FEWEST_LISTED
+        yield from (replace(each, is_listed=True) if is_list and each.follows_label else each for each in level)
         if turned := [line for line in lines if line.turned]:
             yield from _on_sheet(Sheet(page, turned, turn_of(turned)), body_size)
 
@@ -87,9 +90,9 @@ def _on_sheet(sheet: Sheet, body_size: float) -> Iterator[Candidate]:
         found.in_other_type = bool(sheet.turn) or (not sheet.is_scan and abs(first.size - body_size) > 0.4)
         found.is_placed = (surroundings.has_picture if label.kind == "figure" else surroundings.has_cells)(sheet, rows)
         found.follows_label = last is not None and 0 < first.box[1] - last.box[1] < 3.5 * first.size
-        found.is_listed = any(surroundings.has_leaders(row.text) for row in rows) or (
-            has_heading and surroundings.ends_in_page_number(sheet, rows)
-        )
+        found.is_listed = any(
+            surroundings.has_leaders(row.text) for row in (*rows, *sheet.below(rows[-1], 1.5 * first.size))
+        ) or (has_heading and surroundings.ends_in_page_number(sheet, rows))
         last = rows[-1]
         yield found
 

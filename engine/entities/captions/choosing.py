@@ -7,8 +7,9 @@ from dataclasses import replace
 from engine.entities.captions.candidates import Candidate
 from engine.entities.captions.labels import key_of, says_continued
 from engine.entities.captions.model import Caption
-from engine.entities.captions.weighing import ENOUGH, SURE, weights_of
+from engine.entities.captions.weighing import ENOUGH, SURE, style_of, weights_of
 
+_SHORTEST_TITLE = 15
 _SAME_LETTERS = 40  # at the start of two texts that are one
 _NAMES_A_FILE = re.compile(r"\((?:[A-Z]{3,4}|[\d.]+ ?[KMk]B [A-Z]{3,4}|[A-Z]{3,4} [\d.]+ ?[KMk][Bb])\)\.?$")
 _Weighed = tuple[Candidate, float]
@@ -62,7 +63,7 @@ def _settled(rivals: list[_Weighed]) -> list[tuple[Candidate, Caption]]:
             continue
         if found.page >= main.page and _continues(found, last):
             settled.append((last := found, replace(_caption(found), number=settled[-1][1].number, continued=True)))
-        elif _is_another(found, weight, most) and _differs(found, last) and _differs(found, main):
+        elif _is_another(found, weight, main) and _differs(found, last) and _differs(found, main):
             settled.append((last := found, _caption(found)))
     return settled
 
@@ -96,9 +97,10 @@ def _continues(found: Candidate, last: Candidate) -> bool:
     return found.page == last.page + 1 and (not found.text or _start(found) == _start(last))
 
 
-def _is_another(found: Candidate, weight: float, most: float) -> bool:
-    is_sure = weight >= max(SURE, most - 0.5) and found.is_placed and found.before is None
-    return is_sure and len(found.text) > 15 and not found.label.part and not says_continued(found.text)
+def _is_another(found: Candidate, weight: float, main: Candidate) -> bool:
+    is_sure = weight >= SURE and style_of(found) == style_of(main) and found.is_placed and found.before is None
+    is_titled = len(found.text) > _SHORTEST_TITLE and not (found.label.part or says_continued(found.text))
+    return is_sure and is_titled and not found.is_led_to
 
 
 def _differs(found: Candidate, other: Candidate) -> bool:

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from engine.entities.captions.labels import Label, read_label, says_continued
 from engine.entities.captions.sheet import PROSE_LETTERS, Row, Sheet
+from engine.entities.captions.surroundings import leads_on
 from engine.reading.document import enclosing
 
 _MOST_ROWS = 60
@@ -15,6 +16,7 @@ PSEUDOCODE = re.compile(
     r"(?i)\d{1,3}[:.)]? |\d{1,3}:?$"
     r"|(?:inputs?|outputs?|steps|require|ensure|data|result|given|parameters?|initiali[sz]\w+)\b ?[:(]"
     r"|(?:step \d|begin\b|procedure\b|function\b|input\b)"
+    r"|(?:for|while|if) .{1,100} (?:do|then)$|.{1,30}(?:←|:=)"
 )
 
 
@@ -24,7 +26,7 @@ def rows_of_caption(sheet: Sheet, first: Row, label: Label, body_size: float) ->
     if says_continued(first.text[label.end :]) and len(first.text) - label.end < PROSE_LETTERS:
         return rows
     while len(rows) < _MOST_ROWS and (row := _next_row(sheet, rows)):
-        if _AFTER_A_CAPTION.match(row.text) or (label.kind == "algorithm" and PSEUDOCODE.match(row.text)):
+        if _AFTER_A_CAPTION.match(row.text) or (label.kind == "algorithm" and _ends_title(rows[-1], row, label)):
             break
         if _is_another_caption(rows[-1], row):
             break
@@ -32,6 +34,11 @@ def rows_of_caption(sheet: Sheet, first: Row, label: Label, body_size: float) ->
             break
         rows.append(row)
     return rows
+
+
+def _ends_title(last: Row, row: Row, label: Label) -> bool:
+    """Of an algorithm, whose pseudocode follows with no gap."""
+    return bool(PSEUDOCODE.match(row.text)) or label.end < len(last.text) < 1.3 * PROSE_LETTERS
 
 
 def _next_row(sheet: Sheet, rows: list[Row]) -> Row | None:
@@ -53,9 +60,10 @@ def _has_wide_gaps(row: Row) -> bool:
 
 def _is_another_caption(last: Row, row: Row) -> bool:
     label = read_label(row.text)
-    if not label or re.search(r"(?:\b(?:in|of|see|to|and|from|as|with)|[,(])$", last.text):
+    if not label or leads_on(last.text):
         return False
-    return not row.text[label.end : label.end + 1].islower() and row.text[label.end : label.end + 1] not in ",);"
+    after = row.text[label.end : label.end + 1]
+    return not (after.islower() or after in (",", ")", ";"))
 
 
 def _is_title(label: Row, row: Row) -> bool:
@@ -70,8 +78,12 @@ def _goes_on(sheet: Sheet, rows: list[Row], row: Row, label: Label, body_size: f
     is_small = label.kind == "figure" and max(row.size, last.size) < body_size - 0.4
     if abs(row.size - last.size) > (0.3 if sheet.is_scan or is_small else 0.07) * last.size:
         return _is_broken_off(last, row) and abs(row.size - last.size) < 0.35 * last.size and row.size != body_size
-    if _is_broken_off(last, row):
+    if _is_broken_off(last, row) and (
+        label.kind == "figure" or (_is_full(rows, row) and not _is_stub(sheet, rows, row))
+    ):
         return True
+    if last.lines[-1].bold and not row.lines[0].bold and row.box[0] < last.box[0] - row.size and not is_small:
+        return False  # the text, under a centred caption
     if label.kind == "figure" and (is_small or last.lines[-1].bold) and len(row.text) >= PROSE_LETTERS:
         return True  # the legend, under its title
     if _is_centred(last, row) and abs(last.box[0] - row.box[0]) > 1:
@@ -80,7 +92,8 @@ def _goes_on(sheet: Sheet, rows: list[Row], row: Row, label: Label, body_size: f
 
 
 def _is_broken_off(last: Row, row: Row) -> bool:
-    return len(last.text) > 20 and not last.text.endswith(".") and (row.text[0].islower() or last.text[-1] in ",-")
+    is_open = row.text[0].islower() or last.text.endswith("-") or leads_on(last.text)
+    return is_open and len(last.text) > 20 and not last.text.endswith(".")
 
 
 def _is_stub(sheet: Sheet, rows: list[Row], row: Row) -> bool:

@@ -22,8 +22,9 @@ _KINDS = "|".join(f"(?P<{kind}>{word})" for kind, word in _WORDS.items())
 _LABEL = re.compile(
     rf"(?:\(See figure on \w+ page\.?\) ?|[^\w\s(\[\"“'‘]{{1,2}} ?)?{SERIES}(?P<word>(?i:{_KINDS})) ?(?:(?i:no)\. ?)?"
     rf"(?P<number>(?<= [A-Z] )\d \d(?= )|{NUMBER}|(?<=[ .])(?:[Il1]{{1,3}}|[Il][\dO]|[A-Z]))"
-    r"(?P<part>(?<=[\dIVXl])(?:[a-h]|(?<=\d)[A-H])(?![^\W_])|\([a-hA-H](?:[,–-] ?[a-hA-H]){0,4}\))?(?:(?![^\W_])|(?<=\d)(?=[A-Z]))"
-    r" ?(?P<mark>[.:] ?(?:[—–]|-{1,2}(?!\d))|[.:|│∣•·—–]|-{1,2})? ?"
+    r"(?P<part>(?<=[\dIVXl])(?:[a-h]|(?<=\d)[A-H])(?![^\W_])|\([a-hA-H](?:[,–-] ?[a-hA-H]){0,4}\))?"
+    r"(?:(?![^\W_])|(?<=\d)(?=[A-Z]))"
+    r" ?(?P<mark>[.:] ?(?:[—–]|-{1,2}(?!\d))|\.m(?=[A-Z]{2}|[A-Z][a-z])|[.:|│∣•·—–]|-{1,2})? ?"
 )
 _AGAIN = r"(?:cont(?:inued|inuation|inuaci[oó]n|inúa|['’]?d)?|conclu(?:ded|sión))\b"
 _CONTINUED = re.compile(rf"(?i)^\W{{0,6}}{_AGAIN}(?: from [\w ]{{1,20}})?(?: ?[.)\]]+ ?|$|(?<=ed)[:,] ?)")
@@ -71,7 +72,7 @@ def in_series(found: re.Match[str], number: str) -> str:
 
 
 def _plain_mark(mark: str) -> str:
-    return "-" if mark.endswith(("-", "–", "—")) else "|" if mark and mark not in ".:" else mark
+    return "-" if mark.endswith(("-", "–", "—", "m")) else "|" if mark and mark not in ".:" else mark
 
 
 def says_continued(text: str) -> bool:

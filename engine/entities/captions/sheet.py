@@ -70,11 +70,12 @@ class Sheet:
     def whole(self, row: Row, *, reach: float = 0) -> Row:
         """With the pieces that go on from it to the right. The first may be `reach` font sizes away."""
         for piece in self.level_with(row):
-            if piece.box[0] > row.box[2] - row.size / 2 and piece.box[2] > row.box[2]:
+            if piece.box[0] > row.box[2] - 0.8 * row.size and piece.box[2] > row.box[2]:
                 if not self._joins(row, piece, reach):
                     break
-                size = max(row, piece, key=lambda each: len(each.text)).size
-                row = Row(row.lines + piece.lines, f"{row.text} {piece.text}", enclosing((row.box, piece.box)), size)
+                longer = max(row, piece, key=lambda each: len(each.text))
+                box = row.box[0], longer.box[1], piece.box[2], longer.box[3]
+                row = Row(row.lines + piece.lines, f"{row.text} {piece.text}", box, longer.size)
                 reach = 0
         return row
 
@@ -107,6 +108,9 @@ class Sheet:
         return gap < 0.5 or (gap < max(reach, 6 if self.is_scan else 1.2) and not starts_column)
 
     def _row(self, line: Line, box: Box) -> Row:
+        if line.measured and not line.turned and box[3] - box[1] > 1.4 * line.size:  # a symbol has a tall box
+            usual = max(line.measured, key=lambda word: sum(map(str.isalpha, word.text))).box or box
+            box = box[0], usual[1], box[2], usual[3]
         box = levelled(box, self.page, self.turn)
         return Row((line,), line.text, box, line.size or max(box[3] - box[1], 1))
 

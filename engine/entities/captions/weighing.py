@@ -5,10 +5,11 @@ from collections import Counter, defaultdict
 
 from engine.entities.captions.candidates import Candidate
 from engine.entities.captions.labels import key_of, place_of, says_continued
+from engine.entities.captions.model import Kind
 from engine.entities.captions.surroundings import ends_sentence, leads_on
 
 ENOUGH = 2.0
-SURE = 4.0
+SURE = 3.0
 _LETTERS_OF_AN_OPENING = 12  # by which a caption is known from its entry in a list
 _MARKS = {":": 3.0, "|": 3.5, "-": 2.5, ".": 2.0, "": 2.0}
 # Of a sentence: "Figure 3 shows", "Figure 3 (left) shows", "Table 2, which", "Table 2)".
@@ -65,7 +66,7 @@ def _by_text_before(found: Candidate) -> float:
     return -1.0 if ends_sentence(found.before) or found.is_bold else -2.5
 
 
-def _by_number(found: Candidate, places: set[tuple[str, str, int]]) -> float:
+def _by_number(found: Candidate, places: set[tuple[Kind, str, int]]) -> float:
     kind, (series, place) = found.label.kind, place_of(found.label.number)
     has_earlier, has_later = ((kind, series, place + step) in places for step in (-1, 1))
     if has_later and (has_earlier or place == 1) and (kind, series, place) not in places:
@@ -82,12 +83,12 @@ class _Fashion:
         self._labels: dict[_Style, set[tuple[str, str]]] = defaultdict(set)
         styles: dict[str, Counter[_Style]] = defaultdict(Counter)
         for each in likely:
-            self._labels[_style(each)].add((each.label.kind, key_of(each.label.number)))
-            styles[each.label.kind][_style(each)] += 1
+            self._labels[style_of(each)].add((each.label.kind, key_of(each.label.number)))
+            styles[each.label.kind][style_of(each)] += 1
         self._usual = {kind: counts.most_common(1)[0][0] for kind, counts in styles.items()}
 
     def weigh(self, found: Candidate) -> float:
-        style, label = _style(found), (found.label.kind, key_of(found.label.number))
+        style, label = style_of(found), (found.label.kind, key_of(found.label.number))
         alike = self._labels.get(style, set())
         if len(alike) > (label in alike):
             return 1.5
@@ -97,7 +98,7 @@ class _Fashion:
         return -0.5 * sum(mine != theirs for mine, theirs in zip(style, usual, strict=True))
 
 
-def _style(found: Candidate) -> _Style:
+def style_of(found: Candidate) -> _Style:
     word = found.label.word
     form = "capitals" if word.isupper() else "short" if len(word) <= len("Fig.") else "full"
     return form, found.label.mark, found.is_bold, 0 if found.is_scanned else round(found.lines[0].size)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from engine.entities.body import Body
-from engine.entities.captions import Caption
+from engine.entities.captions import Caption, Kind
 from engine.entities.captions.candidates import turn_of
 from engine.entities.captions.sheet import PROSE_LETTERS, is_scan, levelled
 from engine.entities.figures import rooms
@@ -40,10 +40,9 @@ def places_of(
     votes = Counter(side for each in finds if len(drawn := _drawn(each).keys() - {"beside"}) == 1 for side in drawn)
     usual = "below" if votes["below"] > votes["above"] else "above"
     handicap = _NEARER if votes["below"] != votes["above"] else _NEARER / 4
-    places = [search.place(figure, _best(each, usual, handicap)) for figure, each in zip(figures, finds, strict=True)]
-    if figures and not any(places) and len(plates := search.plates(figures[-1].page)) == len(figures):
+    if figures and not any(map(_drawn, finds)) and len(plates := search.plates(figures[-1].page)) == len(figures):
         return list(plates)
-    return places
+    return [search.place(figure, _best(each, usual, handicap)) for figure, each in zip(figures, finds, strict=True)]
 
 
 def _drawn(finds: dict[str, Find]) -> dict[str, Find]:
@@ -97,7 +96,8 @@ class _Search:
             return place
         if caption.box and not (find and find.is_drawn):
             free = (number for number in (caption.page - 1, caption.page + 1) if not self._captions.get(number))
-            if place := next(filter(None, map(self._filling, free)), None):
+            if place := next(filter(None, map(self._filling, sorted(set(free) - self._taken))), None):
+                self._taken.add(place.page)
                 return place
         if not find:
             return None
@@ -112,14 +112,13 @@ class _Search:
 
     def _filling(self, number: int) -> Place | None:
         """A picture that has a page to itself."""
-        if number in self._taken or number == 1 or number not in self._pages or _has_prose(self._pages[number]):
+        if number == 1 or number not in self._pages or _has_prose(self._pages[number]):
             return None
         scene, page = self._scene(number, 0), self._pages[number]
         if is_scan(page) and page.pictures and not is_scan(self._body.pages[0]):
             scene = Scene(page.width, page.height, marks=list(page.pictures))  # it only looks like a scan
         if not scene.marks or area(enclosing(scene.marks)) < _FULL_PAGE * scene.width * scene.height:
             return None
-        self._taken.add(number)
         return Place(number, rounded(enclosing(scene.marks + scene.lettering)))
 
     def _turn(self, caption: Caption) -> int:
@@ -138,7 +137,7 @@ class _Search:
         return scene_of(inner, self._captions.get(number, ()), marks, self._body.size, turn)
 
 
-def _above(scene: Scene, box: Box, others: list[tuple[str, Box]], *, is_flipped: bool) -> Find | None:
+def _above(scene: Scene, box: Box, others: list[tuple[Kind, Box]], *, is_flipped: bool) -> Find | None:
     boxes = [other for _, other in others]
     walls = [*scene.prose, *boxes, box]
     claims = [rooms.shaft(other, walls) for other in boxes]

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from engine.entities.captions.sheet import shared_width
-from engine.entities.figures.scene import Scene, area
+from engine.entities.figures.scene import Scene
 from engine.reading.document import Box, enclosing
 
 _LEAST_SIDE = 18  # points, of a picture
@@ -49,9 +49,9 @@ def shaft(caption: Box, walls: Iterable[Box]) -> Box:
 def above(scene: Scene, caption: Box, others: list[Box], claims: list[Box], tables: list[Box]) -> Find | None:
     """`others` are the page's other captions, `claims` the shafts that are theirs, and `tables` those of tables."""
     _, top, _, bottom = narrow = shaft(caption, scene.prose + others)
-    left, right = _sides(narrow, scene.prose + others, claims, scene)
+    left, right = _sides(narrow, caption, scene.prose + others, claims, scene)
     marks = {box for mark in scene.marks if (box := _within(mark, top, bottom))}
-    lettering = {box for line in scene.lettering if top <= (line[1] + line[3]) / 2 <= bottom and (box := line)}
+    lettering = {box for box in scene.lettering if top <= (box[1] + box[3]) / 2 <= bottom}
     things = [box for box in marks | lettering if box[2] > left[0] + _TOUCHING and box[0] < right[0] - _TOUCHING]
     things = [box for box in things if not _is_long_rule(box, left[0], right[0])]
     mine = [
@@ -126,10 +126,10 @@ def _is_level(one: Box, other: Box, slack: float = _CLOSE) -> bool:
 
 
 def _sides(
-    narrow: Box, walls: list[Box], claims: list[Box], scene: Scene
+    narrow: Box, caption: Box, walls: list[Box], claims: list[Box], scene: Scene
 ) -> tuple[tuple[float, float], tuple[float, float]]:
     """For each side, where text stops the room, and where a neighbour's picture is nearer to its own caption."""
-    level = [wall for wall in walls if _is_level(wall, narrow, -_TOUCHING)]
+    level = [wall for wall in walls if _is_level(wall, narrow, -_TOUCHING) or _flanks(wall, caption)]
     rivals = [claim for claim in claims if _is_level(claim, narrow, -_CLOSE)]
     left = max((wall[2] for wall in level if wall[2] <= narrow[0] + _TOUCHING), default=0)
     right = min((wall[0] for wall in level if wall[0] >= narrow[2] - _TOUCHING), default=scene.width)
@@ -137,6 +137,10 @@ def _sides(
         (left, max(((claim[2] + narrow[0]) / 2 for claim in rivals if claim[2] <= narrow[0]), default=left)),
         (right, min(((claim[0] + narrow[2]) / 2 for claim in rivals if claim[0] >= narrow[2]), default=right)),
     )
+
+
+def _flanks(wall: Box, caption: Box) -> bool:
+    return _is_level(wall, caption, 0) and wall[1] < caption[1] + _TOUCHING and wall[3] > caption[3] + _CLOSE
 
 
 def _within(mark: Box, top: float, bottom: float) -> Box | None:
@@ -167,7 +171,7 @@ def _after_table(bands: list[_Cluster], top: float) -> list[_Cluster]:
         if band.box[1] - top > (_CLOSE if place else 2 * _CLOSE):
             return bands[place:]
         top = band.box[3]
-    return [band for band in bands[-1:] if area(band.box) > 0]
+    return bands[-1:]
 
 
 def _is_drawn(band: _Cluster, marks: set[Box]) -> bool:

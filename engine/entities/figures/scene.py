@@ -44,7 +44,7 @@ def scene_of(page: Page, captions: Sequence[Caption], marks: Sequence[Box], body
     for block in _blocks(sheet, rows):
         box = enclosing(row.box for row in block)
         is_text = sheet.is_scan or abs(block[0].size - body_size) < 0.6
-        if _is_prose(block, is_text=is_text) and (sheet.is_scan or not _is_framed(box, backdrops, captioned, is_text)):
+        if _is_prose(block, is_text=is_text) and (sheet.is_scan or not _is_framed(box, backdrops, captioned)):
             scene.prose += _outline(block)
         else:
             scene.lettering += (row.box for row in block)
@@ -55,9 +55,12 @@ def scene_of(page: Page, captions: Sequence[Caption], marks: Sequence[Box], body
 
 
 def _is_ground(mark: Box, scene: Scene, captions: list[Box]) -> bool:
-    """The tint of the page, or a frame or a tint around a caption alone."""
+    """The tint of the page, a tab at its edge, or a frame or a tint around a caption alone."""
+    share = area(mark) / max(scene.width * scene.height, 1)
+    if share < 0.01 and min(mark[0], scene.width - mark[2]) < 0.025 * scene.width:
+        return True
     is_tint = any(holds(mark, box) and area(mark) < 4 * area(box) + 8000 for box in captions)
-    return is_tint or area(mark) > 0.93 * scene.width * scene.height
+    return is_tint or share > 0.93
 
 
 def _frames(marks: list[Box]) -> list[Box]:
@@ -108,12 +111,14 @@ def _is_prose(block: list[Row], *, is_text: bool) -> bool:
     return is_text and any(is_wordy(row, 45) for row in lower_case)
 
 
-def _is_framed(box: Box, backdrops: list[Box], captions: list[Box], is_text: bool) -> bool:
-    """Text in a picture or in a box is part of a figure. In the type of the text, only if a caption is close by."""
+def _is_framed(box: Box, backdrops: list[Box], captions: list[Box]) -> bool:
+    """Text in a picture or in a box is part of a figure if a caption is over or under that, and else a sidebar."""
     for frame in backdrops:
         if holds(frame, box):
             gaps = (max(each[1] - frame[3], frame[1] - each[3]) for each in captions if shared_width(each, frame) > 0)
-            if not is_text or any(-_NEAR < gap < _NEAR for gap in gaps):
+            if any(gap < _NEAR for gap in gaps) and not any(
+                holds(frame, each) and box[1] > each[1] for each in captions
+            ):
                 return True
     return False
 
