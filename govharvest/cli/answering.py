@@ -1,8 +1,6 @@
-"""What `extract`, `scope` and `match` share: gathering the inputs, and printing one answer for each."""
+"""What `extract`, `scope` and `match` share: printing one answer for each input."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
-from pathlib import Path
 from typing import TypeVar
 
 from engine.metadata.model import Metadata
@@ -10,24 +8,13 @@ from engine.reading import ocr
 from engine.runner import Failure
 from govharvest.cli.printing import TESSERACT_REMEDY, print_json, warn
 from govharvest.cli.showing import show_answer
-from govharvest.errors import WrongCall
 from govharvest.pipeline.examining import Examined, Scoped
-from govharvest.pipeline.inputs import Input, file_input, read_list
+from govharvest.pipeline.inputs import Input
 from govharvest.pipeline.opinions import MISSED
 from govharvest.reports.values import Json
 
 Found = TypeVar("Found", Examined, Scoped)
 Results = Iterable[tuple[Input, Found | Failure]]
-
-
-def gather(files: list[str] | None, listing: Path | None, agency: str | None) -> list[Input]:
-    if not files and listing is None:
-        raise WrongCall("Name at least one file, or a list of them with --list.")
-    for name in files or []:
-        if name.lower().endswith((".csv", ".tsv", ".jsonl")):
-            warn(f"{name} is read as a document; if it is a list of inputs, put --list before it.")
-    inputs = [*map(file_input, files or []), *(read_list(listing) if listing else [])]
-    return [replace(each, agency=each.agency or agency) for each in inputs]
 
 
 def answer(

@@ -32,13 +32,14 @@ def compare(
     as_json: JsonOption = False,
 ) -> None:
     """Sort files into families of versions, and test each step from one version to the next."""
-    from govharvest.cli import answering, comparison_pages, comparison_words
+    from govharvest.cli import comparison_pages, comparison_words
+    from govharvest.cli.gathering import gather
     from govharvest.pipeline.batch import set_up_bench
     from govharvest.pipeline.comparing import compare_files
 
     if report and not (output or listing):
         files, output = comparison_pages.page_among(files or [])
-    inputs = answering.gather(files, listing, agency)
+    inputs = gather(files, listing, agency)
     page = comparison_pages.destination(inputs, listing, output) if report or output else None
     listed = top if top is not None else _TOP if frequencies else None
     bench = set_up_bench(workspace, workers)

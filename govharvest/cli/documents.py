@@ -58,13 +58,14 @@ def extract(
 ) -> None:
     """Describe each file: title, authors, year, report numbers, publisher and more."""
     from govharvest.cli import answering
+    from govharvest.cli.gathering import gather
     from govharvest.pipeline.batch import set_up_bench
     from govharvest.pipeline.examining import describe_file
     from govharvest.reports import values
 
     if form and (as_json or explained):
         raise WrongCall("--format writes records alone, so it goes with neither --json nor --explain.")
-    inputs, bench = answering.gather(files, listing, agency), set_up_bench(workspace, workers).with_grobid(grobid)
+    inputs, bench = gather(files, listing, agency), set_up_bench(workspace, workers).with_grobid(grobid)
     results = bench.each_file(partial(describe_file, explained=explained), inputs)
     if form:
         from govharvest.reports.descriptions import write_descriptions
@@ -97,13 +98,14 @@ def scope(
     """Decide whether each file is a publication in scope, and say why."""
     from govharvest.cli import answering
     from govharvest.cli.explaining import show_explained
+    from govharvest.cli.gathering import gather
     from govharvest.cli.showing import show_answer
     from govharvest.pipeline.batch import set_up_bench
     from govharvest.pipeline.examining import scope_file
     from govharvest.reports import values
     from scope_rules.slips import slips_in
 
-    inputs, bench = answering.gather(files, listing, agency), set_up_bench(workspace, workers).with_rules(rules or [])
+    inputs, bench = gather(files, listing, agency), set_up_bench(workspace, workers).with_rules(rules or [])
     warn(*slips_in(bench.tools.rules))
     results = bench.each_file(scope_file, inputs)
     show = partial(show_explained, thresholds=bench.tools.rules.thresholds) if explained else show_answer
@@ -122,6 +124,7 @@ def match(
 ) -> None:
     """Look each file up in the catalog. A line of the list may be a citation: 'id', 'title', 'year' and so on."""
     from govharvest.cli import answering
+    from govharvest.cli.gathering import gather
     from govharvest.cli.showing import show_verdict
     from govharvest.pipeline.batch import bench_of
     from govharvest.pipeline.examining import describe_file
@@ -129,7 +132,7 @@ def match(
     from govharvest.reports import cautions, values
     from govharvest.workspace.folder import open_workspace
 
-    inputs = answering.gather(files, listing, agency)
+    inputs = gather(files, listing, agency)
     with open_workspace(workspace) as opened, open_matcher(opened, against or ()) as matcher:
         warn(*cautions.missing_catalog(opened), *cautions.stale_catalogs(opened, matcher.catalogs))
         answering.answer(

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from govharvest.cli import entity_words
-from govharvest.cli.answering import gather
+from govharvest.cli.gathering import gather
 from govharvest.cli.printing import print_json, say, warn
 from govharvest.errors import BadInput, Stopped, WrongCall
 from govharvest.pipeline.extracting import STAGE, setup_of, started

@@ -51,13 +51,13 @@ def made_of(connection: Connection, sha256: str) -> dict[str, Made]:
 
 def results_of(connection: Connection, sha256: str, extractors: Collection[str]) -> dict[str, bytes | None]:
     query = select(extraction.c.extractor, extraction.c.result).where(extraction.c.sha256 == sha256)
-    return dict(connection.execute(query.where(extraction.c.extractor.in_(extractors))).tuples().all())
+    return dict(connection.execute(query.where(extraction.c.extractor.in_(extractors))).all())
 
 
 def files_of(connection: Connection, sha256: str, extractor: str) -> dict[str, bytes]:
     query = select(attachment.c.name, attachment.c.content).join(extraction)
     query = query.where(extraction.c.sha256 == sha256, extraction.c.extractor == extractor)
-    return dict(connection.execute(query).tuples().all())
+    return dict(connection.execute(query).all())
 
 
 def release(connection: Connection, hashes: Collection[str]) -> None:
@@ -71,7 +71,7 @@ def totals(connection: Connection) -> list[tuple[str, Status, int, float]]:
     """For each extractor and status: how many contents, and their seconds."""
     by = extraction.c.extractor, extraction.c.status
     query = select(*by, func.count(), func.sum(extraction.c.seconds)).group_by(*by)
-    return list(connection.execute(query).tuples())
+    return [(name, status, count, seconds) for name, status, count, seconds in connection.execute(query)]
 
 
 def attached(connection: Connection, sha256: str, extractor: str, name: str) -> bytes | None:

@@ -20,7 +20,8 @@ _USUAL = re.compile(
     rf"|métodos|resultados|discusión|conclusiones|agradecimientos|{LIST_OF_WORKS.pattern[4:]}"
 )
 _NUMBERED = re.compile(
-    r"([1-9]\d?(?:\.\d{1,2}){0,4}|[A-H](?:\.\d{1,2}){1,3}|(?:[IVX]{1,4}|[A-Z])(?=\. ))(?:\.? |\.(?=[A-Z]{2}))(?:\| )?(.+)"
+    r"([1-9]\d?(?:\.\d{1,2}){0,4}|[A-H](?:\.\d{1,2}){1,3}|(?:[IVX]{1,4}|[A-Z])(?=\. ))"
+    r"(?:\.? |\.(?=[A-Z]{2}))(?:\| )?(.+)"
 )
 _OUTERMOST = re.compile(r"(?i)(?:acknowledge?ments?|abstract)$|(?:appendix|annex|chapter|apéndice|anexo|capítulo)\b")
 _ROMAN = re.compile("[IVX]+")

@@ -76,11 +76,8 @@ class Batch:
         with ThreadPoolExecutor(self._workers.count + 1) as threads:
             try:
                 while True:
-                    for item in islice(waiting, _MOST_AHEAD - len(ahead)):
+                    for item in islice(waiting, 0 if self.was_stopped else _MOST_AHEAD - len(ahead)):
                         ahead.append(threads.submit(self._answered, item, wanted, answer))
-                        if self.was_stopped:
-                            waiting = iter(())
-                            break
                     if not ahead:
                         break
                     if wait([ahead[0]], timeout=1).done:  # with no timeout, Windows would not deliver Ctrl-C
@@ -94,7 +91,8 @@ class Batch:
 
     def _answered(self, item: Item, wanted: Wanted, answer: Callable[[Extracted], Answer]) -> list[Answer]:
         """None if the batch stops before the file is finished."""
-        self._is_stopping = self._is_stopping or self._store.is_asked_to_stop()
+        if self._store.is_asked_to_stop():
+            self.stop_softly()
         if self._is_stopping or (extracted := self._extracted(item, wanted)) is None:
             self.was_stopped = True
             return []
