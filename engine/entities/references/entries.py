@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
-from engine.entities.references.rows import Row
+from engine.entities.references.row import Row
 from engine.metadata.values.hyphenation import unbroken
 
 MOST_ROWS = 40  # of one entry

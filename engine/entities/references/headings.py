@@ -2,7 +2,7 @@
 
 import re
 
-from engine.entities.references.rows import Row
+from engine.entities.references.row import Row
 from engine.metadata.vocabulary import squeezed
 
 _LONGEST = 70

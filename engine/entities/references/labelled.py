@@ -9,14 +9,14 @@ from string import ascii_lowercase
 
 from engine.entities.references.entries import MOST_ROWS, Entry, differs_in_size, pitch_of
 from engine.entities.references.headings import ends_list, interrupts_list, opens_list
-from engine.entities.references.likeness import CAPITAL, GOOD, PARTICLE, WEAK, likeness, opens_with_person
-from engine.entities.references.rows import Row
+from engine.entities.references.likeness import CAPITAL, DITTO, GOOD, PARTICLE, WEAK, likeness, opens_with_person
+from engine.entities.references.row import Row
 
 _STYLES = (
     re.compile(r"\[ ?(?:Ref\.? ?|[A-Z]-?)?([\dlIO]{1,4}) ?[\]1J]\.? ?"),
     re.compile(r"[*•]{0,2}(?:\d{1,2}-|[A-Z]-?)?(\d{1,4}|[lI]\d?|\d[lIO]) ?[.,](?!\d{1,3}\b|\d{4}/) ?"),
     re.compile(r"\(?(\d{1,4}) ?\)\.? ?"),
-    re.compile(rf"(\d{{1,3}}) ?(?={CAPITAL}|[“\"‘]|{PARTICLE}|http|www)"),
+    re.compile(rf"(\d{{1,3}}) ?(?={CAPITAL}|[“\"‘]|{PARTICLE}|{DITTO}|http|www)"),
 )
 _KEY = re.compile(r"\[([^\W\d][^\[\]]{1,30})\] ?")
 _LETTER = re.compile(r"\(?([a-z]{1,2}|[A-Z])[.)] ")

@@ -35,11 +35,18 @@ _PROSE = re.compile(
     r" (?:we|our|is|are|was|were|this|these|that|which|has|have|had|be|been|it|he|she|his|her|will|would|should|shall"
     r"|may|must|can|not|also|received)(?= )"
 )
+_OF_A_PERSON = re.compile(
+    r"\b(?:received|earned|obtained|holds) (?:the|his|her|an?|both) [^,]{0,40}(?:degrees?|Ph\.? ?D|B\.? ?S|M\.? ?S)\b"
+    r"|\bwas born (?:in|on) |\bis (?:currently|presently|now) (?:an?|the|with|working|pursuing) |\bresearch interests\b"
+    r"|\bis an? (?:\w+ ){0,2}(?i:professor|student|candidate|scientist|engineer|researcher) (?:at|in|of|with) "
+)
+_POSTAL = re.compile(r"\w@\w+\.\w|\b[A-Z]{2},? \d{5}(?:-\d{4})?, (?:USA|United States)")
+_WORDS = re.compile(r"[^\W\d_]{2,}")
 _LEADERS = re.compile(r"(?:\. ?){6}")
 _LONGEST = 2500
 _SHORTEST = 12
 
-GOOD, WEAK = 0.6, 0.3
+SURE, GOOD, WEAK = 0.7, 0.6, 0.3
 
 
 def opens_with_person(text: str) -> bool:
@@ -50,8 +57,24 @@ def opens_like_reference(text: str) -> bool:
     return _opening(text) > 0
 
 
+def opens_with_date(text: str) -> bool:
+    """With any name and then a year."""
+    return bool(_DATED.match(text))
+
+
+def has_source(text: str) -> bool:
+    return bool(_SOURCE.search(text))
+
+
 def has_year(text: str) -> bool:
     return bool(_YEAR.search(text))
+
+
+def is_about_an_author(text: str) -> bool:
+    """A biography or an address, which some journals print after the list."""
+    return bool(
+        _OF_A_PERSON.search(text, 0, 400) or (_POSTAL.search(text) and not re.search(rf"{YEAR}[a-z]?[.,)]", text))
+    )
 
 
 @lru_cache(maxsize=1024)
@@ -60,10 +83,19 @@ def likeness(text: str) -> float:
     if not _SHORTEST <= len(text) <= _LONGEST or _LEADERS.search(text):
         return 0.0
     opening = _opening(text)
-    found = opening + 0.3 * has_year(text) + 0.25 * bool(_SOURCE.search(text))
+    is_sourced = has_source(text)
+    if is_about_an_author(text) or (not is_sourced and _is_sparse(text)):
+        return 0.0
+    found = opening + 0.3 * has_year(text) + 0.25 * is_sourced
     verbs = len(_PROSE.findall(text))
     prose = 0.12 * max(verbs - (2 if opening > 0.3 else 0), 0)
     return round(max(found - min(prose, 0.6), 0.0), 2)
+
+
+def _is_sparse(text: str) -> bool:
+    """Such as the row of a table that cites a work."""
+    words = [word for word in _WORDS.findall(text) if word not in ("et", "al", "and")]
+    return len(words) < 3 or len(words) < len(re.findall(r"\d+", text))
 
 
 def _opening(text: str) -> float:

@@ -20,15 +20,26 @@ def without_line_numbers(pages: list[list[Line]]) -> list[list[Line]]:
     return [list(_without(lines, places or _numbered(lines, 2))) for lines, places in zip(pages, numbered, strict=True)]
 
 
-def _numbered(lines: list[Line], fewest: int = _FEWEST) -> set[int]:
+def _numbered(lines: list[Line], fewest: int = 0) -> set[int]:
     """The places of the lines that are such a number, or start with one."""
     found = [(place, int(match[1])) for place, line in enumerate(lines) if (match := _LEADING_NUMBER.match(line.text))]
+    found = _outside_text(found, lines)
     for step, share in _STEPS.items():
         pairs = pairwise(each for each in found if each[1] % step == 0)
         places = {place for one, other in pairs if other[1] - one[1] == step for place, _ in (one, other)}
-        if len(places) >= max(fewest, share * len(lines)):
+        if len(places) >= (fewest or max(_FEWEST, share * len(lines))):
             return places
     return set()
+
+
+def _outside_text(found: list[tuple[int, int]], lines: list[Line]) -> list[tuple[int, int]]:
+    """Unlike the cells of a table, and the labels of a list."""
+    places = {place for place, _ in found}
+    boxes = [line.box for place, line in enumerate(lines) if line.box and place not in places]
+    if len(boxes) < _FEWEST or not found:
+        return found
+    left, right = sorted(box[0] for box in boxes)[len(boxes) // 8], max(box[2] for box in boxes)
+    return [each for each in found if (box := lines[each[0]].box) and not left - 2 < box[0] < right]
 
 
 def _without(lines: list[Line], places: set[int]) -> Iterator[Line]:

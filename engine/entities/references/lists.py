@@ -1,5 +1,6 @@
 """Finding the lists of a document, and choosing how to split each."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -7,16 +8,26 @@ from engine.entities.body import Body
 from engine.entities.references.entries import Entry
 from engine.entities.references.headings import after_run_in_heading, may_open_list, opens_list
 from engine.entities.references.labelled import number_of, split_by_labels
-from engine.entities.references.likeness import GOOD, WEAK, has_year, likeness, opens_with_person
-from engine.entities.references.rows import Row, rows_of
+from engine.entities.references.likeness import (
+    GOOD,
+    SURE,
+    WEAK,
+    has_year,
+    likeness,
+    opens_like_reference,
+    opens_with_person,
+)
+from engine.entities.references.row import Row
+from engine.entities.references.rows import rows_of
 from engine.entities.references.unlabelled import split_by_layout
 from engine.metadata.vocabulary import squeezed
 
 MOST_ENTRIES = 5000
 _FEWEST_WITHOUT_HEADING = 5
 _MOST_TRIES_WITHOUT_HEADING = 60
-_TRIED = 80  # rows
-_CLEARLY_BETTER = 1.04
+_TRIED = 100  # rows
+_CLEARLY_BETTER = 1.06
+_CUT_SHORT = re.compile(r" [A-Za-z]+$|[,:;-]$")
 
 
 def find_lists(body: Body) -> list[list[Entry]]:
@@ -64,14 +75,17 @@ def _best_split(rows: Sequence[Row]) -> list[Entry]:
         return labelled
     best, worth = labelled, _worth(labelled) * 1.5
     for entries in split_by_layout(rows):
-        if _worth(entries) > worth * _CLEARLY_BETTER:
+        if _worth(entries) > worth * _CLEARLY_BETTER or (entries and not best):
             best, worth = entries, _worth(entries)
     return best
 
 
 def _worth(entries: list[Entry]) -> float:
     """Two entries taken for one count once, and half of one counts for little."""
-    return sum(likeness(entry.rough_text) - (0.1 if entry.label else 0.45) for entry in entries)
+    texts = ((entry.rough_text, entry.label) for entry in entries)
+    return sum(
+        likeness(text) - (0.1 if label else 0.45 + 0.4 * bool(_CUT_SHORT.search(text[-20:]))) for text, label in texts
+    )
 
 
 def _is_list(entries: list[Entry]) -> bool:
@@ -99,17 +113,17 @@ def _may_start(rows: list[Row], place: int) -> bool:
         labels = {number_of(each) for each in rows[place : place + 30]}
         texts = (each.text.lstrip("[]().0123456789 ") for each in rows[place : place + 30])
         return {(label[0], 2), (label[0], 3)} <= labels and sum(map(has_year, texts)) >= 3
-    if not (opens_with_person(row.text) and any(has_year(each.text) for each in rows[place : place + 3])):
+    if not (opens_like_reference(row.text) and any(has_year(each.text) for each in rows[place : place + 6])):
         return False
-    near = rows[place : place + 20]
-    return min(sum(opens_with_person(each.text) for each in near), sum(has_year(each.text) for each in near)) >= 4
+    near = rows[place : place + 30]
+    return min(sum(opens_like_reference(each.text) for each in near), sum(has_year(each.text) for each in near)) >= 4
 
 
 def _is_plainly_a_list(entries: list[Entry], first: Row) -> bool:
     if len(entries) < _FEWEST_WITHOUT_HEADING:
         return False
     texts, start = [entry.rough_text for entry in entries], entries[0].rows[0]
-    good = sum(likeness(text) > GOOD + 0.1 and len(text) > 30 for text in texts)
+    good = sum(likeness(text) > SURE and len(text) > 30 for text in texts)
     by_persons = (
         entries[0].label
         or sum(map(opens_with_person, texts)) > len(texts) / 2

@@ -1,40 +1,39 @@
-"""Splitting a list that has no labels: by indents, by spacing, by paragraphs or by wording."""
+"""Splitting a list that has no labels, and telling where it ends."""
 
-import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from engine.entities.references.entries import MOST_ROWS, Entry, differs_in_size, pitch_of, size_of
 from engine.entities.references.headings import ends_list, interrupts_list
-from engine.entities.references.likeness import GOOD, WEAK, has_year, likeness, opens_like_reference, opens_with_person
-from engine.entities.references.rows import Row
+from engine.entities.references.likeness import (
+    GOOD,
+    SURE,
+    WEAK,
+    has_year,
+    is_about_an_author,
+    likeness,
+    opens_like_reference,
+    opens_with_person,
+)
+from engine.entities.references.row import Row
+from engine.entities.references.starts import DEEPEST_INDENT, Starts, starts_by_wording, ways_to_start
 
-_LEAST_INDENT, _DEEPEST_INDENT = 0.4, 7.5  # in ems
-_WIDE_STEP, _CUTTING_STEP, _PARTING_STEP = 1.15, 1.65, 2.6  # in pitches
-_LONGEST_BREAK = 2  # pages, or
-_LONGEST_BREAK_IN_ROWS = 400
+_CUTTING_STEP = 1.65  # in pitches
+_LATEST_START = 40  # rows
+_LONGEST_BREAK, _MOST_PAGES_BETWEEN = 400, 3  # rows, and pages
 _RUN_TO_RESUME = 3  # good entries, after something that is none
-_UNFINISHED = re.compile(r"(?:[,&:;–-]|\b(?:and|[Ii]n|of|the|by|[A-Z]\.))$")
+_LONGEST_SCRAP = 60  # letters of a subheading or a stray line
 
-Starts = list[bool]  # for each row, whether an entry starts with it
+Breaks = set[int]  # the id of each row that follows a heading
 
 
 def split_by_layout(rows: Sequence[Row]) -> Iterator[list[Entry]]:
-    """The list as each method would have it, the most reliable first."""
+    """The list as each way of splitting would have it, the most reliable first."""
     rows = _within_reach(rows)
-    if not rows:
-        return
-    size = size_of([row for row in rows[:40] if opens_like_reference(row.text)][:8])
+    size = size_of([row for row in rows[:_LATEST_START] if opens_like_reference(row.text)][:8])
     rows, breaks = _without_intruders(rows, size)
-    worded, pitch = _by_wording(rows), pitch_of(rows)
-    methods = [_by_region(rows, worded), worded]
-    if pitch:
-        methods[:0] = [
-            _by_indent(rows, worded, pitch, 1),
-            _by_spacing(rows, worded, pitch),
-            _by_indent(rows, worded, pitch, -1),
-        ]
-    for starts in methods:
+    pitch = pitch_of(rows)
+    for starts in ways_to_start(rows, pitch) if rows else ():
         yield _kept(_pieces(rows, starts, breaks, pitch), breaks)
 
 
@@ -42,166 +41,106 @@ def _within_reach(rows: Sequence[Row]) -> Sequence[Row]:
     """As far as a final heading, or a long stretch in which nothing starts like a reference."""
     last = None
     for place, row in enumerate(rows):
-        far = (
-            place > 40
-            if last is None
-            else place - last > _LONGEST_BREAK_IN_ROWS or row.page - rows[last].page > _LONGEST_BREAK + 1
-        )
-        if far or (last is not None and ends_list(row) and _stands_apart(rows[place - 1], row)):
-            return rows[: min(place, last + MOST_ROWS)] if last is not None else ()
+        if last is None and place > _LATEST_START:
+            break
+        if last is not None:
+            is_far = place - last > _LONGEST_BREAK or row.page - rows[last].page > _MOST_PAGES_BETWEEN
+            stands_apart = not row.shares_region(rows[place - 1]) or row.bold > rows[place - 1].bold
+            if is_far or (stands_apart and ends_list(row)):
+                return rows[: min(place, last + MOST_ROWS)]
         if opens_like_reference(row.text) and any(has_year(each.text) for each in rows[place : place + 6]):
             last = place
-    return rows[: last + MOST_ROWS] if last is not None else ()
+    return () if last is None else rows[: last + MOST_ROWS]
 
 
-def _stands_apart(above: Row, row: Row) -> bool:
-    return not row.shares_region(above) or row.bold > above.bold
-
-
-def _without_intruders(rows: Sequence[Row], size: float) -> tuple[list[Row], set[int]]:
-    """Headings, captions and what is in another type are left out. The set has the id of each row after a heading."""
-    kept, breaks, broken = list[Row](), set[int](), False
+def _without_intruders(rows: Sequence[Row], size: float) -> tuple[list[Row], Breaks]:
+    """Without headings, captions, biographies and what is in another type."""
+    kept, breaks, is_broken = list[Row](), Breaks(), False
     for _, group in groupby(rows, lambda row: (row.page, row.region)):
         region = list(group)
         text = " ".join(row.text for row in region[:6])
-        is_alien = all(differs_in_size(row, size) for row in region) and likeness(text) < GOOD + 0.1
-        if is_alien and kept and _is_tail(kept[-1], region[0]):
-            is_alien = False
-        is_heading = region[0].heading or interrupts_list(region[0]) or _is_bold_heading(region, kept)
-        if is_alien or is_heading:
-            broken |= is_heading or (region[0].size > size and len(text) > 4)
-            continue
-        if broken:
-            breaks.add(id(region[0]))
-        broken = False
-        stop = next((place for place, row in enumerate(region) if row.bold and interrupts_list(row)), None)
-        kept += region[:stop]
+        is_tail = bool(kept) and _is_tail(kept[-1], region[0])
+        if region[0].heading or interrupts_list(region[0]) or (len(region) <= 20 and is_about_an_author(text)):
+            is_broken = True
+        elif kept and not is_tail and _is_bold_heading(region, kept[-1]):
+            is_broken = True
+        elif (
+            not is_tail
+            and all(differs_in_size(row, size) for row in region)
+            and (likeness(text) < SURE or len(text) < 50)
+        ):
+            is_broken |= region[0].size > size and len(text) > 4
+        else:
+            breaks |= {id(region[0])} if is_broken else set()
+            stop = next((place for place, row in enumerate(region) if row.bold and interrupts_list(row)), None)
+            kept += region[:stop]
+            is_broken = stop is not None
     return kept, breaks
 
 
-def _is_bold_heading(region: list[Row], before: list[Row]) -> bool:
-    if len(region) > 2 or not all(row.bold for row in region) or not before or before[-1].bold:
+def _is_bold_heading(region: list[Row], above: Row) -> bool:
+    if len(region) > 2 or above.bold or not all(row.bold for row in region):
         return False
-    return not (has_year(region[-1].text) or opens_with_person(region[0].text) or _is_tail(before[-1], region[0]))
+    return not (has_year(region[-1].text) or opens_with_person(region[0].text))
 
 
 def _is_tail(above: Row, row: Row) -> bool:
     """An address, say, may be set in another type."""
-    return row.is_under(above) and row.bottom - above.bottom < 1.5 * above.em and row.left > above.left - 2
+    is_close = row.is_under(above) and row.bottom - above.bottom < 1.5 * above.em
+    return is_close and -2 < row.left - above.left < DEEPEST_INDENT * above.em
 
 
-def _by_wording(rows: Sequence[Row]) -> Starts:
-    starts, dated = [True], has_year(rows[0].text) if rows else False
-    for above, row in pairwise(rows):
-        opens = opens_with_person(row.text) or (
-            opens_like_reference(row.text) and (above.text.endswith(".") or has_year(row.text))
+def _pieces(rows: Sequence[Row], starts: Starts, breaks: Breaks, pitch: float) -> Iterator[Entry]:
+    piece = [rows[0]]
+    for row, is_start in zip(rows[1:], starts[1:], strict=True):
+        above = piece[-1]
+        is_far = row.page > above.page + 1 or (
+            row.is_under(above) and row.bottom - above.bottom > _CUTTING_STEP * pitch
         )
-        starts.append(dated and opens and not _UNFINISHED.search(above.text[-8:].replace("D.C.", "")))
-        dated = has_year(row.text) or (dated and not starts[-1])
-    return starts[: len(rows)]
-
-
-def _by_region(rows: Sequence[Row], worded: Starts) -> Starts:
-    is_block = not any(row.placed for row in rows[:1]) and any(len(row.text) > 140 for row in rows[:20])
-    return worded[:1] + [
-        by_words
-        if row.page != above.page or (row.placed and not row.is_under(above))
-        else is_block or row.region != above.region
-        for (above, row), by_words in zip(pairwise(rows), worded[1:], strict=True)
-    ]
-
-
-def _by_spacing(rows: Sequence[Row], worded: Starts, pitch: float) -> Starts:
-    return worded[:1] + [
-        row.bottom - above.bottom > _WIDE_STEP * pitch if row.is_under(above) else by_words
-        for (above, row), by_words in zip(pairwise(rows), worded[1:], strict=True)
-    ]
-
-
-def _by_indent(rows: Sequence[Row], worded: Starts, pitch: float, direction: int) -> Starts:
-    """Hanging (1) or of the first line (-1). Each row is compared with the one above, since a scan may be askew."""
-    starts: Starts = []
-    for column in _columns(rows, pitch):
-        shifts = [direction * (row.left - above.left) / row.em for above, row in pairwise(column)]
-        first = next((shift for shift in shifts if abs(shift) > _LEAST_INDENT), None)
-        if first is None:
-            starts += worded[len(starts) : len(starts) + len(column)]
-            continue
-        starts.append(first > 0)
-        for shift in shifts:
-            starts.append(starts[-1] if abs(shift) <= _LEAST_INDENT else shift < 0)
-    return starts
-
-
-def _columns(rows: Sequence[Row], pitch: float) -> Iterator[Sequence[Row]]:
-    start = 0
-    for place, (above, row) in enumerate(pairwise(rows), 1):
-        if (
-            _is_parted(above, row, pitch)
-            or not row.is_under(above)
-            or abs(row.left - above.left) > _DEEPEST_INDENT * row.em
-        ):
-            yield rows[start:place]
-            start = place
-    yield rows[start:]
-
-
-def _is_parted(above: Row, row: Row, pitch: float) -> bool:
-    return row.is_under(above) and row.bottom - above.bottom > _PARTING_STEP * pitch
-
-
-def _pieces(rows: Sequence[Row], starts: Starts, breaks: set[int], pitch: float) -> Iterator[Entry]:
-    piece: list[Row] = []
-    for row, is_start in zip(rows, starts, strict=True):
-        if piece and (is_start or len(piece) == MOST_ROWS or _is_cut_off(piece[-1], row, breaks, pitch)):
+        is_cut = is_far or id(row) in breaks or len(piece) == MOST_ROWS
+        if is_cut or is_start or (is_start is None and starts_by_wording(piece, row)):
             yield Entry(tuple(piece))
             piece = []
         piece.append(row)
-    if piece:
-        yield Entry(tuple(piece))
+    yield Entry(tuple(piece))
 
 
-def _is_cut_off(above: Row, row: Row, breaks: set[int], pitch: float) -> bool:
-    is_far = row.is_under(above) and row.bottom - above.bottom > _CUTTING_STEP * pitch
-    return id(row) in breaks or is_far or row.page > above.page + 1
-
-
-def _kept(pieces: Iterator[Entry], breaks: set[int]) -> list[Entry]:
+def _kept(pieces: Iterator[Entry], breaks: Breaks) -> list[Entry]:
     """A doubtful piece counts between good ones. After a heading or other text, only a run of good ones does."""
-    kept, waiting, needed, last_good = list[Entry](), list[Entry](), 1, None
+    kept, waiting, needed = list[Entry](), list[Entry](), 1
     for piece in pieces:
         like = likeness(text := piece.rough_text)
-        if id(piece.rows[0]) in breaks and kept:
+        if kept and id(piece.rows[0]) in breaks:
             waiting, needed = [], _RUN_TO_RESUME
         if like >= GOOD:
             waiting.append(piece)
-            if (needed := needed - 1) <= 0:
+            if (needed := needed - 1) == 0:
                 kept += waiting
                 waiting, needed = [], 1
-            last_good = piece
-        elif last_good and not waiting and needed == 1 and kept and _is_rest_of(kept[-1], piece, like):
+        elif kept and not waiting and needed == 1 and _is_rest_of(kept[-1], piece):
             kept[-1] = Entry(kept[-1].rows + piece.rows)
         elif like >= WEAK and not text[0].islower() and len(waiting) < 2 * _RUN_TO_RESUME:
             waiting.append(piece)
-        elif kept:
-            waiting, needed = (
-                (waiting, needed) if len(text) < 60 and needed == 1 else ([], min(needed + 1, _RUN_TO_RESUME))
-            )
-        else:
+        elif not kept:
             waiting = []
-    if needed == 1 and kept:
-        kept += [
-            piece
-            for piece in waiting[:2]
-            if likeness(piece.rough_text) > 0.5 and piece.rows[0].is_under(kept[-1].rows[-1])
-        ]
-    return kept
+        elif needed > 1 or len(text) > _LONGEST_SCRAP:
+            waiting, needed = [], min(needed + 1, _RUN_TO_RESUME)
+    return kept + [piece for piece in waiting[:2] if kept and _is_next(kept[-1], piece, needed)]
 
 
-def _is_rest_of(entry: Entry, piece: Entry, like: float) -> bool:
-    above, row = entry.rows[-1], piece.rows[0]
+def _is_next(last: Entry, piece: Entry, needed: int) -> bool:
+    """For the one or two pieces that are left over at the end."""
+    like, row, above = likeness(piece.rough_text), piece.rows[0], last.rows[-1]
+    if needed == 1 and like > 0.5 and row.page == above.page:
+        return row.is_under(above) or not row.placed
+    is_aligned = abs(row.left - last.rows[0].left) < 2 and abs(row.size - above.size) < 0.2
+    return like == 1 and is_aligned and row.page <= above.page + 1 and piece.rough_text[:4] >= last.rough_text[:4]
+
+
+def _is_rest_of(entry: Entry, piece: Entry) -> bool:
+    above, row, is_weak = entry.rows[-1], piece.rows[0], likeness(piece.rough_text) < WEAK
     if len(entry.rows) + len(piece.rows) > MOST_ROWS or len(piece.rows) > 3 or row.page > above.page + 1:
         return False
     if row.text[0].islower() and not opens_like_reference(row.text):
-        return row.text.startswith(("http", "www", "doi")) or (like < WEAK and not above.text.endswith("."))
-    return like < WEAK and row.is_under(above) and row.bottom - above.bottom < 1.4 * row.em
+        return row.text.startswith(("http", "www", "doi")) or (is_weak and not above.text.endswith("."))
+    return is_weak and row.is_under(above) and row.bottom - above.bottom < 1.4 * row.em
