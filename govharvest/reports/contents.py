@@ -10,7 +10,7 @@ from govharvest.errors import NotFound
 from govharvest.reports.entities import table_csv
 from govharvest.reports.values import Json
 from govharvest.workspace import extractions
-from govharvest.workspace.holders import Holder, Owners, holders_of
+from govharvest.workspace.holders import Holder, Owners, files_of, holders_of
 from govharvest.workspace.payloads import payload_of
 
 _OWN_KEYS = ("header", "sections", "references", "figures", "tables", "algorithms")
@@ -26,6 +26,7 @@ def contents_of(connection: Connection, sha256: str) -> Json:
     results.pop("scholarly", None)
     return {
         "document": asdict(holder),
+        "files": [{"sha256": each, "url": url} for each, url in files_of(connection, holder.publication)],
         **{name: results.pop(name, None) for name in _OWN_KEYS},
         "results": results,
         "extractors": {

@@ -98,6 +98,12 @@ def holders_of(connection: Connection, hashes: Collection[str], owners: Owners) 
     return found
 
 
+def files_of(connection: Connection, publication_id: str | None) -> list[tuple[str, str]]:
+    """The hashes and addresses of its head, its parts and its other formats."""
+    query = _files(Owners(), *publication_file.c["sha256", "url"]).where(publication.c.id == publication_id)
+    return [(sha256, url) for sha256, url in connection.execute(query.order_by(publication_file.c.position))]
+
+
 def coverage(connection: Connection, owners: Owners, extractors: Sequence[str]) -> Coverage:
     def has(sha256: ColumnElement[str], *wanted: ColumnElement[bool]) -> ColumnElement[bool]:
         return exists().where(extraction.c.sha256 == sha256, *wanted)

@@ -16,7 +16,7 @@ _SERIES = (
     "|Report|Rept?|Publication|Publ?|Memorandum|Memo|Note|Paper|Pap|Bulletin|Bull|Circular|Circ|Handbook|Monograph"
     "|Series|Sheet|Manual|Guide|Standard|Order|Directive|Instruction|Policy|Translation|Atlas|Document|No"
 )
-_TAIL = r"(?:,?\ ?(?i:rev\.?|revision)\ ?\d{1,2}\b)?"
+_TAIL = r"(?:,?\ (?:Annex|Part|Volume|Vol\.)\ (?:\d\d?|[A-Z]|[IVX]{2,4})\b)?(?:,?\ ?(?i:rev\.?|revision)\ ?\d\d?\b)?"
 _CODE = rf"[A-Z]{{0,6}}\d[\dA-Za-z]{{0,11}}(?:(?:[-–/]|\.(?!(?:19|20)\d\d\b))[\dA-Z][\dA-Za-z]{{0,11}}){{0,6}}{_TAIL}"
 _BETWEEN = r"(?:\ ?[-–—/]{1,2}\ ?|\ )"
 _UNDER_A_BODY = re.compile(
@@ -27,7 +27,8 @@ _OF_ITS_OWN = re.compile(
     r"(?<![\w/-])(?:"
     r"SAND\ ?(?=\d\d(?:\d\d)?[-–]\d{4})|LA-(?:UR[- ]?)?(?=\d)|AD[- ]?[AB]?[- ]?(?=\d{6}\b)|PB[- ]?(?=\d{2,4}-\d{6})"
     r"|(?:NISTIR|NBSIR|NCJ|FIPS(?:\ P(?:UB|ub)\.?)?)[- ]?|(?:DOT[- ]HS[- ](?:\d{3}\ (?=\d{3}))?)|AP-(?=42\b)"
-    r"|(?:NUREG|UCRL|UCID|ANL|BNL|LBL|PNL|SERI|WSRC|INEEL|INEL|NSRDS|FERMILAB|AFRL|AFWAL|AFFDL|AFGL|AEDC|NSWC|NAVFAC"
+    r"|(?:NUREG|UCRL|UCID|ANL|BNL|LBL|PNL|SERI|WSRC|INEEL|INEL|NSRDS|FERMILAB|AFRL|AEDC|NSWC|NAVFAC|ERDC/[A-Z]{2,5}"
+    r"|(?:AF[A-Z]{2,4}|WRDC|WADC|RADC|ASD|ESD|WL)-T[RMN]"
     r"|DOT/[A-Z]{2,5}|DOT-[A-Z]{3,5}|ARL-[TMS]R|NTSB|GTR|RMRS|PNW|MIL-(?:STD|HDBK)|OCS\ Study\ (?:MMS|BOEM))"
     rf"(?:(?:[-–/][A-Z]{{1,8}}){{1,3}}{_BETWEEN}|[-–/]|(?<=NUREG)\ |(?<=MMS)\ |(?<=BOEM)\ )"
     r"|Federal\ Information\ Processing\ Standards?\ (?:\(FIPS\)\ )?Publication\ "
@@ -41,6 +42,7 @@ _OF_A_SERIES = re.compile(
 )
 _YEAR = re.compile(r"(?:FY)?(?:1[89]|20)\d\d[a-z]?(?:[-–/](?:19|20)\d\d)?")
 _NO_REPORT = re.compile(r"(?i)(?:grant|contract|award|docket|agreement|project)s?(?: no\.?| number)?:? #?$")
+_AS_A_SUBJECT = re.compile(r"\b(?:for|of|on|to|with|under|by) (?:the )?$")
 _DOCKET = re.compile(r"EPA-(?:HQ|R\d\d)-")
 
 
@@ -57,6 +59,11 @@ def federal_numbers(text: str, authorities: Authorities) -> list[str]:
 def is_of_no_report(number: str, text: str) -> bool:
     """It is that of a contract, a grant or a docket."""
     return bool(_DOCKET.match(number) or _NO_REPORT.search(text.partition(number)[0][-30:]))
+
+
+def is_the_subject(number: str, title: str | None) -> bool:
+    """As in "Comments on FIPS 140"."""
+    return bool(title and number in title and _AS_A_SUBJECT.search(title.partition(number)[0]))
 
 
 def series_numbers(text: str) -> list[str]:

@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 
 from engine.metadata.corporate.authorities import Authorities
-from engine.metadata.corporate.bodies import is_body
+from engine.metadata.corporate.bodies import is_body, is_federal_body
 from engine.metadata.values.dates import without_dates
 
 _MOST_PIECES = 6
 _BREAK = re.compile(r"(?<!\b[A-Z])[.,](?:[”\"]| |$)|[”\"]")
 _AROUND = ' ,.:;–—-“”"'
+_NO_TITLE = re.compile(r"/|^(?:[a-z]|Retrieved|Available|Accessed)|\bD\.?C\b")
 _REMARK = re.compile(r"^\((?:as amended|draft|[A-Z]{2,8})\)", re.IGNORECASE)
 
 
@@ -25,7 +26,9 @@ def own_title(title: str | None, text: str, numbers: Sequence[str], authorities:
     if (start := len(text) - len(rest)) < end and not _says_nothing(kept := text[start:end].strip(_AROUND)):
         return title if text.startswith(title, start) else kept
     following = _BREAK.split(rest, 1)[0].strip(_AROUND)
-    return following if following.count(" ") >= 2 and "/" not in following and not _says_nothing(following) else None
+    if following.count(" ") >= 2 and not (_NO_TITLE.search(following) or _says_nothing(following)):
+        return following
+    return None if is_federal_body(title) or _says_nothing(title) or title.startswith(tuple(numbers)) else title
 
 
 def _lead(text: str, numbers: Sequence[str], authorities: Authorities) -> int:

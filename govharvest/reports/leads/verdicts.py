@@ -68,7 +68,7 @@ def _looked_up(matcher: Matcher, report: Report) -> Json:
         doi=report.doi,
     )
     verdict = matcher.verdict(cited, report.url, None)
-    if verdict.verdict == "unreported" and not (report.title or report.report_numbers):
+    if not (report.title or report.report_numbers or verdict.evidence):
         verdict = _UNREAD
     shown = verdict.evidence[: len(verdict.records) + _MOST_NEAR]
     return {

@@ -73,7 +73,8 @@ def leads(
 def inside(desk: AtDesk, _: Reader, sha256: Hash) -> Json:
     """A file's `document`, `header`, `sections`, `references`, `figures`, `tables` and `algorithms`.
 
-    One that has not been extracted is null, and `extractors` says why. `results` has those of plug-ins.
+    One that has not been extracted is null, and `extractors` says why. `results` has those of plug-ins, and `files`
+    all the files of its publication.
     """
     with desk.workspace.database.reading() as connection:
         return contents.contents_of(connection, sha256)
