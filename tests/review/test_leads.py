@@ -64,7 +64,9 @@ def test_the_catalog_and_the_harvest_decide_what_is_a_lead(harbor, monkeypatch):
     monkeypatch.setattr(Matcher, "verdict", lambda *given: looked_up.append(given) or verdict(*given))
 
     lines = harbor.lines("leads", "--all")
-    assert {(each["citation"]["title"] or "")[:7] + str(each["citation"]["year"]): each["standing"] for each in lines} == {
+    assert {
+        (each["citation"]["title"] or "")[:7] + str(each["citation"]["year"]): each["standing"] for each in lines
+    } == {
         "Salt in2016": "lead",
         "Lightho2018": "catalogued",
         "Eelgras2020": "doubtful",

@@ -185,7 +185,9 @@ def test_a_harvest_is_extracted_from_the_pages_and_then_searched(harbor):
         assert (again["finished"], again["done"], again["total"]) == (True, 4, 4)
         assert client.post("/api/extraction", json={"publication": "gh-0"}).status_code == 404
     harbor("entities", harbor["silt.pdf"])
-    assert {each["document"]["publication"] for each in harbor.lines("search", "HSB-TR-2024-03")} == {harbor["silt.pdf"]}
+    assert {each["document"]["publication"] for each in harbor.lines("search", "HSB-TR-2024-03")} == {
+        harbor["silt.pdf"]
+    }
     harbor("decide", manual, "--set", "title=Boat book")
     (table,) = harbor.lines("search", "outer buoy", "--in", "tables")
     assert (table["label"], table["document"]["title"]) == ("Table 1", "Boat book")

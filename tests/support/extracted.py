@@ -11,10 +11,13 @@ from govharvest.workspace.folder import open_workspace
 def store(root, sha256, **results):
     """A result may be an Outcome."""
     outcomes = {
-        name: each if isinstance(each, Outcome) else Outcome("done", packed=pack(each)) for name, each in results.items()
+        name: each if isinstance(each, Outcome) else Outcome("done", packed=pack(each))
+        for name, each in results.items()
     }
     with open_workspace(root, create=True) as workspace, workspace.database.writing() as connection:
-        extractions.store(connection, sha256, {name: extractions.Made("1", "k", each) for name, each in outcomes.items()})
+        extractions.store(
+            connection, sha256, {name: extractions.Made("1", "k", each) for name, each in outcomes.items()}
+        )
 
 
 def store_loose(root, path, agency=None, **results):

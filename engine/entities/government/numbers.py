@@ -27,6 +27,7 @@ _OF_ITS_OWN = re.compile(
     r"(?<![\w/-])(?:"
     r"SAND\ ?(?=\d\d(?:\d\d)?[-–]\d{4})|LA-(?:UR[- ]?)?(?=\d)|AD[- ]?[AB]?[- ]?(?=\d{6}\b)|PB[- ]?(?=\d{2,4}-\d{6})"
     r"|(?:NISTIR|NBSIR|NCJ|FIPS(?:\ P(?:UB|ub)\.?)?)[- ]?|(?:DOT[- ]HS[- ](?:\d{3}\ (?=\d{3}))?)|AP-(?=42\b)"
+    r"|E[MRP]\ (?=11\d\d-\d)"
     r"|(?:NUREG|UCRL|UCID|ANL|BNL|LBL|PNL|SERI|WSRC|INEEL|INEL|NSRDS|FERMILAB|AFRL|AEDC|NSWC|NAVFAC|ERDC/[A-Z]{2,5}"
     r"|(?:AF[A-Z]{2,4}|WRDC|WADC|RADC|ASD|ESD|WL)-T[RMN]"
     r"|DOT/[A-Z]{2,5}|DOT-[A-Z]{3,5}|ARL-[TMS]R|NTSB|GTR|RMRS|PNW|MIL-(?:STD|HDBK)|OCS\ Study\ (?:MMS|BOEM))"
@@ -36,6 +37,7 @@ _OF_ITS_OWN = re.compile(
     r"|[HS]\.\ ?(?:Rept?|Hrg|Prt|Doc)\.\ (?:No\.\ )?(?=\d{2,3}[-–]\d)"
     rf"){_CODE}"
 )
+_OF_CRS = re.compile(r"\b(?:R[LS]?|I[FN]|LSB)\d{5}\b")
 _OF_A_SERIES = re.compile(
     rf"(?:(?:{_SERIES})\.?,?\ ){{1,5}}(?:\([A-Z]{{2,6}}\)\ )?"
     rf"(?:[A-Z]{{1,6}}[- ]){{0,3}}(?P<code>{_CODE})"
@@ -47,9 +49,10 @@ _DOCKET = re.compile(r"EPA-(?:HQ|R\d\d)-")
 
 
 def federal_numbers(text: str, authorities: Authorities) -> list[str]:
-    found = sorted((*_under_a_body(text, authorities), *_OF_ITS_OWN.finditer(text)), key=lambda each: each.start())
+    found = [*_under_a_body(text, authorities), *_OF_ITS_OWN.finditer(text)]
+    found += _OF_CRS.finditer(text) if "Congressional Research" in text else ()
     kept: list[re.Match[str]] = []
-    for each in found:
+    for each in sorted(found, key=lambda each: each.start()):
         is_within = kept and each.start() < kept[-1].end()
         if not (is_within or is_of_no_report(each[0], text)):
             kept.append(each)

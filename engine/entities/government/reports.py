@@ -26,7 +26,8 @@ _KIND_OF_REPORT = re.compile(
     r"(?i)\b(?:reports?|guid(?:e|ance|elines)|manual|handbook|assessment|plan|strategy|study|bulletin|circular|review"
     r"|publication|fact ?sheet|framework|profile|specification|standard|evaluation|analysis|outlook|memorandum)\b"
 )
-_HAS_AN_IMPRINT = re.compile(r"[a-z],? (?:[A-Z]{2}|D\. ?C\.|[A-Z][a-z]{1,4}\.): ?[A-Z]|Washington,? D\.? ?C\b")
+_PLACE_OF_AN_IMPRINT = re.compile(r"[a-z],? \(?(?:[A-Z]{2}|D\. ?C\.|[A-Z][a-z]{1,4}\.)\)?: ?(?=[A-Z])")
+_WASHINGTON = re.compile(r"Washington,? D\.? ?C\b")
 _IN_A_BOOK = re.compile(r"(?:[.,”\"] |\*)[Ii]n:? ")
 
 
@@ -59,10 +60,12 @@ def federal_report(reference: Reference, authorities: Authorities) -> Report | N
     numbers = numbers or parsed or series_numbers(plain)
     if others.is_law(reference, rest) or others.is_unpublished_or_data(rest):
         return None
-    if others.is_article(reference, plain) and not ("doi" in grounds or _is_the_venue(numbers, reference)):
+    is_ours = "doi" in grounds or _has_a_federal_imprint(plain, authorities)
+    if others.is_article(reference, plain) and not (is_ours or _is_the_venue(numbers, reference)):
         return None
-    is_settled = grounds.keys() & {"number", "doi", "printer"} or (issuer and numbers and not reference.venue)
-    if not is_settled and _is_another_kind(reference, plain, address):
+    is_numbered = "number" in grounds or (issuer and numbers and not reference.venue)
+    is_ours = is_ours or "printer" in grounds
+    if not (is_ours or is_numbered) and _is_another_kind(reference, plain, address):
         return None
     is_a_chapter = bool(reference.venue and _IN_A_BOOK.search(rest) and not issuer_in(reference.venue, authorities))
     return Report(
@@ -97,6 +100,12 @@ def _outside_title(text: str, title: str | None) -> str:
     return text.replace(title, ". ", 1) if title else text
 
 
+def _has_a_federal_imprint(plain: str, authorities: Authorities) -> bool:
+    """As in "Hyattsville, MD: National Center for Health Statistics"."""
+    place = _PLACE_OF_AN_IMPRINT.search(plain)
+    return bool(place and issuer_in(plain[place.end() :], authorities))
+
+
 def _is_the_venue(numbers: list[str], reference: Reference) -> bool:
     """A series with volumes and pages is easily taken for a journal."""
     return any(each.split()[0] in (reference.venue or "") for each in numbers)
@@ -108,7 +117,7 @@ def _is_another_kind(reference: Reference, plain: str, address: Address | None) 
         return True
     if address is None or (address.is_of_a_document and (address.is_federal or not address.is_governmental)):
         return False
-    if _HAS_AN_IMPRINT.search(plain):
+    if _WASHINGTON.search(plain):
         return False
     if address.is_governmental and not address.is_federal:
         return True

@@ -18,6 +18,8 @@ def own_title(title: str | None, text: str, numbers: Sequence[str], authorities:
     """Without a name or a number at its start. If that was all, the title is what follows."""
     if not title or (start := text.find(title)) < 0:
         return title
+    for number in numbers:
+        title = title.removesuffix(f" ({number})")
     rest, end = text[start:], start + len(title)
     for _ in range(_MOST_PIECES):
         if not (length := _lead(rest, numbers, authorities)):

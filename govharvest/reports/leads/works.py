@@ -50,7 +50,8 @@ def works_of(cited: Mapping[Report, list[int]]) -> list[Work]:
         fitting = [each for each in _distinct(near) if each.admits(marks)]
         if not (work := _joined(fitting)):
             works.append(work := Work())
-        if not (work.marks and contradict(marks, work.marks[0])):  # a wrong year beside the right DOI proves nothing
+        # A wrong year or number beside the right DOI must not keep other citations out.
+        if not (work.marks and contradict(replace(marks, doi=None), work.marks[0])):
             work.marks.append(marks)
         work.reports += alike[marks]
         work.citations += (row for report in alike[marks] for row in cited[report])

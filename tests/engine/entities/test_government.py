@@ -36,6 +36,8 @@ def judged(rest, start="Fictive, G., 2016", title=TITLE, authorities=None, **par
         ("Washington, DC: U.S. Govt. Print. Off.", "printer", None),
         ("Atlanta, GA: Centers for Disease Control and Prevention.", "issuer", None),
         ("Washington, DC: FEMA. https://www.fema.gov/plan", "issuer address", None),
+        ("Well Notes 4(2): 1-9. Reno, NV: Bureau of Land Management.", "issuer", None),
+        ("Congressional Research Service, R49911.", "issuer number", "R49911"),
         ("https://www.fws.gov/heron/salt.pdf", "address", None),
         ("https://www.va.gov/heron/salt.pdf", "address", None),
         ("Prepared for the Bureau of Reclamation under Contract No. DOE-99-1234.", "issuer", None),
@@ -99,7 +101,22 @@ def test_a_workspace_may_add_its_own_bodies():
     assert len(judged("Harbor Survey Bureau, HSB-TR-16-04.", authorities=own).grounds) == 2
 
 
-PIECES = ["NASA ", "TM-", "1", "99-", "Report ", "U.S. ", "Office of ", ", ", ". ", "http://", "a.gov/", "[", "Act", "É"]
+PIECES = [
+    "NASA ",
+    "TM-",
+    "1",
+    "99-",
+    "Report ",
+    "U.S. ",
+    "Office of ",
+    ", ",
+    ". ",
+    "http://",
+    "a.gov/",
+    "[",
+    "Act",
+    "É",
+]
 
 
 @seed(9)
