@@ -49,7 +49,9 @@ def invented_paper(seed: int = 0, *, paragraphs: int = 18, figures: int = 3, tab
     first = [Frame(54, 560, 504, 190), Frame(54, 54, 246, 500), Frame(312, 54, 246, 500)]
     later = [Frame(54, 54, 246, 690), Frame(312, 54, 246, 690)]
     templates = [PageTemplate("first", first), PageTemplate("columns", later)]
-    BaseDocTemplate(out := io.BytesIO(), (612, 792), pageTemplates=templates, invariant=True, title="").build(story)
+    BaseDocTemplate(out := io.BytesIO(), pagesize=(612, 792), pageTemplates=templates, invariant=True, title="").build(
+        story
+    )
     return out.getvalue()
 
 

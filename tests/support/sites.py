@@ -61,7 +61,7 @@ def serving(pages, host="127.0.0.1"):
                     self.send(reply if isinstance(reply, Reply) else Reply(reply))
 
         def do_POST(self):
-            self.posted = self.rfile.read(int(self.headers["Content-Length"])).decode()
+            self.posted = self.rfile.read(int(self.headers["Content-Length"])).decode(errors="surrogateescape")
             self.do_GET()
 
         @property
