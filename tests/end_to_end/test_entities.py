@@ -57,9 +57,7 @@ def test_the_keys_stay_as_they_were_released(extracted):
         "tables": f"{located} cells csv",
         "algorithms": f"{located} lines",
     }
-    assert {name: set(keys.split()) - set(line[name][0]) for name, keys in released.items()} == dict.fromkeys(
-        released, set()
-    )
+    assert [(name, key) for name, keys in released.items() for key in keys.split() if key not in line[name][0]] == []
     assert set(line) >= {"file", "sha256", "scholarly", "scholarly_reasons", "results", "folder", "files", "extractors"}
     assert set(line["header"]) >= {"subtitle", "venue", "year", "doi", "abstract"}
     assert set(line["sections"][0]["paragraphs"][0]) >= {"text", "page", "prose"}

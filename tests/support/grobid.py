@@ -11,7 +11,8 @@ TEI = """<?xml version="1.0" encoding="UTF-8"?>
   <publicationStmt><publisher/><date type="published" when="2019-05-02">2 May 2019</date></publicationStmt>
   <sourceDesc><biblStruct><analytic>
     <author role="corresp">
-      <persName><forename type="first">Maria</forename><forename type="middle">T</forename><surname>Okafor</surname></persName>
+      <persName><forename type="first">Maria</forename><forename type="middle">T</forename>
+        <surname>Okafor</surname></persName>
       <email>okafor@tidewater.example</email>
       <affiliation key="aff0"><note type="raw_affiliation"><label>1</label> Tidewater University, Norfolk</note>
         <orgName type="institution">Tidewater University</orgName></affiliation>
@@ -34,7 +35,8 @@ TEI = """<?xml version="1.0" encoding="UTF-8"?>
     <note type="raw_reference">Novak A (1998) Shoals in spring. Tide Review 4(2):11-19</note></biblStruct>
   <biblStruct xml:id="b1"><monogr><title level="m" type="main">A Manual of Dredging</title>
     <author><persName><surname>Moreau</surname></persName></author><ptr target="https://hsb.example/manual.pdf"/>
-    <imprint><publisher>Harbor Survey Bureau</publisher><date type="published" when="2001"/></imprint></monogr></biblStruct>
+    <imprint><publisher>Harbor Survey Bureau</publisher><date type="published" when="2001"/></imprint></monogr>
+  </biblStruct>
   <biblStruct xml:id="b2"><monogr><title/><imprint/></monogr></biblStruct>
 </listBibl></div></back></text></TEI>"""
 
