@@ -1,27 +1,20 @@
 """How far the table under a caption reaches."""
 
 import re
-from bisect import bisect_left
-from dataclasses import dataclass, field
-from statistics import median
+from dataclasses import dataclass
 
 from engine.entities.tables.edges import Rule
 from engine.entities.tables.pieces import Band, banded
 from engine.entities.tables.sheets import Sheet
 from engine.entities.tables.sides import sides_under
+from engine.entities.tables.walking import Walk
 from engine.reading.document import Box, enclosing
 
-_SLACK, _DOUBLE_RULE, _FARTHEST_RULE = 4, 16, 70  # points
+_MARGIN = 8  # points from a table's side, within which a vertical rule is its frame
 _ACROSS = 0.85  # of the table's width
-_MOST_LONE_BANDS = 8  # one after another, where no rule shows that the table goes on
-_NOTE = re.compile(
-    r"(?i:(?:foot)?(?:notes?|notas?|sources?|fuentes?|abbreviations?|legend|key) ?[:.—–]|(?:https?://)?(?:dx\.)?doi[:.])"
-    r"|[*†‡§¶]{1,3} ?\w|(?:[a-h]|\d/) ?[A-Z][a-z]+ \w+ \w"
-)
 _GOES_ON = re.compile(
     r"(?i)\W*(?:table \S+ )?\W?(?:cont(?:inued|inues|inúa|'?d)?\b(?: on .{4,20})?|see footnotes .*)\W*"
 )
-_SECTION = re.compile(r"(?:\d{1,2}|[A-Z]|[IVX]{1,4})(?:\.\d{1,2})*\.?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,142 +32,33 @@ def area_under(sheet: Sheet, caption: Box) -> Area | None:
     floor = min(others, default=float("inf"))
     bands = banded(each for each in sheet.pieces if top < each.y < floor and left < each.x < right)
     bands = [band for band in bands if not (len(band.text) < 60 and _GOES_ON.fullmatch(band.text))]
+    if is_ruled and sheet.measure > sheet.width / 2:
+        for band in bands:
+            band.prose &= band.left < left + 4 * band.size and not band.tabular  # else it fills a wide cell
     rules = [
         rule
         for rule in sorted(sheet.rules + sheet.shades)
         if top < rule.at < floor and rule.shared(left, right) > (_ACROSS if is_ruled else 0.6) * (right - left)
         if rule.length < 1.15 * (right - left)
     ]
-    walk = _Walk(caption[3], [wall for wall in sheet.walls if left + 2 * _SLACK < wall.at < right - 2 * _SLACK])
-    walk.down(_after_legend(bands, caption[3]), rules)
-    if not (kept := walk.kept or walk.boxed):
-        return None
+    bands, start = _after_legend(bands, caption[3], rules[0].at if rules else floor)
+    walk = Walk(start, [wall for wall in sheet.walls if left + _MARGIN < wall.at < right - _MARGIN])
+    walk.down(bands, rules)
+    return _area(kept, rules, start) if (kept := walk.kept or walk.boxed) else None
+
+
+def _area(kept: list[Band], rules: list[Rule], start: float) -> Area:
     box = enclosing((band.left, band.top, band.right, band.bottom) for band in kept)
     around = [rule for rule in rules if box[1] - 1.5 * kept[0].size < rule.at < box[3] + 1.5 * kept[-1].size]
     box = enclosing([box, *((rule.start, rule.at, rule.end, rule.at) for rule in around)])
-    return Area(box, len(around), sum(band.tabular for band in kept), box[1] - caption[3])
+    return Area(box, len(around), sum(band.tabular for band in kept), box[1] - start)
 
 
-@dataclass(slots=True)
-class _Walk:
-    """Goes down from one rule to the next, and trusts what lies between two more than what follows the last."""
-
-    y: float
-    walls: list[Rule]
-    kept: list[Band] = field(default_factory=list)
-    boxed: list[Band] = field(default_factory=list)  # between rules, but not shown to be of the table until more is
-    crossed: int = 0
-    is_grid: bool = False  # vertical rules came down to the last rule, and stopped there
-
-    def down(self, bands: list[Band], rules: list[Rule]) -> None:
-        middles, start = [band.y for band in bands], 0
-        for rule in rules:
-            between, start = bands[start : (end := bisect_left(middles, rule.at))], end
-            if self._is_inside(between, rule.at):
-                self._take(between, rule.at)
-            elif not between or self._follow(between) < len(between) or rule.at - self.y > 2 * between[-1].size:
-                return
-            self.is_grid = self._is_walled(rule.at) if between else self.is_grid
-            self.y, self.crossed = rule.at, self.crossed + 1
-        if not (self.is_grid and len(self.kept) > 2) or self._is_walled(self.y + 3 * _SLACK):
-            self._follow(bands[start:])
-
-    def _is_walled(self, bottom: float) -> bool:
-        return any(wall.start < self.y + _SLACK and wall.end > bottom - _SLACK for wall in self.walls)
-
-    def _is_inside(self, bands: list[Band], bottom: float) -> bool:
-        if self.crossed and self._is_walled(bottom):
-            return True
-        if not bands:
-            return bottom - self.y < (_DOUBLE_RULE if self.kept else _FARTHEST_RULE)
-        gaps = [
-            b - a for a, b in zip([self.y, *(x.bottom for x in bands)], [*(x.top for x in bands), bottom], strict=True)
-        ]
-        size, has_begun = bands[0].size, len(self.kept) > 1
-        if sum(band.prose for band in bands) > max(1, len(bands) / 5) or max(gaps) > 6 * size:
-            return False
-        return not has_begun or not (
-            gaps[0] > (1.0 if self.is_grid else 2.2) * size or _is_note(bands[0]) or self._is_heading(bands[0])
-        )
-
-    def _take(self, bands: list[Band], bottom: float) -> None:
-        is_walled = bool(bands and self.crossed and self._is_walled(bottom))
-        if is_walled or any(band.tabular for band in bands):
-            end = len(bands) if is_walled else _before_notes(bands)
-            self.kept += self.boxed + bands[:end]
-            self.boxed = bands[end:]
-        elif self.crossed:  # what stands before the first rule is a subtitle
-            self.boxed += bands
-
-    def _follow(self, bands: list[Band]) -> int:
-        """Keeps bands for as long as they look like rows, and returns how many."""
-        lone: list[Band] = []
-        count, y, is_closed = 0, self.y, self.crossed > 1 and len(self.kept) > 2
-        for band in bands:
-            widest = 1.2 if is_closed and not count else 2.6 if self.kept else 5
-            if band.top - y > widest * band.size or len(lone) > _MOST_LONE_BANDS or self._ends(band):
-                break
-            if is_closed and not count and (len(lone) > 1 or band.size < 0.93 * self.kept[-1].size):
-                break
-            lone.append(band)
-            y = band.bottom
-            if band.tabular:
-                count += len(lone)
-                self.kept += self.boxed + lone if self.kept or self.crossed else _without_subtitle(lone)
-                self.boxed, lone, self.y = [], [], y
-        for band in lone if count else ():
-            if not self._is_wrapped(band):
-                break
-            self.kept.append(band)
-            count, self.y = count + 1, band.bottom
-        return count
-
-    def _ends(self, band: Band) -> bool:
-        return band.prose or (len(self.kept) > 1 and (_is_note(band) or self._is_heading(band)))
-
-    def _is_heading(self, band: Band) -> bool:
-        size = median(each.size for each in self.kept[-5:])
-        is_numbered = len(band.pieces) == 2 and band.pieces[1].bold and _SECTION.fullmatch(band.pieces[0].text)
-        return (band.size > 1.12 * size and len(band.pieces) < 3) or bool(is_numbered and band.size > size)
-
-    def _is_wrapped(self, band: Band) -> bool:
-        """It is the end of a cell of the last row."""
-        left, right = min(each.left for each in self.kept), max(each.right for each in self.kept)
-        gap, is_inner = (band.top - self.y) / band.size, band.left > left + 3 * band.size
-        if abs(band.size - self.kept[-1].size) > 0.6:
-            return False
-        if is_inner:
-            return gap < 0.5 or (gap < 1.2 and any(abs(x.left - band.left) < 1 for x in self.kept[-1].pieces))
-        return gap < 0.5 and band.text[0].islower() and band.right < (left + right) / 2
-
-
-def _after_legend(bands: list[Band], y: float) -> list[Band]:
-    """Full lines that follow the caption without a gap are more of it."""
+def _after_legend(bands: list[Band], y: float, first_rule: float) -> tuple[list[Band], float]:
+    """Full lines that follow the caption without a gap are more of it. Also gives where they end."""
     for index, band in enumerate(bands):
-        is_more = band.prose or (index and not band.tabular)
+        is_more = not band.tabular and (band.prose or index > 0) and band.y < first_rule
         if not is_more or band.top - y > 0.5 * band.size:
-            return bands[index:]
+            return bands[index:], y
         y = band.bottom
-    return []
-
-
-def _before_notes(bands: list[Band]) -> int:
-    """How many are rows, where a frame or the rule at the page's foot takes in notes too."""
-    rows = [index for index, band in enumerate(bands) if band.tabular]
-    last = next((index for index in reversed(rows) if not _is_note(bands[index])), rows[0])
-    stub, second, *_ = bands[last].pieces
-    for index, band in enumerate(bands[last + 1 :], last + 1):
-        crosses = band.left < stub.right and band.right > second.right
-        if crosses or (_is_note(band) and band.left < second.left - band.size):
-            return index
-    return len(bands)
-
-
-def _is_note(band: Band) -> bool:
-    return len(band.pieces) < 3 and bool(_NOTE.match(band.text))
-
-
-def _without_subtitle(bands: list[Band]) -> list[Band]:
-    """Of the lone bands before the first row, only the last can be a header, and only over the later columns."""
-    *lone, first = bands
-    return [*(band for band in lone[-1:] if band.left > first.pieces[0].right and band.text[0] not in "[("), first]
+    return [], y

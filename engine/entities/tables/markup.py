@@ -2,14 +2,15 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
 
 from lxml import etree
 
 from engine.entities.body import Body
 from engine.entities.captions import Caption
-from engine.entities.tables.cells import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, Cells, trimmed
+from engine.entities.tables.cells import MOST_CELLS, MOST_COLUMNS, MOST_LETTERS, MOST_ROWS, Cells, trimmed
 from engine.reading import formats
 from engine.reading.cleaning import clean
 from engine.reading.html import parse_html
@@ -21,31 +22,41 @@ MOST_TABLES = 1000  # of a file, with captions or without
 _COMPARED = 200  # letters, by which a table is known in the document's text
 _NEAR = 4  # lines between a caption and its table
 _TABLES, _ROWS, _CELLS = {"table", "tbl"}, {"tr", "table-row"}, {"td", "th", "tc", "table-cell"}
-_BREAKS = {"p", "h", "br", "div", "li", "s", "tab", "line-break"}
+_BREAKS = {"p", "h", "br", "div", "li", "td", "th", "s", "tab", "line-break"}
 _UNSEEN = {"script", "style", "svg", "button", "del", "instrText", "Fallback", "note", "annotation"}
+
+
+class _Marked(NamedTuple):
+    title: str  # squeezed: its own caption, or the element before it
+    cells: Cells
 
 
 def marked_tables(body: Body, path: Path, charset: str | None, captions: Sequence[Caption]) -> list[Cells]:
     """For each caption. A table belongs to it if the document's text goes on, or came there, with that of its cells."""
     tables = list(_tables(path, body.document.format, charset))
+    whole = [_squeezed("".join(map("".join, table.cells))) for table in tables]
+    openings, closings = _Index(whole), _Index(text[::-1] for text in whole)
+    titles, sides = _Index(table.title for table in tables), list(_surroundings(body, captions))
+    is_under = sum(bool(openings.find(after)) - bool(closings.find(before)) for before, _, after in sides) >= 0
+    found, taken = [], set[int]()
+    for before, own, after in sides:
+        holding = openings.find(own, near=1)  # the caption is the table's first row
+        below = openings.find(after) + titles.find(own, near=1)
+        candidates = holding + ([] if is_under else closings.find(before)) + below
+        index = next((each for each in candidates if each not in taken), -1)
+        taken.add(index)
+        found.append(trimmed(tables[index].cells[index in holding :]) if index >= 0 else [])
+    return found
+
+
+def _surroundings(body: Body, captions: Sequence[Caption]) -> Iterator[tuple[list[str], list[str], list[str]]]:
+    """The squeezed lines before each caption, backwards; those from its start on; and those after it."""
     lines = [line for page in body.pages for line in page.lines]
     places, texts = {id(line): index for index, line in enumerate(lines)}, [_squeezed(line.text) for line in lines]
-    whole = [_squeezed("".join(map("".join, cells))) for cells in tables]
-    openings, closings = _Index(whole), _Index(text[::-1] for text in whole)
-    sides = []
     for caption in captions:
         first, last = (places.get(id(line), len(lines)) for line in (caption.lines[0], caption.lines[-1]))
-        before = [text[::-1] for text in reversed(texts[max(first - _COMPARED, 0) : first])]
-        sides.append((texts[last + 1 : last + _COMPARED], before, texts[first : first + _COMPARED]))
-    under = sum(bool(openings.find(after)) - bool(closings.find(before)) for after, before, _ in sides) >= 0
-    found, taken = [], set[int]()
-    for after, before, own in sides:
-        holding = openings.find(own, near=1)  # the caption is the table's first row
-        below, above = openings.find(after), closings.find(before)
-        index = next((each for each in holding + (below if under else above + below) if each not in taken), -1)
-        taken.add(index)
-        found.append(trimmed(tables[index][index in holding :]) if index >= 0 else [])
-    return found
+        before = [text[-_COMPARED:][::-1] for text in reversed(texts[max(first - _COMPARED, 0) : first])]
+        yield before, texts[first : first + _COMPARED], texts[last + 1 : last + _COMPARED]
 
 
 class _Index:
@@ -69,7 +80,7 @@ def _squeezed(text: str) -> str:
     return "".join(filter(str.isalnum, text))
 
 
-def _tables(path: Path, form: str, charset: str | None) -> Iterator[Cells]:
+def _tables(path: Path, form: str, charset: str | None) -> Iterator[_Marked]:
     if formats.identify(path) != form:  # it was inside an archive
         return
     if form == "html":
@@ -80,9 +91,16 @@ def _tables(path: Path, form: str, charset: str | None) -> Iterator[Cells]:
     room = MOST_CELLS
     for table in islice(root.iter(*(f"{{*}}{name}" for name in _TABLES)), MOST_TABLES):
         cells = list(islice(_rows(table), MOST_ROWS))
-        yield cells
+        yield _Marked(_title(table), cells)
         if (room := room - sum(map(len, cells))) < 0:
             return
+
+
+def _title(table: Element) -> str:
+    """It finds a table that the reader of web pages has left out of the main text."""
+    before = (each.getprevious() for each in islice(chain([table], table.iterancestors()), _NEAR))
+    title = next((each for each in (table.find("caption"), *before) if each is not None), None)
+    return "" if title is None else _squeezed("".join(islice(map(str, title.itertext()), _COMPARED)))
 
 
 def _rows(table: Element) -> Iterator[list[str]]:
@@ -117,13 +135,12 @@ def _outermost(holder: Element, names: set[str]) -> Iterator[Element]:
 
 
 def _text(cell: Element) -> str:
-    """Without the tables inside it, which are tables of their own."""
     parts, walk = [], etree.iterwalk(cell, events=("start", "end"))
-    for event, element in walk:
+    for event, element in islice(walk, MOST_LETTERS):
         name = local_name(element)
         if event == "end":
             parts += [" " * (name in _BREAKS), "" if element is cell else element.tail or ""]
-        elif name in _UNSEEN or name in _TABLES:
+        elif name in _UNSEEN:
             walk.skip_subtree()
         else:
             parts += [" " * (name in _BREAKS), "-" if name == "noBreakHyphen" else element.text or ""]

@@ -7,14 +7,13 @@ from dataclasses import dataclass, replace
 from engine.entities.captions import Caption
 from engine.entities.tables.bounds import Area, area_under
 from engine.entities.tables.cells import MOST_ROWS, Cells, without_header
-from engine.entities.tables.grids import cells_in
-from engine.entities.tables.sheaf import Sheaf
+from engine.entities.tables.grids import Grid, grid_in
+from engine.entities.tables.sheaf import MOST_CAPTIONS, Sheaf
 from engine.entities.tables.sheets import Sheet, mirrored
 from engine.entities.tables.sides import head_beside
 from engine.entities.tables.sideways import turned
 from engine.reading.document import Box, rounded
 
-MOST_CAPTIONS_OF_A_PAGE = 12
 _FOOT = 0.7  # of the page's height: a table that ends above it was not cut off
 _FAR = 45  # points from a caption
 _MOST_LETTERS_AFTER = 80  # under a table that goes on, but for footnotes
@@ -28,7 +27,7 @@ class _Part:
     page: int
     sheet: Sheet
     box: Box
-    cells: Cells
+    grid: Grid
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +66,7 @@ class PagedTables:
         self._sheaf, self._places, counts = sheaf, dict[int, _Place](), Counter[int]()
         for caption in captions:
             counts[caption.page] += 1
-            if counts[caption.page] <= MOST_CAPTIONS_OF_A_PAGE and (place := self._place(caption.stamp or caption)):
+            if counts[caption.page] <= MOST_CAPTIONS and (place := self._place(caption.stamp or caption)):
                 self._places[id(caption)] = place
         self._habit = sum(place.leaning for place in self._places.values())
 
@@ -76,7 +75,7 @@ class PagedTables:
         parts, cells = list[_Part](), Cells()
         for part in self._parts(captions):
             parts.append(part)
-            cells += without_header(part.cells, cells)
+            cells += without_header(part.grid.cells, cells)
             if len(cells) >= MOST_ROWS:
                 break
         if not parts:
@@ -85,33 +84,31 @@ class PagedTables:
 
     def _parts(self, captions: Sequence[Caption]) -> Iterator[_Part]:
         captioned = {caption.page for caption in captions}
+        last: _Part | None = None
         for caption in captions:
-            part = self._part_by(caption)
+            part = self._part_by(caption, last.grid if last else None)
             while part:
-                yield part
+                yield (last := part)
                 part = None if part.page + 1 in captioned else self._part_after(part)
 
-    def _part_by(self, caption: Caption) -> _Part | None:
+    def _part_by(self, caption: Caption, like: Grid | None) -> _Part | None:
         if not (place := self._places.get(id(caption))):
             return None
         page, area = (caption.stamp or caption).page, place.area(self._habit)
         if self._habit >= 0 and not place.below and _ends_page(place.sheet, place.caption):
-            overleaf = self._part_overleaf(page, place.sheet, place.caption)
+            overleaf = self._part_overleaf(page, place.sheet, place.caption, like)
             if overleaf or self._habit > 0:  # what is above it then is the table before
                 return overleaf
-        return area and _Part(page, place.sheet, area.box, cells_in(place.sheet, area.box))
+        return _Part(page, place.sheet, area.box, grid_in(place.sheet, area.box, like)) if area else None
 
     def _part_after(self, last: _Part) -> _Part | None:
         """With no caption, where the table filled its page and the same columns go on."""
-        if not (last.cells and _ends_page(last.sheet, last.box)):
+        if not (last.grid.dividers and _ends_page(last.sheet, last.box)):
             return None
-        if not ((part := self._part_overleaf(last.page, last.sheet, last.box)) and part.cells):
-            return None
-        width = last.box[2] - last.box[0]
-        is_as_wide = abs(part.box[2] - part.box[0] - width) < 0.15 * width
-        return part if is_as_wide and len(part.cells[0]) == len(last.cells[0]) > 1 else None
+        part = self._part_overleaf(last.page, last.sheet, last.box, last.grid)
+        return part if part and part.grid.is_like(last.grid) else None
 
-    def _part_overleaf(self, page: int, last: Sheet, box: Box) -> _Part | None:
+    def _part_overleaf(self, page: int, last: Sheet, box: Box, like: Grid | None) -> _Part | None:
         """The table at the top of the next page, unless it has a caption of its own."""
         if not ((sheet := self._sheaf.sheet(page + 1, sideways=bool(last.turn))) and sheet.pieces):
             return None
@@ -121,7 +118,7 @@ class PagedTables:
         reach = area.box[3] + _FAR if self._habit < 0 else area.box[1]
         if not area.tabular or any(caption[1] < reach for caption in sheet.captions):
             return None
-        return _Part(page + 1, sheet, area.box, cells_in(sheet, area.box))
+        return _Part(page + 1, sheet, area.box, grid_in(sheet, area.box, like))
 
     def _place(self, caption: Caption) -> _Place | None:
         sheet = caption.box and self._sheaf.sheet(caption.page, sideways=caption.lines[0].turned)

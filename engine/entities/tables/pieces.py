@@ -46,7 +46,7 @@ class Band:
     """Pieces that are level with one another, from left to right."""
 
     def __init__(self, pieces: Iterable[Piece]) -> None:
-        self.pieces = sorted(pieces)
+        self.pieces = _without_overlaps(sorted(pieces))
         longest = max(self.pieces, key=lambda piece: len(piece.text))
         self.size, self.y = longest.size, longest.y
         self.left, self.top, self.right, self.bottom = enclosing(piece.box for piece in self.pieces)
@@ -56,6 +56,17 @@ class Band:
     @property
     def text(self) -> str:
         return " ".join(piece.text for piece in self.pieces)
+
+
+def _without_overlaps(pieces: list[Piece]) -> list[Piece]:
+    """A subscript under a superscript starts a line of its own."""
+    groups = [pieces[:1]]
+    for last, piece in pairwise(pieces):
+        if piece.left < last.right - 0.2 * piece.size and piece.right > last.right - piece.size:
+            groups[-1].append(piece)
+        else:
+            groups.append([piece])
+    return [_joined(group) for group in groups]
 
 
 def is_number(text: str) -> bool:
@@ -70,7 +81,14 @@ def banded(pieces: Iterable[Piece]) -> list[Band]:
             groups[-1].append(piece)
         else:
             groups.append([piece])
-    return [Band(group) for group in groups]
+    bands = [Band(group) for group in groups]
+    for upper, lower in pairwise(bands):  # a cell may be centred beside the two lines of another
+        if (
+            lower.y - upper.y < 0.8 * lower.size
+            and max(lower.left - upper.right, upper.left - lower.right) > lower.size
+        ):
+            upper.tabular = lower.tabular = True
+    return bands
 
 
 def _is_raised(group: list[Piece], piece: Piece) -> bool:
@@ -83,8 +101,14 @@ def pieces_of(lines: list[tuple[Line, bool]], walls: list[Rule]) -> list[Piece]:
     """Each line comes with whether it is prose. Nothing joins across a vertical rule."""
     words = [list(_words(line, prose)) for line, prose in lines]
     spaces = [(b.left - a.right) / a.size for each in words for a, b in pairwise(each) if b.text[0].islower()]
-    gap = min(max(_NARROWEST_GAP, 1.5 * median(spaces or [0])), _WIDEST_SPACE)  # a typewriter's spaces are wide
-    return [_joined(group) for each in words for group in _groups(each, gap, walls)]
+    gap = min(max(_NARROWEST_GAP, 1.5 * median(spaces or [0])), _WIDEST_SPACE)  # as on a typewritten scan
+    gaps = [_WIDEST_SPACE if _is_typewritten(line) else gap for line, _ in lines]
+    return [_joined(group) for each, gap in zip(words, gaps, strict=True) for group in _groups(each, gap, walls)]
+
+
+def _is_typewritten(line: Line) -> bool:
+    pitches = [(word.box[2] - word.box[0]) / len(word.text) for word in line.measured if word.box and word.text]
+    return len(pitches) > 1 and 0.58 * line.size < min(pitches) <= max(pitches) < 0.62 * line.size
 
 
 def _words(line: Line, prose: bool) -> Iterator[Piece]:
@@ -104,7 +128,7 @@ def _words(line: Line, prose: bool) -> Iterator[Piece]:
 def _groups(words: list[Piece], gap: float, walls: list[Rule]) -> Iterator[list[Piece]]:
     start = 0
     for index, (last, word) in enumerate(pairwise(words), 1):
-        if not last.prose and (_are_apart(last, word, gap) or (walls and _is_walled(last, word, walls))):
+        if (not last.prose and _are_apart(last, word, gap)) or (walls and _is_walled(last, word, walls)):
             yield words[start:index]
             start = index
     if words:
@@ -130,4 +154,6 @@ def _joined(words: list[Piece]) -> Piece:
     if len(words) == 1:
         return words[0]
     longest = max(words, key=lambda word: len(word.text))
-    return longest._replace(left=words[0].left, right=words[-1].right, text=" ".join(word.text for word in words))
+    return longest._replace(
+        left=words[0].left, right=max(word.right for word in words), text=" ".join(word.text for word in words)
+    )

@@ -3,12 +3,15 @@
 import re
 from bisect import bisect
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, starmap
+from typing import NamedTuple
 
 from engine.entities.tables.pieces import Band, Piece, is_number
 
 _MOST_BANDS_OF_A_HEADER = 7
 _FEWEST_RULED_ROWS = 4
+# In font sizes, from band to band. Bands are nearer than lines can be where cells are centred on their row.
+_STAGGERED, _WIDEST_PITCH = 0.8, 1.7
 _UNFINISHED = re.compile(r"(?:[^\W\d][-/]|[,;&±]|\b(?:and|or|of|the|in|for|to|with|by|per|de|y))$")
 
 Row = list[Band]
@@ -28,18 +31,42 @@ class _Layout:
         return bisect(self.dividers, piece.left + 1) != bisect(self.dividers, piece.right - 1)
 
 
-def rows_of(strips: list[list[Band]], dividers: list[float], headers: int, *, is_grid: bool) -> list[list[Row]]:
-    """The rows of each strip between two rules. The first `headers` strips are the header."""
+class _Pair(NamedTuple):
+    """Two pieces, one under the other, in a column of that width."""
+
+    last: Piece
+    piece: Piece
+    width: float
+
+    @property
+    def reads_on(self) -> bool:
+        return _reads_on(self.last.text, self.piece.text)
+
+    @property
+    def is_full(self) -> bool:
+        """The next word would not have fitted on the upper line."""
+        last, piece, width = self
+        word = (piece.right - piece.left) * (len(piece.text.partition(" ")[0]) + 1) / len(piece.text)
+        return last.right - last.left + word > width - 1.5 * piece.size and not is_number(last.text)
+
+    @property
+    def is_broken(self) -> bool:
+        """In mid-sentence."""
+        return self.piece.text[0].islower() and self.last.text.count(" ") > 1 and self.is_full
+
+
+def rows_of(strips: list[list[Band]], dividers: list[float], headers: int, *, is_grid: bool) -> list[Row]:
+    """A strip lies between two rules. The first `headers` strips are the header."""
     layout = _layout(strips[headers:], dividers)
     is_ruled = is_grid or len(strips) - headers >= _FEWEST_RULED_ROWS
-    found = []
+    found: list[Row] = []
     for index, strip in enumerate(strips):
         if index < headers and len(strip) <= _MOST_BANDS_OF_A_HEADER:
-            found.append([strip] if is_grid else _header_rows(strip, layout))
+            found += [strip] if is_grid else _header_rows(strip, layout)
         elif is_ruled and not _holds_records(strip, layout, is_grid=is_grid):
-            found.append([strip])
+            found.append(strip)
         else:
-            found.append(_body_rows(strip, layout))
+            found += _body_rows(strip, layout)
     return found
 
 
@@ -48,36 +75,39 @@ def _layout(strips: list[list[Band]], dividers: list[float]) -> _Layout:
     for piece in (piece for strip in strips for band in strip for piece in band.pieces if not layout.spans(piece)):
         column = bisect(dividers, piece.x)
         layout.widths[column] = max(layout.widths.get(column, 0), piece.right - piece.left)
-    pairs = [(a, b) for strip in strips for a, b in pairwise(strip) if b.y - a.y > 0.8 * b.size]
+    pairs = [(a, b) for strip in strips for a, b in pairwise(strip) if b.y - a.y > _STAGGERED * b.size]
     pitches = sorted(b.y - a.y for a, b in pairs)
     tight = next(((near + far) / 2 for near, far in pairwise(pitches) if far > 1.12 * near), 0)
     close = [(a, b) for a, b in pairs if b.y - a.y < tight]
-    records = sum(_is_record(layout.cells([a]), layout.cells([b])) for a, b in close)
-    is_telling = records <= len(close) / 8 and len(pairs) - len(close) >= max(2, len(pairs) / 10)
+    cells = [(layout.cells([a]), layout.cells([b])) for a, b in close]
+    are_rows = sum(starmap(_is_record, cells)) > len(close) / 8 or sum(starmap(_starts_afresh, cells)) > 0.7 * len(
+        close
+    )
+    is_telling = not are_rows and len(pairs) - len(close) >= max(2, len(pairs) / 10)
     return _Layout(dividers, layout.widths, tight if is_telling else 0)
 
 
 def _is_record(above: _Cells, cells: _Cells) -> bool:
     """It has a number under a number."""
-    return any(
-        column in above
-        and is_number(piece.text)
-        and is_number(above[column].text)
-        and above[column].text[-1] not in ",;–-±"
-        for column, piece in cells.items()
-    )
+    pairs = ((above[column].text, piece.text) for column, piece in cells.items() if column in above)
+    return any(is_number(text) and is_number(last) and last[-1] not in ",;–-±" for last, text in pairs)
+
+
+def _starts_afresh(above: _Cells, cells: _Cells) -> bool:
+    """It fills the same columns, from the first on, and none of its cells reads on from the one above."""
+    is_filled = 0 in cells and len(cells) > 1 and cells.keys() == above.keys()
+    return is_filled and not any(_reads_on(above[column].text, piece.text) for column, piece in cells.items())
 
 
 def _holds_records(strip: list[Band], layout: _Layout, *, is_grid: bool) -> bool:
     """Rules part groups of rows, and this is one."""
-    rows = _body_rows(strip, layout)
-    cells = [layout.cells(row) for row in rows]
-    records = sum(_is_record(above, below) and len(below) > 1 for above, below in pairwise(cells))
-    if is_grid:
-        return (
-            records > 0 and sum(len(each) > len(layout.widths) / 2 and 0 in each for each in cells) > 1
-        ) or records > 2
-    return records > 0 or sum(len(each) >= max(len(layout.widths) - 1, 2) for each in cells) > max(1, 0.7 * len(strip))
+    rows = [layout.cells(row) for row in _body_rows(strip, layout)]
+    records = sum(_is_record(above, below) and len(below) > 1 for above, below in pairwise(rows))
+    filled = sum(len(row) >= max(len(layout.widths) - 1, 2) for row in rows)
+    if not is_grid:
+        return records > 0 or filled > max(1, 0.7 * len(strip))
+    with_stubs = sum(len(row) > max(len(layout.widths) / 2, 1) and 0 in row for row in rows)
+    return records > 2 or with_stubs > (1 if records else max(3, 0.7 * len(strip)))
 
 
 def _header_rows(strip: list[Band], layout: _Layout) -> list[Row]:
@@ -109,44 +139,37 @@ def _body_rows(strip: list[Band], layout: _Layout) -> list[Row]:
 def _continues(above: _Cells, cells: _Cells, pitch: float, size: float, layout: _Layout) -> bool:
     if _is_record(above, cells):
         return False
-    shared = [(above[column], piece, column) for column, piece in cells.items() if column in above]
-    if pitch < 0.8 * size:  # cells are centred on their row
-        return not (0 in above and 0 in cells and cells[0].y - above[0].y > (layout.tight or 1.7 * size))
-    if pitch < 1.5 * size and sum(_is_broken(last, x, layout.widths.get(column, 0)) for last, x, column in shared) > 1:
+    widest = layout.tight or _WIDEST_PITCH * size
+    if pitch < _STAGGERED * size:
+        return not (0 in above and 0 in cells and cells[0].y - above[0].y > widest)
+    pairs = [
+        _Pair(above[column], piece, layout.widths.get(column, 0)) for column, piece in cells.items() if column in above
+    ]
+    if pitch < 1.5 * size and sum(pair.is_broken for pair in pairs) > 1:
         return True
-    if 0 not in cells and all(piece.text[0] == "•" or _reads_on(last.text, piece.text) for last, piece, _ in shared):
-        if any(piece.text[0] == "•" for piece in cells.values()):
-            return True
-    if pitch > (layout.tight or 1.7 * size):
+    is_item = 0 not in cells and any(piece.text[0] == "•" for piece in cells.values())
+    if is_item and all(pair.piece.text[0] == "•" or pair.reads_on for pair in pairs):
+        return True
+    if pitch > widest:
         return False
     if layout.tight:
-        return (
-            len(shared) == len(cells)
-            or any(_reads_on(last.text, piece.text) for last, piece, _ in shared)
-            or 0 not in cells
-        )
-    if not shared or any(layout.spans(last) for last, *_ in shared):
-        return False
-    reading = [_reads_on(last.text, piece.text) for last, piece, _ in shared]
-    full = [_is_full(last, piece, layout.widths.get(column, 0)) for last, piece, column in shared]
-    if len(shared) < len(cells):  # a long stub, with the numbers on its last line
-        return list(above) == [0] and all(reading) and all(full)
+        return len(pairs) == len(cells) or 0 not in cells or any(pair.reads_on for pair in pairs)
+    return bool(pairs) and not any(layout.spans(pair.last) for pair in pairs) and _wraps(above, cells, pairs)
+
+
+def _wraps(above: _Cells, cells: _Cells, pairs: list[_Pair]) -> bool:
+    """By the wording alone, where all lines are evenly spaced."""
+    first = pairs[0]
+    if len(pairs) < len(cells):  # a long stub, with the numbers on its last line
+        return list(above) == [0] and first.reads_on and first.is_full
     if 0 in cells:
-        return reading[0] and (full[0] or cells[0].text[0] == "(") and (len(cells) < len(above) or all(reading))
-    return (any(reading) and all(map(max, reading, full))) or (all(full) and len(cells) <= len(above) / 2)
+        stub_wraps = first.reads_on and (first.is_full or first.piece.text[0] == "(")
+        return stub_wraps and (len(cells) < len(above) or all(pair.reads_on for pair in pairs))
+    if any(pair.reads_on for pair in pairs):
+        return all(pair.reads_on or pair.is_full for pair in pairs)
+    return all(pair.is_full for pair in pairs) and len(cells) <= len(above) / 2
 
 
 def _reads_on(last: str, text: str) -> bool:
     starts_small = text[0].islower() and not (last[0].islower() and " " not in last)
     return starts_small or text[0] in "([±" or bool(_UNFINISHED.search(last[-6:])) or last.count("(") > last.count(")")
-
-
-def _is_broken(last: Piece, piece: Piece, width: float) -> bool:
-    """In mid-sentence."""
-    return piece.text[0].islower() and last.text.count(" ") > 1 and _is_full(last, piece, width)
-
-
-def _is_full(last: Piece, piece: Piece, width: float) -> bool:
-    """The next word would not have fitted on the line."""
-    word = (piece.right - piece.left) * (len(piece.text.split()[0]) + 1) / len(piece.text)
-    return last.right - last.left + word > width - 1.5 * piece.size and not is_number(last.text)

@@ -1,5 +1,6 @@
 """A page as tables are looked for on it: pieces of text, rules, and what no table runs into."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -15,6 +16,7 @@ MOST_LINES, MOST_RULES = 6000, 4000  # of a page; the longest rules of each dire
 _BREAK_IN_A_RULE, _BREAK_IN_A_SHADE = 3.0, 1.5  # points
 _FULL_LINE = 0.88  # of the usual width
 _FEWEST_WORDS_OF_PROSE = 5
+_SMALL_WORD = re.compile(" [a-z]{2}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,13 +47,14 @@ def mirrored(box: Box) -> Box:
     return box[0], -box[3], box[2], -box[1]
 
 
-def measure_of(body: Body) -> float:
-    widths: Counter[int] = Counter()
-    for page in body.pages:
-        for line in page.lines:
-            if line.box and len(line.text) > 30 and abs(line.size - body.size) < 1:
-                widths[round((line.box[2] - line.box[0]) / 10)] += 1
-    return 10.0 * max(widths, key=lambda width: widths[width - 1] + 2 * widths[width] + widths[width + 1], default=50)
+def prose_of(body: Body) -> tuple[float, float]:
+    """The usual size of its type and width of its lines. Most of the text of a report may be in its tables."""
+    lines = [line for page in body.pages for line in page.lines if len(_SMALL_WORD.findall(line.text)) > 3]
+    sizes = Counter(round(line.size * 2) / 2 for line in lines)
+    size = max(sizes, key=sizes.__getitem__, default=body.size)
+    widths = Counter(round((x.box[2] - x.box[0]) / 10) for x in lines if x.box and abs(x.size - size) < 1)
+    width = max(widths, key=lambda width: widths[width - 1] + 2 * widths[width] + widths[width + 1], default=50)
+    return size, 10.0 * width
 
 
 def sheet_of(lines: Iterable[Line], drawn: Drawn, sides: tuple[float, float], size: float, measure: float) -> Sheet:
@@ -82,6 +85,10 @@ def _is_prose(line: Line, size: float, measure: float) -> bool:
     boxes = [word.box for word in line.words if word.box]
     gaps = sorted(after[0] - before[2] for before, after in pairwise(boxes))
     worded = sum(word.text[:2].isalpha() for word in line.words)
-    if worded < max(_FEWEST_WORDS_OF_PROSE, 0.4 * len(boxes)) or not gaps or "...." in line.text:
+    if (
+        worded < max(_FEWEST_WORDS_OF_PROSE, 0.4 * len(boxes))
+        or not (gaps and _SMALL_WORD.search(line.text))
+        or "...." in line.text
+    ):
         return False
     return gaps[-1] < gaps[len(gaps) // 2] + 0.9 * line.size

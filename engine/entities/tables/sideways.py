@@ -39,7 +39,8 @@ def upright(drawings: Drawings, read: Page) -> tuple[list[Line], Drawn, int]:
         lines = [_line(run) for run in without_doubles(_runs(page, measured=True)) if not run.turned]
     drawn = drawings.on(read.number)
     kinds = drawn.vertical, drawn.horizontal, drawn.shades
-    return lines, Drawn(*([turned(box, turn, read) for box in boxes] for boxes in kinds)), turn
+    horizontal, vertical, shades = ([turned(box, turn, read) for box in boxes] for boxes in kinds)
+    return lines, Drawn(horizontal, vertical, shades), turn
 
 
 def _runs(page: pdfium.PdfPage, *, measured: bool) -> list[Run]:
