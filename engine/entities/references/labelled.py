@@ -43,6 +43,9 @@ class _Mark:
 
 def split_by_labels(rows: Sequence[Row]) -> Iterator[list[Entry]]:
     """The list as each kind of label would have it. It starts among the first rows."""
+    first_end = next((place for place, row in enumerate(rows[:_LATEST_START]) if ends_list(row)), None)
+    if first_end and not any(number_of(row) or row.text[0] in "[•" for row in rows[:first_end]):
+        rows = rows[:first_end]
     for style in _STYLES:
         yield _numbered(rows, style)
     if len(parted := _parted(rows[: _LATEST_START * 2])) > len(rows[: _LATEST_START * 2]) + 1:

@@ -26,7 +26,7 @@ _BODY = re.compile(
 _YEAR = re.compile(rf"{YEAR}|\bn\.d\.|[Ii]n [Pp]ress|[Uu]ndated|[Ss]ubmitted|forthcoming")
 _SOURCE = re.compile(
     r"\d ?[:,] ?[A-Za-z]?\d+ ?[–—−-]+ ?[A-Za-z]?\d|\d ?\(\d[\d–-]{0,6}\)|\d[;:] ?e?\d|\bpp?\. ?\d|\d pp?\b|\b[Vv](?:ol)?\. ?\d"
-    r"|\bpages \d|\d, e?\d+[ .,]|https?:|www\.|\b(?:doi|DOI|arXiv|Press|Proc|Proceedings|Journal|J\.|Conference|Symposium"
+    r"|\. In:? [A-Z]|\bpages \d|\d, e?\d+[ .,]|https?:|www\.|\b(?:doi|DOI|arXiv|Press|Proc|Proceedings|Journal|J\.|Conference|Symposium"
     r"|Report|Rep\.|Bulletin|Univ|University|[Tt]hesis|[Dd]issertation|[Ee]ds?\.|Publish\w+|Springer|Wiley|Washington"
     r"|New York|London|Workshop|Federal Register|CFR|Paper|Memorandum|Publication|U\.S\.C|C\.F\.R|Pub\. ?L|P\.L|Order|Directive|Circular|Act|Standards?"
     r"|Inc|CRAN|Cambridge|Oxford|Advances in|Transactions|Available|Retrieved|[Aa]ccessed|preprint|Rev|Lett)(?![a-z])|[A-Z]{2,}[ /-][A-Z\d]+[/-]\d"
@@ -38,6 +38,7 @@ _PROSE = re.compile(
 _OF_A_PERSON = re.compile(
     r"\b(?:received|earned|obtained|holds) (?:the|his|her|an?|both) [^,]{0,40}(?:degrees?|Ph\.? ?D|B\.? ?S|M\.? ?S)\b"
     r"|\bwas born (?:in|on) |\bis (?:currently|presently|now) (?:an?|the|with|working|pursuing) |\bresearch interests\b"
+    r"| thanks? (?:the |[A-Z])| (?:was|is) (?:\w+ )?(?:supported|funded) by "
     r"|\bis an? (?:\w+ ){0,2}(?i:professor|student|candidate|scientist|engineer|researcher) (?:at|in|of|with) "
 )
 _POSTAL = re.compile(r"\w@\w+\.\w|\b[A-Z]{2},? \d{5}(?:-\d{4})?, (?:USA|United States)")
@@ -71,7 +72,7 @@ def has_year(text: str) -> bool:
 
 
 def is_about_an_author(text: str) -> bool:
-    """A biography or an address, which some journals print after the list."""
+    """A biography, an address or thanks, which some journals print after the list."""
     return bool(
         _OF_A_PERSON.search(text, 0, 400) or (_POSTAL.search(text) and not re.search(rf"{YEAR}[a-z]?[.,)]", text))
     )

@@ -1,0 +1,44 @@
+"""Choosing among the ways to split a list, by how well the pieces look like references."""
+
+import re
+from collections.abc import Sequence
+
+from engine.entities.references.entries import Entry
+from engine.entities.references.labelled import split_by_labels
+from engine.entities.references.likeness import GOOD, WEAK, likeness
+from engine.entities.references.row import Row
+from engine.entities.references.unlabelled import split_by_layout
+
+_CUT_SHORT = re.compile(r" [A-Za-z]+$|[,:;-]$")
+_BEYOND_DOUBT = 10  # labelled entries, from the first rows on
+_WEIGHT_OF_LABELS = 1.5
+_CLEARLY_BETTER = 1.06
+
+
+def best_split(rows: Sequence[Row]) -> list[Entry]:
+    """The entries of the list that the rows start with, if they do."""
+    best = max(filter(_is_list, split_by_labels(rows)), key=_worth, default=[])
+    if len(best) >= _BEYOND_DOUBT and any(row.text.endswith(best[0].rows[0].text) for row in rows[:5]):
+        return best
+    worth = _worth(best) * _WEIGHT_OF_LABELS
+    for entries in filter(_is_list, split_by_layout(rows)):
+        if not best or _worth(entries) > worth * _CLEARLY_BETTER:
+            best, worth = entries, _worth(entries)
+    return best
+
+
+def _worth(entries: list[Entry]) -> float:
+    """Two entries taken for one count once, and half of one counts for little or less."""
+    return sum(likeness(entry.rough_text) - _cost(entry) for entry in entries)
+
+
+def _cost(entry: Entry) -> float:
+    if entry.label:
+        return 0.1
+    return 0.85 if _CUT_SHORT.search(entry.rough_text[-20:]) else 0.45
+
+
+def _is_list(entries: list[Entry]) -> bool:
+    likes = [likeness(entry.rough_text) for entry in entries]
+    best = max(likes, default=0.0)
+    return sum(like >= WEAK for like in likes) >= len(likes) / 2 and best >= (0.5 if len(likes) > 2 else GOOD)
