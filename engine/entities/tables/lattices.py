@@ -65,9 +65,16 @@ class Lattice:
         if any(piece.left < x - 1 and piece.right > x + 1 for piece in pieces):
             return False
         if self._is_grid and self._walls[index]:
+            if (row, index) == (0, 1) and len(pieces) > 1 and self._leaves_corner(pieces[0]):
+                return True
             before, after = self._xs[index - 1], self._xs[index + 1]
             return any(before < each.x < x for each in pieces) and any(x < each.x < after for each in pieces)
         return not any(self._gathers(rule, x, pieces) for rule in self._under[row])
+
+    def _leaves_corner(self, first: Piece) -> bool:
+        """The first header is not centred over two columns, so the corner is merely empty."""
+        left, x, right = self._xs[:3]
+        return first.left > x and abs(first.x - (left + right) / 2) > 2 * _SLACK
 
     def _gathers(self, rule: Rule, x: float, pieces: list[Piece]) -> bool:
         """It is the short rule under a header of several columns."""

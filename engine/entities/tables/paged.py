@@ -99,7 +99,20 @@ class PagedTables:
             overleaf = self._part_overleaf(page, place.sheet, place.caption, like)
             if overleaf or self._habit > 0:  # what is above it then is the table before
                 return overleaf
+        if self._habit < 0 and not place.above and all(each.y > place.caption[1] for each in place.sheet.pieces):
+            return self._part_before(page, place.caption)
         return _Part(page, place.sheet, area.box, grid_in(place.sheet, area.box, like)) if area else None
+
+    def _part_before(self, page: int, box: Box) -> _Part | None:
+        """The table at the foot of the page before, whose caption found no room under it."""
+        if not ((sheet := self._sheaf.sheet(page - 1)) and sheet.pieces):
+            return None
+        foot = max(each.bottom for each in sheet.pieces) + 12
+        if not (area := area_under(sheet.upside_down(), mirrored((box[0], foot, box[2], foot + 1)))):
+            return None
+        found = mirrored(area.box)
+        is_taken = any(caption[1] > found[1] for caption in sheet.captions)
+        return None if is_taken else _Part(page - 1, sheet, found, grid_in(sheet, found))
 
     def _part_after(self, last: _Part) -> _Part | None:
         """With no caption, where the table filled its page and the same columns go on."""

@@ -63,7 +63,7 @@ def rows_of(strips: list[list[Band]], dividers: list[float], headers: int, *, is
     for index, strip in enumerate(strips):
         if index < headers and len(strip) <= _MOST_BANDS_OF_A_HEADER:
             found += [strip] if is_grid else _header_rows(strip, layout)
-        elif is_ruled and not _holds_records(strip, layout, is_grid=is_grid):
+        elif _is_lists(strip, layout) or (is_ruled and not _holds_records(strip, layout, is_grid=is_grid)):
             found.append(strip)
         else:
             found += _body_rows(strip, layout)
@@ -99,6 +99,12 @@ def _starts_afresh(above: _Cells, cells: _Cells) -> bool:
     return is_filled and not any(_reads_on(above[column].text, piece.text) for column, piece in cells.items())
 
 
+def _is_lists(strip: list[Band], layout: _Layout) -> bool:
+    """Each column holds a list, and their items do not keep step."""
+    opens_so = len(strip[0].pieces) > 1 and all(piece.text[0] == "•" for piece in strip[0].pieces)
+    return opens_so and 0 in layout.cells(strip[:1])
+
+
 def _holds_records(strip: list[Band], layout: _Layout, *, is_grid: bool) -> bool:
     """Rules part groups of rows, and this is one."""
     rows = [layout.cells(row) for row in _body_rows(strip, layout)]
@@ -107,7 +113,11 @@ def _holds_records(strip: list[Band], layout: _Layout, *, is_grid: bool) -> bool
     if not is_grid:
         return records > 0 or filled > max(1, 0.7 * len(strip))
     with_stubs = sum(len(row) > max(len(layout.widths) / 2, 1) and 0 in row for row in rows)
-    return records > 2 or with_stubs > (1 if records else max(3, 0.7 * len(strip)))
+    if records:
+        return records > 2 or with_stubs > 1
+    return sum(_starts_afresh(above, row) and not row[0].text[0].islower() for above, row in pairwise(rows)) > max(
+        2, 0.7 * len(strip)
+    )
 
 
 def _header_rows(strip: list[Band], layout: _Layout) -> list[Row]:

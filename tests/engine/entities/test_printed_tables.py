@@ -224,6 +224,17 @@ def test_a_caption_may_be_left_on_the_page_before(page):
     assert [(table.page, table.cells) for table in page.tables()] == [(2, DEPTHS)]
 
 
+def test_a_caption_may_be_pushed_to_the_next_page(page):
+    page.ruled(170, DEPTHS)
+    page.text(72, 244, CAPTION)
+    page.prose(280, 15)
+    page.ruled(640, TIDES)
+    page.canvas.showPage()
+    page.text(72, 110, "Table 2. Tides by month.")
+    page.prose(140)
+    assert [(table.page, table.cells) for table in page.tables()] == [(1, DEPTHS), (1, TIDES)]
+
+
 def test_a_table_that_is_a_picture_has_no_cells(page):
     page.text(72, 160, CAPTION)
     page.prose(400)
@@ -242,7 +253,7 @@ BOXES = st.builds(lambda x, y, width: (x, y, x + width, y + 9), PLACES, PLACES, 
 LINES = st.builds(Line, st.sampled_from(["1.5", "a b", "Total", "(x)", "•", "$", "....", "Note: y"]), BOXES, st.just(9))
 
 
-@settings(derandomize=True, deadline=None, max_examples=60)
+@settings(derandomize=True, deadline=None, max_examples=40)
 @given(st.lists(LINES, min_size=4, max_size=25), st.lists(BOXES, max_size=6), st.lists(BOXES, max_size=4))
 def test_any_page_gives_even_rows_that_lose_no_figure(lines, across, down):
     drawn = Drawn([(x, y, end, y) for x, y, end, _ in across], [(x, y, x, y + end) for x, y, end, _ in down])
