@@ -13,7 +13,7 @@ TEXT_FIELDS = (
 )
 FIELDS = ("year", *TEXT_FIELDS, *LIST_FIELDS)
 METHODS = (
-    *("form", "template", "thesis", "citation", "label", "typography", "heading", "statement", "labeller"),
+    *("form", "template", "thesis", "article", "citation", "label", "typography", "heading", "statement", "labeller"),
     *("properties", "link", "title", "agency", "grobid"),
 )
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from engine.context import Context
+from engine.metadata.articles import offer_article
 from engine.metadata.contest import Entry, hold_contest, winner
 from engine.metadata.forms import offer_form
 from engine.metadata.layout import Layout
@@ -36,6 +37,7 @@ def hold_contests(layout: Layout, context: Context, resources: Resources, outsid
         offer_form(layout, resources.forms),
         offer_templates(layout, resources.templates),
         offer_thesis(layout),
+        offer_article(layout),
         offer_citation(layout),
         offer_titles(layout, context),
         offer_labels(layout, resources.model.labeller, resources.reference),

@@ -92,10 +92,10 @@ def _blocks(layout: Layout, sheet: Sheet) -> list[Block]:
             runs[-1].append(spot)
         else:
             runs.append([spot])
-    return [Block(tuple(part)) for run in runs for part in _parted(run)]
+    return [Block(tuple(part)) for run in runs for part in parted(run)]
 
 
-def _parted(run: list[Spot]) -> Iterator[list[Spot]]:
+def parted(run: list[Spot]) -> Iterator[list[Spot]]:
     """Where lines in one type are unevenly spaced, a wide gap that the grammar does not bridge parts them."""
     pitches = [lower.box[1] - upper.box[1] for upper, lower in pairwise(run)]
     start = 0

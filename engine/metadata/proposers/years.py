@@ -31,6 +31,7 @@ _OF_SOMETHING_ELSE = re.compile(
 _ATTRIBUTE, _GOES_ON = re.compile(r"(?:\w['’]s|\bthe) $"), re.compile(r",? \w")  # "the May 4, 2020, order"
 _RANGE = re.compile(r" ?(?:[–—-]|to|through) ?", re.IGNORECASE)
 _HISTORY = re.compile(r"\b(?:updated|revised) ", re.IGNORECASE)
+_OF_A_MANUSCRIPT = re.compile(r"(?i)\b(?:received|accepted):? (?:on |in )?\w+\.? \w+,? \d{4}")
 _ANOTHER = re.compile(r",? (?:and|y) .{0,12}\d{4}")
 _LEADS_IN = re.compile(r"(?::|\b(?:ended|ending|through|dated|(?:edition|version|issue) of))$", re.IGNORECASE)
 _MARKED_REVISED = re.compile(r" ?\((?:revised|rev\.|updated)\)", re.IGNORECASE)
@@ -101,6 +102,8 @@ def _score(layout: Layout, sheet: Sheet, spot: Spot, date: Date, before: str) ->
     at_head = sheet.number <= layout.opening.number or sheet in layout.title_pages
     if not spot.line.box:
         at_head = layout.is_a_cover(sheet) or (at_head and spot.index < (40 if issued else 8))
+    if revised and any(_OF_A_MANUSCRIPT.search(each.text) for each in sheet.spots[max(spot.index - 2, 0) :][:5]):
+        return 0.3
     if revised and rest <= 6:
         # A web page's release date outranks its last update.
         return 0.6 if layout.is_web else _OF_A_CHANGE - 0.01 * sheet.number if at_head else 0.7

@@ -10,18 +10,21 @@ from engine.metadata.statements.leaves import Leaves
 from engine.metadata.values.printed_values import LONGEST_ABSTRACT, read_abstract
 
 _HEADING = re.compile(
-    r"(?:[\dI]{1,2}\.? )?(?=[A-Z])(?P<name>(?i:abstract|a b s t r a c t|resumen))(?:[:.]?$| ?[:.—–-] ?| (?=[A-Z]))"
-    r"|(?:Summary|SUMMARY)$"
+    r"(?:[\dI]{1,2}\.? )?(?=[A-Z])(?P<name>(?i:a ?b ?s ?t ?r ?a ?c ?t|resumen))"
+    r"(?:[:.]?$| ?[:.—–|-]{1,2} ?| (?=[A-Z\d“])|(?<=ABSTRACT) |(?=[A-Z][a-z ]))"
+    r"|(?P<spaced>(?i:(?:a ?r ?t ?i ?c ?l ?e ?i ?n ?f ?o )?a ?b ?s ?t ?r ?a ?c ?t))$"
+    r"|(?:Summary|S ?U ?M ?M ?A ?R ?Y|s u m m a r y)$"
 )
-_SECTION = re.compile(
+SECTION = re.compile(
     r"(?i)(?:background|introduction|objectives?|purpose|aims?|context|importance|motivation|design|setting"
-    r"|(?:materials and )?methods?|methodology|participants|results|(?:principal |main )?findings|discussion"
+    r"|(?:materials? and |patients and )?methods?|methodology|participants|results|(?:principal |main )?findings"
+    r"|discussion|case presentation|interventions?|main (?:outcomes?|body)|rationale"
     r"|(?P<last>conclusions?|interpretation|significance))(?: ?(?:and|/) ?\w+)?(?:[:.]?$|[:.] )"
 )
 _INTRODUCTION = re.compile(r"(?i)(?:[1I]\.?0? ?)?(?:introduction|introducción|background)$|[1I]\.? introduction\b")
 _AFTERWARDS = re.compile(
-    r"(?:[\dI]{1,2}[a-z]?\.? )?(?=[A-Z©])(?i:key ?words?\b|index terms|(?:table of )?contents$|subject terms|©"
-    r"|palabras clave|jel (?:codes|class)|acknowledge?ments?$|copyright ©|citation:|(?:suggested|recommended) citation)"
+    r"(?:[\dI]{1,2}[a-z]?\.? )?(?=[A-Z©])(?i:(?:additional |author )?(?:k ?e ?y[ -]?w ?o ?r ?d ?s?\b|index (?:terms|words))|(?:table of )?contents$|subject terms|©"
+    r"|palabras clave|pacs\b|ccs concepts|categories and subject|author summary$|jel (?:codes|class)|acknowledge?ments?$|copyright ©|citation:|(?:suggested|recommended) citation)"
     r"|(?:Received|Contact|Correspondence)(?::| on )|\d{1,2}\.?(?: [A-Z][A-Za-z]+){1,5}$"
 )
 _SCHOLARLY = re.compile(r"(?i)universit|institut|laborator|research cent|department of|college|\w@\w|\breceived\b")
@@ -42,25 +45,33 @@ def offer_abstracts(leaves: Leaves) -> Iterator[Offer]:
 
 
 def _labelled(leaves: Leaves) -> Iterator[Offer]:
-    for spot in leaves.holding("abstract", "a b s t r", "resumen", "summary"):
-        heading = _HEADING.match(spot.text)
-        if not (heading and leaves.in_front(spot)) or (leaves.layout.is_web and not heading["name"]):
+    for spot in leaves.holding("stract", "a b s", "ab s", "abs t", "resumen", "summary", "s u m m"):
+        if not (leaves.in_front(spot) and (heading := _HEADING.match(spot.text))):
+            continue
+        is_named = heading["name"] or heading["spaced"]
+        if leaves.layout.is_web and not is_named:
             continue
         spots = _paragraphs(leaves, spot, runs_in=heading.end() < len(spot.text))
         # A web page's paragraphs are longer than a spot's text.
         lines = [each.line.text[:LONGEST_ABSTRACT] for each in spots]
         text = read_abstract("\n".join([lines[0][heading.end() :], *lines[1:]])) or ""
         if len(text) > _FEWEST_CHARACTERS and any(each.in_prose for each in spots[:4]) and "....." not in text:
-            strength = (1 if heading["name"] else 0.5) - 0.01 * spot.page.number
+            strength = (1 if is_named else 0.5) - 0.01 * spot.page.number
             yield from leaves.offer("abstract", text, strength, spots)
+
+
+def abstract_from(leaves: Leaves, first: Spot) -> list[Spot]:
+    """The lines of an abstract that has no heading."""
+    return _paragraphs(leaves, first, runs_in=not SECTION.fullmatch(first.text))
 
 
 def _paragraphs(leaves: Leaves, heading: Spot, *, runs_in: bool) -> list[Spot]:
     """From the heading to the end of what it heads, over columns and pages."""
     spots, text = [heading], heading if runs_in else None  # `text` is the first line that is no heading
-    sections: list[re.Match[str]] = []
+    label = _HEADING.match(heading.text)
+    sections = list(filter(None, [SECTION.match(heading.text[label.end() :] if label else heading.text)]))
     for spot in _following(leaves, heading):
-        section = _SECTION.match(spot.text) if spot.text[:1].isupper() else None
+        section = SECTION.match(spot.text) if spot.text[:1].isupper() else None
         is_open = bool(sections) and not any(each["last"] for each in sections)
         if _AFTERWARDS.match(spot.text):
             break
@@ -85,7 +96,39 @@ def _without_strays(spots: list[Spot]) -> list[Spot]:
 def _following(leaves: Leaves, heading: Spot) -> list[Spot]:
     sheet = leaves.sheet(heading)
     overleaf = [spot for each in leaves.layout.sheets if each.number == sheet.number + 1 for spot in each.spots]
-    return [*sheet.spots[heading.index + 1 :], *overleaf][:_MOST_LINES]
+    column = _column(sheet.spots, heading)
+    return [*column, *sheet.spots[(column or [heading])[-1].index + 1 :], *overleaf][:_MOST_LINES]
+
+
+def _column(spots: list[Spot], heading: Spot) -> list[Spot]:
+    """The lines that stand one under another from the heading down, though a side bar be read between them."""
+    column, rest = [heading], spots[heading.index + 1 :]
+    if not heading.line.box or (rest and _stands_beside(heading, rest[0])):
+        return []
+    while len(column) < _MOST_LINES:
+        last = column[-1]
+        below = next((spot for spot in spots[last.index + 1 :] if is_below(last, spot, 3)), None)
+        is_next = below is not None and below.index == last.index + 1
+        if below is None or not (is_next or last is heading or SECTION.match(below.text) or _runs_on(last, below)):
+            break
+        column.append(below)
+    return column[1:]
+
+
+def _stands_beside(heading: Spot, spot: Spot) -> bool:
+    """The heading hangs in the margin."""
+    return (
+        spot.in_prose
+        and len(heading.text) < 20
+        and abs(spot.box[1] - heading.box[1]) < 5
+        and 0 < spot.box[0] - heading.box[2] < 90
+    )
+
+
+def _runs_on(last: Spot, spot: Spot) -> bool:
+    return bool(SECTION.fullmatch(last.text)) or (
+        is_below(last, spot, 0.7) and abs(last.line.size - spot.line.size) < 0.4
+    )
 
 
 def _is_aside(text: Spot, last: Spot, spot: Spot) -> bool:
@@ -102,7 +145,7 @@ def _ends_before(text: Spot, last: Spot, spot: Spot, *, is_open: bool) -> bool:
     if spot.line.heading or (_INTRODUCTION.match(spot.text) and not spot.text.islower()):
         return True
     adjoins = spot.page is last.page and is_below(last, spot, 2)
-    if _SECTION.fullmatch(last.text) or not (_ends_a_sentence(last) or spot.line.box is None):
+    if SECTION.fullmatch(last.text) or not (_ends_a_sentence(last) or spot.line.box is None):
         return abs(spot.line.size - text.line.size) > 2 or not (adjoins or spot.in_prose or spot.text[:1].islower())
     restyled = abs(spot.line.size - text.line.size) > 0.7 or (spot.line.bold > text.line.bold and not spot.in_prose)
     if restyled or not spot.line.box:

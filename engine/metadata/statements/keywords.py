@@ -9,15 +9,18 @@ from engine.metadata.statements.leaves import Leaves
 from engine.metadata.values.printed_values import read_keywords
 
 _LABEL = re.compile(
-    r"(?=[A-Z])(?i:key ?words(?: and phrases)?|index terms|palabras claves?)(?:$| ?[:.—–-] ?| (?=[A-Z]))"
+    r"(?=[A-Z])(?i:(?:additional |author )?(?:k ?e ?y[ -]?w ?o ?r ?d ?s|index(?:ing)? (?:terms|words)|key (?:terms|phrases)(?=:))"
+    r"(?: (?:and|&) phrases)?|keyword(?:\(s\))?(?=:)|subject headings(?=:)|palabras claves?)"
+    r"(?:$| ?[:.—–|-]{1,2} ?| (?=[A-Z]|[^,;·]{2,45}[,;·]))"
 )
-_MOST_LINES = 6
+_SENTENCE = re.compile(r"(?:are|were|can|may|should|must|and|or|used|such|that|for|in|of|to) ")
+_MOST_LINES = 12
 _MOST_WORDS = 8  # in a term
 
 
 def offer_keywords(leaves: Leaves) -> Iterator[Offer]:
-    for spot in leaves.holding("keywords", "key words", "index terms", "palabras clave"):
-        if leaves.in_front(spot) and (label := _LABEL.match(spot.text)):
+    for spot in leaves.holding("key", "k e y", "index", "subject head", "palabras clave"):
+        if leaves.in_front(spot) and (label := _LABEL.match(spot.text)) and not _SENTENCE.match(spot.text, label.end()):
             spots = _lines(leaves, spot, is_heading=label.end() == len(spot.text))
             terms = read_keywords("\n".join([spot.text[label.end() :], *(each.text for each in spots[1:])]))
             if len(terms) > 1 and all(len(term.split()) <= _MOST_WORDS for term in terms):
@@ -41,11 +44,13 @@ def _lines(leaves: Leaves, label: Spot, *, is_heading: bool) -> list[Spot]:
     for spot in leaves.under(spots[-1], _MOST_LINES if label.line.box else 0, 0.6):
         last = spots[-1]
         is_full = last.box[2] > max(each.box[2] for each in (*spots, spot)) - 12 * last.line.size
+        is_a_column = is_heading and not any(re.search("[,;·•]", each.text) for each in (*spots[1:], spot))
         if (
             re.search(r"\w\.$", last.text)
             or ":" in spot.text
+            or spot.line.bold > last.line.bold
             or abs(spot.line.size - last.line.size) > 0.7
-            or not is_full
+            or not (is_full or is_a_column)
         ):
             break
         spots.append(spot)

@@ -63,7 +63,12 @@ def read_keywords(text: str) -> tuple[str, ...]:
     lines = text[:_LONGEST_CELL].splitlines()
     whole = unbroken(lines)
     mark = next(
-        (mark for mark in (r"[;•·|]| \.(?: |$)", ",", r" [–—-] |—") if re.search(mark, whole.rstrip(";,"))), None
+        (
+            mark
+            for mark in (r"[;•·∙⋅|]| \.(?: |$)", " — ", ",", r" [–—-] |—| / ")
+            if re.search(mark, whole.rstrip(";,"))
+        ),
+        None,
     )
     terms = (" ".join(term.split()).strip(' .,;*"') for term in (re.split(mark, whole) if mark else lines))
     kept = (term.removeprefix("and ") for term in terms if len(term) <= _LONGEST_ITEM and not _NOTHING.fullmatch(term))

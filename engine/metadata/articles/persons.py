@@ -1,0 +1,163 @@
+"""The names in a line of an article's byline, without their marks, degrees and addresses."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engine.metadata.articles.wording import INSTITUTION, is_region
+from engine.metadata.names.parts import (
+    BYLINE,
+    GENERATION,
+    HONOUR,
+    PARTICLES,
+    is_given_name,
+    is_initials,
+    is_name_word,
+    names_a_thing,
+    recased,
+    tokens,
+)
+
+Words = Sequence[str]
+
+_ACCENTS = dict(
+    zip("´`¨˜ˆˇ˘˙˚¯˝¸˛", "\u0301\u0300\u0308\u0303\u0302\u030c\u0306\u0307\u030a\u0304\u030b\u0327\u0328", strict=True)
+)
+_ANY_ACCENT = f"[{''.join(_ACCENTS)}]"
+_ACCENT_AFTER = re.compile(rf"([^\W\d_]) ?({_ANY_ACCENT})(?: (?=[a-zı])|(?![^\W\d_])|(?<=[cCsStT]¸))")
+_ACCENT_BEFORE = re.compile(rf"({_ANY_ACCENT}) ?([^\W\d_])")
+_ASIDES = re.compile(
+    r"\([^()]{0,80}\)|\{[^{}]{0,200}\}\S*|(?<!\S)\S{1,60}@\S+|https?://\S+|\[?(?:\d{4}[-−]){3}\d{3}[\dX]\]?"
+    r"|(?:(?:Senior|Student|Life|Associate|Graduate) ){0,2}(?:Member|Fellow),? (?:IEEE|AIAA|ASME|ACM|OSA)|\b[AFMS.]{1,5}\. ?ASCE"
+    r"|(?<=[a-z])I[Dd](?![a-z])|\bi[Dd]\b|\bID\b|\bet\.? al\b\.?|\bPh\. ?D\b\.?|\b(?:on behalf of|for the|and the) .*"
+)
+_RANK = re.compile(r"\b(?:Dr|Mr|Mrs|Ms|Prof|Professor)\b\.? ")
+_MARK = re.compile(r"[^\w\s.,;&·•|'’‐-]|[\d_ªºˆʰ-ʸˡ-ˣᵃ-ᶿα-ωþ](?<![α-ωΑ-Ωά-ώ].)|(?<![\w'’‐-])[a-xz](?![\w'’‐-])")
+_SEPARATOR = re.compile(r"([,;&·•|*]|(?<![\w-])(?:and|AND|And|und|y|with)(?![\w-])|(?<!\S)[.-](?!\S))")
+_DEGREE = re.compile(
+    rf"{HONOUR.pattern}|(?:MBBS|MBChB|MB|ChB|DPhil|MPhil|Dr?PH|DO|DMD|DPT|PT|BSN|MSc\w{{0,2}}|MMed|MHSc|[FM]R?[AC]C?[A-Z]{{1,3}})\.?"
+)
+_PARTICLES = PARTICLES | {
+    "af",
+    "av",
+    "ben",
+    "dal",
+    "degli",
+    "dei",
+    "dela",
+    "delle",
+    "het",
+    "op",
+    "'t",
+    "vom",
+    "zu",
+    "zur",
+}
+_BARE_INITIALS = re.compile(r"[A-Z]{2,3}")
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """What stands between two separators."""
+
+    words: tuple[str, ...]
+    marked: bool  # a note's mark follows it
+
+    @property
+    def is_familiar(self) -> bool:
+        return is_given_name(self.words[0]) or any(map(is_initials, self.words[:-1]))
+
+    @property
+    def is_name(self) -> bool:
+        spelled = [word for word in self.words if word not in _PARTICLES and not is_initials(word)]
+        if not (2 <= len(self.words) <= 7 and 1 <= len(spelled) <= 5 and all(map(is_name_word, spelled))):
+            return False
+        if self.words[0] in _PARTICLES or self.words[-1] in _PARTICLES or self.is_address:
+            return False
+        return self.is_familiar or self.marked or not names_a_thing(self.words)
+
+    @property
+    def is_address(self) -> bool:
+        text = " ".join(self.words)
+        return bool(INSTITUTION.search(text)) or is_region(text)
+
+    @property
+    def is_unfinished(self) -> bool:
+        return len(self.words) == 1 or self.words[-1] in _PARTICLES or is_initials(self.words[-1])
+
+
+def pieces_of(text: str, letters: str = "") -> list[Piece]:
+    """`letters` are those that mark affiliations here, and so may be stuck to the end of a name."""
+    if label := BYLINE.match(text):
+        text = text[label.end() :]
+    has_separators = bool(re.search(r", ?[A-ZÀ-Þ]|,$|[;&·•|@(]| and ", text))
+    text = _MARK.sub("*", _RANK.sub("", _ASIDES.sub(" ", with_accents(text))))
+    parts = _SEPARATOR.split(text)
+    found = []
+    for at in range(0, len(parts), 2):
+        words, marked = tokens(parts[at]), "".join(parts[at + 1 : at + 4]).lstrip(", ").startswith("*")
+        is_spaced = parts[at].endswith(" ") and parts[at + 1 : at + 2] == ["*"]
+        if len(words) > 1 and len(words[-1]) > 2 and words[-1][-1] in letters and not is_spaced:
+            words, marked = [*words[:-1], words[-1][:-1]], True
+        if words := _without_degrees(words):
+            found += [Piece(tuple(each), marked) for each in ([words] if has_separators else _side_by_side(words))]
+    return found
+
+
+def with_accents(text: str) -> str:
+    """TeX sets an accent as a character of its own, before its letter or after it."""
+    if text.isascii() and "`" not in text:
+        return text
+    text = _ACCENT_AFTER.sub(lambda found: found[1] + _ACCENTS[found[2]], text)
+    text = _ACCENT_BEFORE.sub(lambda found: found[2] + _ACCENTS[found[1]], text)
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFC", re.sub("ı(?=[\u0300-\u036f])", "i", text)))
+
+
+def spelled_out(pieces: Sequence[Piece]) -> tuple[str, ...]:
+    """Each once, as "Given Family"."""
+    family_first = all(_are_initials(piece.words[-1]) for piece in pieces)
+    names = []
+    for words in (list(piece.words) for piece in pieces):
+        if family_first and len(pieces) > 1:
+            initials = "".join(word for word in words if _are_initials(word))
+            words = [re.sub(r"(\w)\.?", r"\1.", initials), *(word for word in words if not _are_initials(word))]
+        elif len(words) > 2 and is_initials(words[-1]):  # a mark that OCR took for a letter
+            words.pop()
+        if len(words[-1]) > 3 and words[-1].isupper():
+            words = recased(words)
+        names.append(" ".join(words))
+    return tuple(dict.fromkeys(names))
+
+
+def _are_initials(word: str) -> bool:
+    return is_initials(word) or bool(_BARE_INITIALS.fullmatch(word))
+
+
+def _without_degrees(words: list[str]) -> list[str]:
+    if all(_DEGREE.fullmatch(word) or GENERATION.fullmatch(word) for word in words) and not (
+        len(words) > 1 and words[-1].isupper() and len(words[-1]) > 4
+    ):
+        return []
+    while len(words) > 2 and (
+        GENERATION.fullmatch(words[-1]) or (_DEGREE.fullmatch(words[-1]) and not words[-2].isupper())
+    ):
+        words = words[:-1]
+    return [*words[:-1], words[-1].rstrip(".") if words[-1][-2:-1].islower() else words[-1]]
+
+
+def _side_by_side(words: list[str]) -> list[list[str]]:
+    """Names that only a wider space parts. Each takes two words, with any initials and particles between."""
+    ends = [at + 1 for at, word in enumerate(words) if word.lower() not in _PARTICLES and not is_initials(word)]
+    names, start = [], 0
+    for end in ends:
+        rest = words[end:]
+        goes_on = end - start < 2 or (
+            is_given_name(words[end - 1]) and not is_initials(words[end - 2]) and len(rest) % 2
+        )
+        if not goes_on and len(rest) >= 2 and rest[0].lower() not in _PARTICLES:
+            names.append(words[start:end])
+            start = end
+    names.append(words[start:])
+    is_one_long_name = len(words) <= 4 and is_given_name(words[1 % len(words)]) and not is_given_name(names[-1][0])
+    return [words] if is_one_long_name or not all(Piece(tuple(name), marked=False).is_name for name in names) else names

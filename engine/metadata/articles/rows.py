@@ -1,0 +1,68 @@
+"""A page's lines from top to bottom, whatever order they are read in."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import median
+
+from engine.metadata.layout import LONGEST_LINE, Sheet, Spot, is_prose
+from engine.reading.document import enclosing
+
+
+def rows_of(sheet: Sheet) -> list[Spot]:
+    """A line that a formula or an old text layer has left in pieces is made whole. Marks alone are left out."""
+    spots = [spot for spot in sheet.spots if spot.line.box]
+    is_shattered = len(spots) > 60 and median(len(spot.text) for spot in spots) < 22
+    rows = []
+    for band in _bands(spots):
+        runs: list[list[Spot]] = []
+        for spot in sorted(band, key=lambda spot: spot.box[0]):
+            if runs and _adjoins(runs[-1][-1], spot, 3.5 if is_shattered else 0.7):
+                runs[-1].append(spot)
+            else:
+                runs.append([spot])
+        rows += map(_joined, runs)
+    return [row for row in rows if any(map(str.isalpha, row.text)) or len(row.text) > 3]
+
+
+def overlap(one: Spot, other: Spot) -> bool:
+    """They are in one column."""
+    return one.box[0] < other.box[2] and other.box[0] < one.box[2]
+
+
+def are_level(one: Spot, other: Spot) -> bool:
+    shared = min(one.box[3], other.box[3]) - max(one.box[1], other.box[1])
+    return shared > 0.6 * min(one.box[3] - one.box[1], other.box[3] - other.box[1])
+
+
+def same_size(one: Spot, other: Spot) -> bool:
+    small, large = sorted((one.line.size, other.line.size))
+    return small >= large * (0.8 if one.page.ocr else 0.94)
+
+
+def same_type(one: Spot, other: Spot) -> bool:
+    """OCR's guess at the weight of a short line is not to be relied on."""
+    styles = {(spot.line.bold, spot.line.italic) for spot in (one, other)}
+    return same_size(one, other) and (len(styles) == 1 or one.page.ocr)
+
+
+def _bands(spots: Sequence[Spot]) -> list[list[Spot]]:
+    bands: list[list[Spot]] = []
+    for spot in sorted(spots, key=lambda spot: spot.box[1] + spot.box[3]):
+        if bands and are_level(bands[-1][0], spot):
+            bands[-1].append(spot)
+        else:
+            bands.append([spot])
+    return bands
+
+
+def _adjoins(left: Spot, right: Spot, most_gap: float) -> bool:
+    small, large = sorted((left.line.size, right.line.size))
+    return -small < right.box[0] - left.box[2] < most_gap * small and large < 2 * small
+
+
+def _joined(run: Sequence[Spot]) -> Spot:
+    if len(run) == 1:
+        return run[0]
+    typical, text = max(run, key=lambda spot: len(spot.text)), " ".join(spot.text for spot in run)[:LONGEST_LINE]
+    line = replace(typical.line, text=text, box=enclosing(spot.box for spot in run), measured=())
+    return Spot(line, typical.page, run[0].index, text, is_prose(text))
