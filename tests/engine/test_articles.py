@@ -95,6 +95,24 @@ BYLINES = {
         TWO,
     ),
     "a group": (["11|Maria T. Okafor1, Daniel Reyes2, for the Tidal Silt Study Group", ADDRESS], TWO),
+    "letters, some spaced": (
+        ["11|Maria T. Okafora, Ana Silva b,*", "7|a Harbor State University", "7|b Tide Institute"],
+        ("Maria T. Okafor", "Ana Silva"),
+    ),
+    "a stop for a mark": (["11b|Maria T. Okafor1., Daniel Reyes2.*¤, Wei Xu.", ADDRESS], (*TWO, "Wei Xu")),
+    "a bracketed letter": (["11|Maria T. Okafora) and Daniel Reyesb)", ADDRESS], TWO),
+    "short forms and particles": (
+        ["11|Md. Abdur Rahim1, Rita Silva e Costa2 Æ Wei Xu1", ADDRESS],
+        ("Md. Abdur Rahim", "Rita Silva e Costa", "Wei Xu"),
+    ),
+    "parted by icons": (
+        ["11b|Maria T. Okafor", "11b=@160|1¶, Daniel Reyes", "11b=@270|2, and Tuomas", "11b|Ylikoski 1", ADDRESS],
+        (*TWO, "Tuomas Ylikoski"),
+    ),
+    "a surname that is a body's word": (
+        ["11|Maria T. Okafor1, Helen Branch2, Wei Xu1", ADDRESS],
+        ("Maria T. Okafor", "Helen Branch", "Wei Xu"),
+    ),
     "one uncommon name": (["12c|Tuomas Ylikoski", "10c|Harbor State University"], ("Tuomas Ylikoski",)),
 }
 
@@ -125,6 +143,7 @@ TITLES = {
     "a line in italics": [40, "18b|Settling of Fine Silt", "18i|in Tidal Channels"],
     "a note's mark": [40, f"16|{TITLE}✩"],
     "a double-spaced manuscript": [40, "12b|Title: Settling of Fine Silt in Tidal", 14, "12b|Channels"],
+    "a badge beside it": [40, "14b@20|OPEN", f"20b=@50|{TITLE}"],
     "a paper's number": [20, "20b@400|TIDE 2004-1234", 30, f"16bc|{TITLE}"],
 }
 
@@ -138,6 +157,11 @@ def test_titles(lines):
 def test_a_subtitle_stands_between_title_and_byline():
     found = described(40, f"18b|{TITLE}", 4, "13|Evidence From Three Harbors", 14, NAMES, ADDRESS, *HEADED)
     assert (found.title, found.subtitle, found.authors) == (TITLE, "Evidence From Three Harbors", TWO)
+
+
+def test_a_subtitle_in_the_shape_of_a_name_is_no_byline():
+    found = described(40, f"18b|{TITLE}", 4, "13|A Harbor Channel", 14, NAMES, ADDRESS, *HEADED)
+    assert (found.subtitle, found.authors) == ("A Harbor Channel", TWO)
 
 
 def test_the_large_lettering_of_a_figure_is_no_title():

@@ -4,7 +4,7 @@ from engine.reading.document import Document, Line, Page
 
 TEXT = (
     "The silt that the river carries down settles wherever the tide slackens, and",
-    "the channel must then be dredged before the next season of shipping begins so",
+    "the channel has then to be dredged before the next season of shipping begins so",
     "that deep vessels can still reach the inner basin with their usual loads and",
     "leave again on the same tide without any delay at the harbor entrance.",
 )

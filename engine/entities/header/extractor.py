@@ -5,12 +5,19 @@ from functools import cached_property
 from pathlib import Path
 
 from engine.context import Context
+from engine.entities.header.affiliations import find_affiliations
+from engine.entities.header.emails import find_emails
+from engine.entities.header.places import end_notes, front_of
+from engine.entities.header.venues import find_venue
 from engine.entities.model import Header
 from engine.extractors.interface import Extractor, Source
 from engine.metadata import explain
+from engine.metadata.layout import Layout
 from engine.metadata.model import Metadata
 from engine.metadata.resources import Resources, load_resources
 from engine.reading.document import Document, pages_to_read
+
+_MOST_TAGS = 200
 
 
 class HeaderExtractor(Extractor):
@@ -35,10 +42,19 @@ def two_ends(document: Document) -> Document:
 
 
 def header_of(document: Document, metadata: Metadata) -> Header:
+    layout = Layout(two_ends(document))
+    front, notes = front_of(layout, metadata), list(end_notes(layout))
+    affiliations = find_affiliations(front.rows, metadata.authors, front.byline_end)
+    noted = [name for note in notes for name in find_affiliations(note, metadata.authors, None)]
+    tagged = document.properties.get("citation_author_institution", ())[:_MOST_TAGS]
+    emails = find_emails([*(sheet.spots for sheet in front.sheets), *notes], metadata.authors)
     return Header(
         title=metadata.title,
         subtitle=metadata.subtitle,
         authors=metadata.authors,
+        affiliations=tuple(dict.fromkeys(tagged or (noted if len(noted) >= len(affiliations) else affiliations))),
+        emails=tuple(dict.fromkeys(document.properties.get("citation_author_email", ())[:_MOST_TAGS])) or emails,
+        venue=find_venue(layout, front.sheets[0], metadata),
         year=metadata.year,
         doi=metadata.doi,
         abstract=metadata.abstract,

@@ -14,11 +14,12 @@ ENOUGH = 6
 _FEWEST_CHARACTERS = 2_000
 _MOST_ON_A_SLIDE = 900  # characters
 _CITATION = re.compile(
-    r"\[\d{1,3}(?:[,–-] ?\d{1,3}){0,9}\]|\((?:1[89]|20)\d\d[a-z]?[);]|et al\b|\((?i:refs?)\. ?\d|eferences? \d"
+    r"\[[A-Za-z+]{0,6}\d{1,3}(?:[,–-] ?\d{1,3}){0,9}\]|\((?:1[89]|20)\d\d[a-z]?[);]|et al\b"
+    r"|\((?i:refs?)\. ?\d|eferences? \d"
     r"|, (?:1[89]|20)\d\d[a-z]?[);\]](?<!\d, \d{4}.)| (?:1[89]|20)\d\d[a-z]?[);](?<=[a-z] \d{4}.)"
 )
 _NOTE_MARK = re.compile(r"[.,]\d{1,2}(?<=[a-z)][.,]\d)(?:\d|[,–-]\d{1,2}){0,4}\s")
-_JOURNAL_PAGES = re.compile(r"\d(?:\(\d{1,3}\))?[:,] ?(?:pp?\. ?)?\d{1,5}[–-]\d{1,5}\b")
+_JOURNAL_PAGES = re.compile(r"\d(?:\(\d{1,3}\))?[:,] ?(?:pp?\. ?)?\d{1,5}[–-]\d{1,5}\b|\d, \d{1,6} \([12]\d{3}\)")
 _ABSTRACT = re.compile(r"(?m)^(?:[\dI]\.? )?(?:Abstract|ABSTRACT|Resumen|RESUMEN)(?:$| ?[:.—–-]| [A-Z])")
 _KEYWORDS = re.compile(r"(?m)^(?:Key ?[Ww]ords?|KEY ?WORDS?|Index Terms|INDEX TERMS|Palabras [Cc]lave|JEL |PACS )")
 _HISTORY = re.compile(r"(?:received|submitted|recibido)\b.{0,160}?(?:accepted|revised|published|aceptado)", re.DOTALL)
@@ -43,12 +44,13 @@ _PARTS = (
 )
 _ADDRESSED = re.compile(r"(?m)^(?:memorandum(?: for\b|$)|(?:to|from|subject|subj|thru): ?|dear .{2,50}[:,]$)")
 _OTHER_KIND = re.compile(
-    r"(?m)^(?:.{0,70}\b)?(?:fact ?sheet|(?:press|news) release|newsletter|agenda|minutes|curriculum vitae|résumé|syllabus"
-    r"|(?:strategic|action|management|work|project|implementation) plan|(?:user'?s?|reference) (?:guide|manual)"
+    r"(?m)^(?:.{0,70}\b)?(?:fact ?sheet|(?:press|news) release|newsletter|meeting (?:agenda|minutes)|syllabus"
+    r"|curriculum vitae|résumé|(?:strategic|action|management|work|project|implementation) plan"
+    r"|(?:user'?s?|reference) (?:guide|manual)"
     r"|(?:research|grant|project) proposal|frequently asked questions|federal register|testimony)s?\b.{0,25}$"
 )
 _PROPOSAL = ("this proposal", "proposed research", "proposed project", "budget justification", "specific aims")
-_RESPONSE = re.compile(r"(?m)^(?:\w+ )?(?:response|reply)(?: to comment)?(?: #?[\d.-]{1,6})?(?::|$)")
+_RESPONSE = re.compile(r"(?m)^(?:\w+ )?(?:response|reply)(?: to comment| #?[\d.-]{1,6}$|(?: #?[\d.-]{1,6})?:)")
 
 
 def rule_on(document: Document) -> Ruling:
@@ -68,7 +70,7 @@ def signs_of(survey: Survey) -> list[Sign]:
 
 
 def _of_sources(survey: Survey) -> Iterator[Sign]:
-    has_list = survey.listed >= 2 or len(_JOURNAL_PAGES.findall(survey.text)) >= 5
+    has_list = survey.listed >= 1 or len(_JOURNAL_PAGES.findall(survey.text)) >= 5
     citations = len(_CITATION.findall(survey.text))
     if has_list and citations < 3 * survey.thousands:
         citations += len(_NOTE_MARK.findall(survey.text))
@@ -98,6 +100,8 @@ def _of_the_text(survey: Survey) -> Iterator[Sign]:
     parts = sum(any(map(part.fullmatch, survey.headings)) for part in _PARTS)
     if parts >= 2:
         yield min(parts / 2, 2), "the sections of a paper"
+    if survey.document.format == "html" and (parts < 2 or survey.thousands < 1.5):
+        yield -3, "a web page that is short, or lacks the sections of a paper"
     if sum(map(survey.lowered.count, _OWN_WORK)) >= max(0.2 * survey.thousands, 1):
         yield 1, "speaks of its own research"
     if _CAPTION.search(survey.text):
@@ -120,8 +124,6 @@ def _of_other_kinds(survey: Survey) -> Iterator[Sign]:
         yield -6, "a proposal"
     if len(_RESPONSE.findall(lowered)) >= max(0.5 * survey.thousands, 4):
         yield -6, "responses to comments"
-    if document.format == "html" and survey.thousands < 1.5:
-        yield -3, "a short web page"
 
 
 def _are_slides(document: Document) -> bool:

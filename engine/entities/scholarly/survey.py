@@ -10,6 +10,7 @@ _FRONT_PAGES = 12
 _SEARCHED = 150_000  # characters at each end of the text
 _LONGEST_HEADING = 60
 _LIST = 4_000  # characters under a heading, in which its entries are counted
+_FEWEST_UNHEADED = 8  # entries at the end of the text, where no heading announces them
 _MOST_LISTS = 30
 _NUMBERING = re.compile(r"^(?:chapter |section |appendix )?(?:\d{1,2}(?:\.\d{1,2}){0,2}|[ivx]{1,4}|[a-h])[.):|]? ")
 _NOT_A_LETTER = re.compile(r"[\W\d_]+")
@@ -17,8 +18,10 @@ _LIST_HEADING = re.compile(
     r"(?:selected|cited|listof|notesand)?(?:references?|bibliography|literature|works|referencias|bibliograf[ií]a"
     r"|literatura|références|literatur)(?:cited|citadas?|list|andnotes|andlinks|bibliogr[aá]ficas)?|(?:end)?notes"
 )
-_YEAR = re.compile(r"\b(?:19|20)\d\d(?:[a-z]?[).,;:]|$)", re.MULTILINE)
-_INITIAL = re.compile(r"[a-z], [A-Z]\.|\b[A-Z]\. ?[A-Z][a-z.]|[a-z] [A-Z]{1,2}[,:] |et al|, [A-Z][a-z]+, and [A-Z]")
+_YEAR = re.compile(r"\b(?:19|20)\d\d(?:[a-z]?[).,;:]|$)|\bpp\.? \d", re.MULTILINE)
+_INITIAL = re.compile(
+    r"[a-z], [A-Z]\.|\b(?!U\. ?S|D\.C)(?<!U\.)[A-Z]\. ?[A-Z][a-z.]|[a-z] [A-Z]{1,2}[,:] |et al|, [A-Z][a-z]+, and [A-Z]"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +32,7 @@ class Survey:
     text: str  # of a long document, its two ends
     lowered: str
     headings: frozenset[str]  # the letters of each short line, in lower case
-    listed: int  # entries that look like references, under a heading that announces them
+    listed: int  # entries that look like references
 
     @property
     def thousands(self) -> float:
@@ -46,6 +49,8 @@ def survey_of(document: Document) -> Survey:
     lowered = text.lower()
     front = sum(len(line.text) + 1 for page in document.pages[:_FRONT_PAGES] for line in page.lines)
     listed = max((_entries("\n".join(lines[at + 1 : at + 200])[:_LIST]) for at in lists), default=0)
+    if not listed and (unheaded := _entries(text[-_LIST:])) >= _FEWEST_UNHEADED:
+        listed = unheaded
     return Survey(document, lowered[:_HEAD], text[:front], text, lowered, frozenset(short.values()), listed)
 
 
@@ -56,5 +61,5 @@ def _letters(line: str) -> str:
 
 
 def _entries(text: str) -> int:
-    """A reference has a year and a person, which a list of laws and orders has not."""
+    """A reference has a year or pages, and a person, which a list of laws and orders has not."""
     return min(len(_YEAR.findall(text)), len(_INITIAL.findall(text)))

@@ -8,13 +8,13 @@ from engine.metadata.offers import Offer
 _OF_AN_AUTHOR = (("universi", "institut", "laborator", "college", "research", "hospital", "center", "centre"), ("@",))
 _OF_AN_ARTICLE = (
     ("\nabstract", "bstract\n", "b s t r"),
-    ("introduction\n", "nomenclature\n"),
+    ("introduction\n", "\nsummary\n", "nomenclature\n"),
     ("keywords", "key words", "index terms", "palabras clave"),
     ("doi:", "doi 10", "doi.org", "arxiv", "issn", "preprint"),
-    ("\nreceived", "(received", "accepted", "\nsubmitted:"),
-    ("corresponding author", "correspondence"),
+    ("\nreceived", "(received", "; accepted", "\naccepted", "\nsubmitted:"),
+    ("corresponding author", "correspondence:", "correspondence to", "correspondence should"),
     ("journal", "proceedings", "conference", "symposium"),
-    ("et al", "[1]"),
+    ("et al.", "[1]"),
 )
 _OF_SOMETHING_ELSE = ("partial fulfil", "for the degree of", "\nsubject:", "\nmemorandum\n", "\ndear ")
 _OF_A_COVER_SHEET = (
@@ -44,7 +44,9 @@ def _first_pages(layout: Layout) -> list[Sheet]:
         signs = _count(_OF_AN_ARTICLE, text)
         if signs and signs + _count(_OF_AN_AUTHOR, text) >= 2:
             sheets.append(sheet)
-        if sum(spot.in_prose for spot in sheet.spots) > _MOST_PROSE_ON_A_COVER or not _count((_OF_A_COVER_SHEET,), text):
+        if sum(spot.in_prose for spot in sheet.spots) > _MOST_PROSE_ON_A_COVER or not _count(
+            (_OF_A_COVER_SHEET,), text
+        ):
             break
     return sheets
 

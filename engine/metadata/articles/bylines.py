@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from string import ascii_lowercase
 
 from engine.metadata.articles.persons import Piece, pieces_of, spelled_out
-from engine.metadata.articles.rows import are_level, overlap, same_type
+from engine.metadata.articles.rows import are_level, comes_next, overlap, same_size, same_type
 from engine.metadata.articles.wording import INSTITUTION, LABEL, OPENS_THE_TEXT, is_article_type
 from engine.metadata.layout import Layout, Spot, is_below
-from engine.metadata.names.parts import is_initials
+from engine.metadata.names.parts import is_given_name, is_initials
 from engine.metadata.vocabulary import squeezed, words
 
 _LETTERED_ADDRESS = re.compile(r"(?:^|[;,.] (?:and )?)([a-z]) ?(?=[A-Z][A-Za-z.])")
@@ -20,6 +21,7 @@ _LEADING_MARK = re.compile(r"[\d*∗†‡§¶]{1,2} ?[^\W\d]|[a-z] ?[A-Z]")
 _OPEN_END = re.compile(r"(?:[,;&·•|]|\band|\bAND)[\d*∗†‡§, ]{0,9}$")
 _POSTAL = re.compile(r"(?<![\w.-])\d{4,6}(?![\w.@-])|, [A-Z]{2}(?<!MD|RN|MS|MA|PE|BS|BA)$")
 _MAILBOX = re.compile(r"(?<!\S)(\S{1,80})@|\{([^{}]{1,200})\}")
+_SIDE_BAR = 0.33  # of the page's width
 _MOST_PROSE = 3  # lines, after which the text has begun
 
 
@@ -52,30 +54,42 @@ class BylineReader:
         first = next(level, start)
         taken, passed = [first], list[Spot]()
         for row in self._candidates(first):
-            (taken if same_type(first, row) and self._belongs(row, taken, passed) else passed).append(row)
+            (taken if same_size(first, row) and self._belongs(row, taken, passed) else passed).append(row)
         return Byline(tuple(taken), spelled_out([piece for piece in self._flowing(taken) if piece.is_name]))
 
     def _candidates(self, first: Spot) -> Iterator[Spot]:
         prose = 0
         for row in self._rows[self._rows.index(first) + 1 :]:
-            is_alike = same_type(first, row)
-            if not (is_alike or overlap(first, row) or OPENS_THE_TEXT.match(row.text)):
-                continue  # a side bar
-            prose += row.in_prose and not INSTITUTION.search(row.text) and "@" not in row.text
-            if OPENS_THE_TEXT.match(row.text) and (overlap(first, row) or row.line.size >= first.line.size - 1):
+            in_column, heading = overlap(first, row), OPENS_THE_TEXT.match(row.text)
+            prose += in_column and row.in_prose and not INSTITUTION.search(row.text) and "@" not in row.text
+            is_noted = in_column and LABEL.match(row.text) and row.text[0] != "("
+            if prose >= _MOST_PROSE or is_noted or (heading and (in_column or "key" not in heading[0].lower())):
                 return
-            if prose >= _MOST_PROSE or (LABEL.match(row.text) and overlap(first, row) and row.text[0] != "("):
-                return
-            yield row
+            if in_column or (same_size(first, row) and not self._is_in_a_side_bar(row, first)):
+                yield row
+
+    def _is_in_a_side_bar(self, row: Spot, first: Spot) -> bool:
+        is_aside = row.box[2] < min(first.box[0], _SIDE_BAR * row.page.width)
+        return is_aside and not any(
+            each is not row and are_level(each, row) and self._names(each) for each in self._rows
+        )
 
     def _belongs(self, row: Spot, taken: Sequence[Spot], passed: Sequence[Spot]) -> bool:
         last, names = taken[-1], self._names(row)
-        runs_on = is_below(last, row, 1.6) and (_OPEN_END.search(last.text) or self._breaks_off(last))
-        if runs_on and (names or self._is_a_remnant(row)):
+        is_alike, is_a_note = (
+            same_type(taken[0], row),
+            _LEADING_MARK.match(row.text) and not _LEADING_MARK.match(taken[0].text),
+        )
+        if are_level(last, row) and (names or (is_alike and self._is_a_remnant(row, last))):
             return True
-        if not names or (_LEADING_MARK.match(row.text) and not _LEADING_MARK.match(taken[0].text)):
+        runs_on = comes_next(last, row) and (
+            _OPEN_END.search(last.text) or (is_alike and self._breaks_off(last, taken))
+        )
+        if runs_on and (names or (is_alike and self._is_a_remnant(row, last))):
+            return True
+        if not (names and is_alike) or is_a_note:
             return False
-        if are_level(last, row) or any(self._has_a_mailbox(name) for name in names):
+        if any(self._has_a_mailbox(name) for name in names):
             return True
         # Where addresses are set like names, a town or a firm is told by its place: close under another line.
         above = next((each for each in reversed(passed) if is_below(each, row, 0.7)), None)
@@ -88,28 +102,29 @@ class BylineReader:
             map(self._common_words, names)
         )
 
-    def _breaks_off(self, row: Spot) -> bool:
-        pieces = pieces_of(row.text)
+    def _breaks_off(self, row: Spot, taken: Sequence[Spot]) -> bool:
+        pieces = [piece for each in taken if are_level(each, row) for piece in pieces_of(each.text)]
         return len(pieces) > 1 and not pieces[-1].marked and (pieces[-1].is_unfinished or len(pieces) > 2)
 
-    def _is_a_remnant(self, row: Spot) -> bool:
+    def _is_a_remnant(self, row: Spot, last: Spot) -> bool:
         """The end of a name that the line before began."""
-        pieces = pieces_of(row.text)
-        return len(pieces) == 1 and len(pieces[0].words) <= 3 and not pieces[0].is_address and not row.text.islower()
+        pieces, ending = pieces_of(row.text), pieces_of(last.text)[-1:]
+        if len(pieces) != 1 or len(pieces[0].words) > 3 or pieces[0].is_address or row.text.islower():
+            return False
+        return (
+            pieces[0].marked
+            or "and " in row.text
+            or any(piece.is_unfinished for piece in ending)
+            or not self._common_words(pieces[0])
+        )
 
     def _flowing(self, rows: Sequence[Spot]) -> Iterator[Piece]:
         texts = [rows[0].text]
-        for last, row in zip(rows, rows[1:], strict=False):
-            ending, opening = pieces_of(last.text)[-1:], pieces_of(row.text)[:1]
-            is_cut = not (_OPEN_END.search(last.text) or INSTITUTION.search(last.text) or any(piece.marked for piece in ending))
+        for last, row in pairwise(rows):
             if last.text.endswith("-"):
                 texts[-1] = (texts[-1][:-1] if row.text[0].islower() else texts[-1]) + row.text
-            elif is_cut and (is_below(last, row, 1.6) or are_level(last, row)) and not all(piece.is_name and not piece.is_unfinished for piece in (*ending, *opening)):
-                texts[-1] += (
-                    f" {row.text}"
-                    if ending and opening and not _is_inverted(ending[0], opening[0])
-                    else f", {row.text}"
-                )
+            elif _cuts_a_name(last, row):
+                texts[-1] += f" {row.text}"
             else:
                 texts.append(row.text)
         letters = self._letters(" ".join(texts))
@@ -117,14 +132,18 @@ class BylineReader:
 
     def _letters(self, byline: str) -> str:
         """Those that are stuck to the names as marks: the letters that the addresses start with."""
-        addresses = (row.text for row in self._rows if INSTITUTION.search(row.text) or not row.in_prose)
+        addresses = (
+            row.text for row in self._rows if INSTITUTION.search(row.text) or ("," in row.text and not row.in_prose)
+        )
         letters = {letter for text in addresses for letter in _LETTERED_ADDRESS.findall(text)}
         if _GLUED_LETTERS.search(byline) and "a" not in letters:
             return ascii_lowercase[:8]
-        if "a" not in letters or _SPACED_LETTERS.search(byline):
+        if "a" not in letters:
             return ""
         pieces = [piece for piece in pieces_of(byline) if piece.is_name]
-        is_lettered = sum(piece.words[-1][-1] in letters for piece in pieces) > 0.6 * len(pieces)
+        is_lettered = len(_SPACED_LETTERS.findall(byline)) + sum(
+            piece.words[-1][-1] in letters for piece in pieces
+        ) > 0.6 * len(pieces)
         return "".join(letters) if is_lettered else ""
 
     def _names(self, row: Spot) -> list[Piece]:
@@ -142,9 +161,13 @@ class BylineReader:
         # A line may begin and end in the middle of a name.
         others = [piece for piece in pieces if not piece.is_name]
         broken = sum(piece in (pieces[0], pieces[-1]) and len(piece.words) <= 3 for piece in others if len(pieces) > 1)
-        things = sum(not name.is_familiar and 2 * self._common_words(name) > len(name.words) for name in names)
+        things = sum(map(self._is_a_phrase, names))
         is_prose = any(sum(word.islower() for word in piece.words) > 2 for piece in others)
         return [] if is_prose or 3 * (len(others) - broken + things) > len(names) else names
+
+    def _is_a_phrase(self, name: Piece) -> bool:
+        """ "Vitamin D Intake" has the shape of a name."""
+        return not is_given_name(name.words[0]) and 2 * self._common_words(name) > len(name.words)
 
     def _common_words(self, name: Piece) -> int:
         return sum(word in self._layout.common_words for word in words(" ".join(name.words)) if len(word) > 3)
@@ -158,9 +181,13 @@ class BylineReader:
         return " ".join(squeezed(one or several) for each in found for one, several in each)
 
 
-def _is_inverted(*pieces: Piece) -> bool:
-    """Whole names that end in their initials, as "Okafor M" does."""
-    return all(piece.is_name and piece.words[-1].isupper() and len(piece.words[-1]) <= 3 for piece in pieces)
+def _cuts_a_name(last: Spot, row: Spot) -> bool:
+    if not comes_next(last, row) or _OPEN_END.search(last.text) or INSTITUTION.search(last.text):
+        return False
+    halves = (*pieces_of(last.text)[-1:], *pieces_of(row.text)[:1])
+    if len(halves) < 2 or halves[0].marked or all(half.is_name and half.has_initials_last for half in halves):
+        return False
+    return not all(half.is_name and not half.is_unfinished for half in halves)
 
 
 def _before_the_address(pieces: list[Piece]) -> list[Piece]:

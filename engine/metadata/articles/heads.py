@@ -16,6 +16,7 @@ Block = list[Spot]
 
 _LOWEST_TITLE = 0.6  # of the page's height
 _MOST_TITLE_LINES = 7
+_DISPLAY = 1.45  # times the size of the text: no byline is set so large beside a title of that size
 _MOST_TRIED = 8
 _MOST_BETWEEN = 5  # lines between a title and its byline
 _WIDEST_GAP = 150  # points
@@ -39,12 +40,12 @@ def find_head(layout: Layout, sheet: Sheet) -> Head | None:
 def _heads(layout: Layout, sheet: Sheet) -> Iterator[Head]:
     rows = rows_of(sheet)
     reader = BylineReader(layout, rows)
-    blocks = _blocks([row for row in rows if row.depth < _LOWEST_TITLE], reader)
+    blocks = _blocks([row for row in rows if row.depth < _LOWEST_TITLE], reader, layout.body_size)
     short = sorted((block for block in blocks if len(block) <= _MOST_TITLE_LINES), key=lambda block: -_weight(block))
     for title in short[:_MOST_TRIED]:
         if not _may_be_a_title(title) or is_journal_name(layout, sheet, text_of(title)):
             continue
-        under = _under(title, rows)
+        under = _under(title, rows, layout.body_size)
         first = next((row for row in under if reader.starts_at(row)), None)
         if first is None or not _stands_over(title[0], first, layout):
             continue
@@ -68,31 +69,32 @@ def _weight(block: Block) -> float:
     return round(max(row.line.size for row in block)) * (1 + 0.08 * block[0].line.bold + 0.04 * block[0].text.isupper())
 
 
-def _blocks(rows: Sequence[Spot], reader: BylineReader) -> list[Block]:
+def _blocks(rows: Sequence[Spot], reader: BylineReader, body_size: float) -> list[Block]:
     runs: list[Block] = []
     for row in rows:
         run = next(
             (run for run in reversed(runs[-6:]) if is_below(run[-1], row, 1.6) and same_size(run[-1], row)), None
         )
-        if run and _continues(run, row, reader):
+        if run and _continues(run, row, reader, body_size):
             run.append(row)
         else:
             runs.append([row])
     return [part for run in runs for part in parted(run)]
 
 
-def _continues(run: Block, row: Spot, reader: BylineReader) -> bool:
+def _continues(run: Block, row: Spot, reader: BylineReader, body_size: float) -> bool:
     last = run[-1]
     if len(run) > _MOST_TITLE_LINES or runs_into(last, row) or last.text.endswith(":"):
         return not is_article_type(text_of(run))
-    if len(run) == 1 and (is_article_type(last.text) or _STAMP.search(last.text) or is_imprint(last.text)):
-        return False
-    # A line in italics may lose its weight, but is then set as close as any other.
-    if last.line.bold != row.line.bold and not (
-        is_below(last, row, 0.5) and (row.line.italic or last.line.italic or row.page.ocr)
-    ):
-        return False
-    if last.text.isupper() and not row.text.isupper() and not is_below(last, row, 0.5):
+    is_tight = is_below(last, row, 0.5)
+    if len(run) == 1 and (is_article_type(last.text) or _STAMP.search(last.text)):
+        return is_tight and last.text.istitle() and row.text[0].islower()
+    if last.line.bold != row.line.bold:  # a line in italics may lose its weight
+        if not (is_tight and (row.line.italic or last.line.italic or row.page.ocr)):
+            return False
+    elif is_tight and row.line.size > _DISPLAY * body_size:
+        return True
+    if not is_tight and ((len(run) == 1 and is_imprint(last.text)) or last.text.isupper() > row.text.isupper()):
         return False
     return not (row.text.lower() == "by" or _STAMP.search(row.text) or reader.starts_at(row, strictly=True))
 
@@ -104,17 +106,14 @@ def _may_be_a_title(block: Block) -> bool:
     return plausibility(text.rstrip(".:")) >= 0.3 and not (is_imprint(text) and len(text.split()) < 8)
 
 
-def _under(title: Block, rows: Sequence[Spot]) -> list[Spot]:
-    """The next few lines. Beside a title that is not centred there may be a side bar."""
+def _under(title: Block, rows: Sequence[Spot], body_size: float) -> list[Spot]:
+    """The next few lines. Beside a centred title they may be names in a grid, and beside another a side bar."""
     last, widest = title[-1], max(title, key=lambda row: row.box[2] - row.box[0])
-    is_centred = abs(last.box[0] + last.box[2] - last.page.width) < 0.08 * last.page.width
+    is_centred = all(abs(row.box[0] + row.box[2] - row.page.width) < 0.08 * row.page.width for row in title)
     under: list[Spot] = []
     for row in rows:
-        if (
-            last.box[3] - 0.4 * last.line.size < row.box[1]
-            and row not in title
-            and (is_centred or overlap(widest, row))
-        ):
+        in_column = overlap(widest, row) or (is_centred and row.line.size > 0.9 * body_size)
+        if in_column and last.box[3] - 0.4 * last.line.size < row.box[1] and row not in title:
             if len(under) > _MOST_BETWEEN or row.box[1] > last.box[3] + _WIDEST_GAP or OPENS_THE_TEXT.match(row.text):
                 break
             under.append(row)

@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from engine.metadata.agreement import text_agreement
 from engine.metadata.articles.abstracts import SUMMARY, unheaded_abstract
 from engine.metadata.articles.heads import Head, find_head, text_of
-from engine.metadata.articles.issues import offer_issue_years
+from engine.metadata.articles.issues import offer_issue_years, offer_own_doi
 from engine.metadata.articles.persons import with_accents
 from engine.metadata.layout import Layout, Sheet, Spot
 from engine.metadata.offers import Offer
 from engine.metadata.values.printed_values import read_abstract
 
 _LABEL = re.compile(r"(?i)^(?:full |article |manuscript )?title ?: ?")
+_BADGE = re.compile(r"^OPEN (?=[A-Z]?[a-z ])")
 _NOTE_MARKS = re.compile(r"(?: ?[∗†‡§¶⋆☆★✩$\ue000-\uf8ff],?|(?<=\w\w) ?\*,?){1,4}$")
 _BROKEN = re.compile(r"(\w{1,40})-\n(\w{1,40})")
 _PLAIN, _LABELLED = 1.3, 1.6
@@ -30,6 +31,7 @@ def offer_first_page(layout: Layout, sheets: Sequence[Sheet]) -> Iterator[Offer]
             yield Offer("abstract", abstract, _UNHEADED, layout.evidence(spots), "article")
         for sheet in sheets[: sheets.index(head.sheet) + 1]:
             yield from offer_issue_years(layout, sheet)
+            yield from offer_own_doi(layout, sheet)
 
 
 def _best(heads: Sequence[Head]) -> Head | None:
@@ -41,7 +43,7 @@ def _best(heads: Sequence[Head]) -> Head | None:
 def _title(layout: Layout, head: Head) -> Offer:
     text = _wording(layout, head.title)
     strength = _LABELLED if _LABEL.match(text) else _PLAIN
-    text, below = _LABEL.sub("", text), _wording(layout, head.subtitle)
+    text, below = _BADGE.sub("", _LABEL.sub("", text)), _wording(layout, head.subtitle)
     if below and (": " in text or below.split()[0].islower()):  # it is the rest of the title, in other type
         text, below = f"{text} {below}" if below.split()[0].islower() else text, ""
     companions = (Offer("subtitle", below, strength, layout.evidence(head.subtitle), "article"),) if below else ()

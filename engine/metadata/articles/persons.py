@@ -21,39 +21,29 @@ from engine.metadata.names.parts import (
 
 Words = Sequence[str]
 
-_ACCENTS = dict(
-    zip("´`¨˜ˆˇ˘˙˚¯˝¸˛", "\u0301\u0300\u0308\u0303\u0302\u030c\u0306\u0307\u030a\u0304\u030b\u0327\u0328", strict=True)
-)
+_ACCENTS = {each: unicodedata.normalize("NFKD", each)[-1] for each in "´¨˜˘˙˚¯˝¸˛"}
+_ACCENTS |= {"`": "\u0300", "ˆ": "\u0302", "ˇ": "\u030c"}
 _ANY_ACCENT = f"[{''.join(_ACCENTS)}]"
 _ACCENT_AFTER = re.compile(rf"([^\W\d_]) ?({_ANY_ACCENT})(?: (?=[a-zı])|(?![^\W\d_])|(?<=[cCsStT]¸))")
 _ACCENT_BEFORE = re.compile(rf"({_ANY_ACCENT}) ?([^\W\d_])")
 _ASIDES = re.compile(
     r"\([^()]{0,80}\)|\{[^{}]{0,200}\}\S*|(?<!\S)\S{1,60}@\S+|https?://\S+|\[?(?:\d{4}[-−]){3}\d{3}[\dX]\]?"
-    r"|(?:(?:Senior|Student|Life|Associate|Graduate) ){0,2}(?:Member|Fellow),? (?:IEEE|AIAA|ASME|ACM|OSA)|\b[AFMS.]{1,5}\. ?ASCE"
-    r"|(?<=[a-z])I[Dd](?![a-z])|\bi[Dd]\b|\bID\b|\bet\.? al\b\.?|\bPh\. ?D\b\.?|\b(?:on behalf of|for the|and the) .*"
+    r"|(?:(?:Senior|Student|Life|Associate|Graduate) ){0,2}(?:Member|Fellow),? (?:IEEE|AIAA|ASME|ACM|OSA)"
+    r"|\b[AFMS.]{1,5}\. ?ASCE|(?<=[a-z])I[Dd](?![a-z])|\bi[Dd]\b|\bID\b|\bet\.? al\b\.?|\bPh\. ?D\b\.?"
+    r"|\b(?:on behalf of|for the|and the) .*|\b(?:Dr|Mr|Mrs|Ms|Prof|Professor)\b\.? "
 )
-_RANK = re.compile(r"\b(?:Dr|Mr|Mrs|Ms|Prof|Professor)\b\.? ")
-_MARK = re.compile(r"[^\w\s.,;&·•|'’‐-]|[\d_ªºˆʰ-ʸˡ-ˣᵃ-ᶿα-ωþ](?<![α-ωΑ-Ωά-ώ].)|(?<![\w'’‐-])[a-xz](?![\w'’‐-])")
-_SEPARATOR = re.compile(r"([,;&·•|*]|(?<![\w-])(?:and|AND|And|und|y|with)(?![\w-])|(?<!\S)[.-](?!\S))")
+_MARK = re.compile(
+    r"[a-e]\)|[^\w\s.,;&·•|'’‐-]|[\d_ªºʰ-ʸˡ-ˣᵃ-ᶿ]|(?<![α-ωΑ-Ωά-ώ])[α-ω]"
+    r"|(?<![\w'’‐-])(?![ei] [A-Z][a-z]+(?![a-z]| [A-Z]))[a-xzþ](?![\w'’‐-])"  # but not the "e" of Silva e Costa
+)
+_SEPARATOR = re.compile(r"([,;&·•|*]|(?<![\w-])(?:and|AND|And|und|y|with|Æ)(?![\w-]))")
+_IN_A_LIST = re.compile(r"[^\W\d] ?,|, ?[A-ZÀ-Þ]|,$|[;&·•|@(]| and ")
 _DEGREE = re.compile(
-    rf"{HONOUR.pattern}|(?:MBBS|MBChB|MB|ChB|DPhil|MPhil|Dr?PH|DO|DMD|DPT|PT|BSN|MSc\w{{0,2}}|MMed|MHSc|[FM]R?[AC]C?[A-Z]{{1,3}})\.?"
+    rf"{HONOUR.pattern}|(?:MBBS|MBChB|MB|ChB|[DM]Phil|Dr?PH|DO|DMD|D?PT|BSN|MSc\w\w|MMed|MHSc|[FM]RC[A-Z]\w{{0,4}}"
+    r"|FRAC[PS]|FAC[CGPS]|FAHA|FAAN)\.?"
 )
-_PARTICLES = PARTICLES | {
-    "af",
-    "av",
-    "ben",
-    "dal",
-    "degli",
-    "dei",
-    "dela",
-    "delle",
-    "het",
-    "op",
-    "'t",
-    "vom",
-    "zu",
-    "zur",
-}
+_PARTICLES = PARTICLES | {"af", "av", "ben", "dal", "degli", "dei", "delle", "e", "het", "i", "op", "vom", "zu", "zur"}
+_SHORTENED = re.compile(r"[A-Z][a-z]{1,3}\.")  # a given name, as "Md." is
 _BARE_INITIALS = re.compile(r"[A-Z]{2,3}")
 
 
@@ -71,6 +61,7 @@ class Piece:
     @property
     def is_name(self) -> bool:
         spelled = [word for word in self.words if word not in _PARTICLES and not is_initials(word)]
+        spelled = [word for word in spelled if word is self.words[-1] or not _SHORTENED.fullmatch(word)]
         if not (2 <= len(self.words) <= 7 and 1 <= len(spelled) <= 5 and all(map(is_name_word, spelled))):
             return False
         if self.words[0] in _PARTICLES or self.words[-1] in _PARTICLES or self.is_address:
@@ -80,7 +71,12 @@ class Piece:
     @property
     def is_address(self) -> bool:
         text = " ".join(self.words)
-        return bool(INSTITUTION.search(text)) or is_region(text)
+        is_a_surname = len(self.words) <= 3 and self.marked and is_given_name(self.words[0])  # such as Branch
+        return (bool(INSTITUTION.search(text)) or is_region(text)) and not is_a_surname
+
+    @property
+    def has_initials_last(self) -> bool:
+        return _are_initials(self.words[-1])
 
     @property
     def is_unfinished(self) -> bool:
@@ -91,18 +87,20 @@ def pieces_of(text: str, letters: str = "") -> list[Piece]:
     """`letters` are those that mark affiliations here, and so may be stuck to the end of a name."""
     if label := BYLINE.match(text):
         text = text[label.end() :]
-    has_separators = bool(re.search(r", ?[A-ZÀ-Þ]|,$|[;&·•|@(]| and ", text))
-    text = _MARK.sub("*", _RANK.sub("", _ASIDES.sub(" ", with_accents(text))))
-    parts = _SEPARATOR.split(text)
+    parts = _SEPARATOR.split(_MARK.sub("*", _ASIDES.sub(" ", _unlettered(with_accents(text), letters))))
     found = []
     for at in range(0, len(parts), 2):
-        words, marked = tokens(parts[at]), "".join(parts[at + 1 : at + 4]).lstrip(", ").startswith("*")
-        is_spaced = parts[at].endswith(" ") and parts[at + 1 : at + 2] == ["*"]
-        if len(words) > 1 and len(words[-1]) > 2 and words[-1][-1] in letters and not is_spaced:
-            words, marked = [*words[:-1], words[-1][:-1]], True
-        if words := _without_degrees(words):
-            found += [Piece(tuple(each), marked) for each in ([words] if has_separators else _side_by_side(words))]
+        marked = "".join(parts[at + 1 : at + 4]).lstrip(", ").startswith("*")
+        if words := _without_degrees([word for word in tokens(parts[at]) if any(map(str.isalpha, word))]):
+            names = [words] if _IN_A_LIST.search(text) else _side_by_side(words)
+            found += [Piece(tuple(name), marked) for name in names]
     return found
+
+
+def _unlettered(text: str, letters: str) -> str:
+    """A name that has a figure or a spaced letter for its mark keeps its own last letter."""
+    stuck = rf"(?<=[^\W\d]{{2}})(?<!\ban)[{letters}](?=[,;*∗†‡⁎]| ?$| (?:and|&) | [*∗†‡⁎,])"
+    return re.sub(stuck, "*", text) if letters else text
 
 
 def with_accents(text: str) -> str:
@@ -116,7 +114,7 @@ def with_accents(text: str) -> str:
 
 def spelled_out(pieces: Sequence[Piece]) -> tuple[str, ...]:
     """Each once, as "Given Family"."""
-    family_first = all(_are_initials(piece.words[-1]) for piece in pieces)
+    family_first = all(piece.has_initials_last and not _are_initials(piece.words[0]) for piece in pieces)
     names = []
     for words in (list(piece.words) for piece in pieces):
         if family_first and len(pieces) > 1:
@@ -135,9 +133,7 @@ def _are_initials(word: str) -> bool:
 
 
 def _without_degrees(words: list[str]) -> list[str]:
-    if all(_DEGREE.fullmatch(word) or GENERATION.fullmatch(word) for word in words) and not (
-        len(words) > 1 and words[-1].isupper() and len(words[-1]) > 4
-    ):
+    if all(_DEGREE.fullmatch(word) or GENERATION.fullmatch(word) for word in words):
         return []
     while len(words) > 2 and (
         GENERATION.fullmatch(words[-1]) or (_DEGREE.fullmatch(words[-1]) and not words[-2].isupper())

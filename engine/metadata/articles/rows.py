@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median
 
+from engine.metadata.articles.wording import is_article_type
 from engine.metadata.layout import LONGEST_LINE, Sheet, Spot, is_prose
 from engine.reading.document import enclosing
 
@@ -12,11 +13,11 @@ def rows_of(sheet: Sheet) -> list[Spot]:
     """A line that a formula or an old text layer has left in pieces is made whole. Marks alone are left out."""
     spots = [spot for spot in sheet.spots if spot.line.box]
     is_shattered = len(spots) > 60 and median(len(spot.text) for spot in spots) < 22
-    rows = []
+    rows: list[Spot] = []
     for band in _bands(spots):
         runs: list[list[Spot]] = []
         for spot in sorted(band, key=lambda spot: spot.box[0]):
-            if runs and _adjoins(runs[-1][-1], spot, 3.5 if is_shattered else 0.7):
+            if runs and _adjoins(runs[-1][-1], spot, 4.5 if is_shattered else 0.7):
                 runs[-1].append(spot)
             else:
                 runs.append([spot])
@@ -32,6 +33,11 @@ def overlap(one: Spot, other: Spot) -> bool:
 def are_level(one: Spot, other: Spot) -> bool:
     shared = min(one.box[3], other.box[3]) - max(one.box[1], other.box[1])
     return shared > 0.6 * min(one.box[3] - one.box[1], other.box[3] - other.box[1])
+
+
+def comes_next(upper: Spot, lower: Spot) -> bool:
+    """It is further along the same line, or on the next, whichever column it is in."""
+    return are_level(upper, lower) or 0 < lower.box[1] - upper.box[1] < 2.6 * upper.line.size
 
 
 def same_size(one: Spot, other: Spot) -> bool:
@@ -57,6 +63,8 @@ def _bands(spots: Sequence[Spot]) -> list[list[Spot]]:
 
 def _adjoins(left: Spot, right: Spot, most_gap: float) -> bool:
     small, large = sorted((left.line.size, right.line.size))
+    if is_article_type(left.text) and left.line.size != right.line.size:
+        return False
     return -small < right.box[0] - left.box[2] < most_gap * small and large < 2 * small
 
 

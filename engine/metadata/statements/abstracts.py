@@ -19,12 +19,14 @@ SECTION = re.compile(
     r"(?i)(?:background|introduction|objectives?|purpose|aims?|context|importance|motivation|design|setting"
     r"|(?:materials? and |patients and )?methods?|methodology|participants|results|(?:principal |main )?findings"
     r"|discussion|case presentation|interventions?|main (?:outcomes?|body)|rationale"
-    r"|(?P<last>conclusions?|interpretation|significance))(?: ?(?:and|/) ?\w+)?(?:[:.]?$|[:.] )"
+    r"|(?P<last>conclusions?|interpretation|significance))(?: ?(?:and|/) ?\w+(?: [Ff]indings)?)?(?:[:.]?$|[:.] )"
 )
 _INTRODUCTION = re.compile(r"(?i)(?:[1I]\.?0? ?)?(?:introduction|introducción|background)$|[1I]\.? introduction\b")
 _AFTERWARDS = re.compile(
-    r"(?:[\dI]{1,2}[a-z]?\.? )?(?=[A-Z©])(?i:(?:additional |author )?(?:k ?e ?y[ -]?w ?o ?r ?d ?s?\b|index (?:terms|words))|(?:table of )?contents$|subject terms|©"
-    r"|palabras clave|pacs\b|ccs concepts|categories and subject|author summary$|jel (?:codes|class)|acknowledge?ments?$|copyright ©|citation:|(?:suggested|recommended) citation)"
+    r"(?:[\dI]{1,2}[a-z]?\.? )?(?=[A-Z©])(?i:(?:additional |author )?"
+    r"(?:k ?e ?y[ -]?w ?o ?r ?d ?s?\b|index (?:terms|words))|(?:table of )?contents$|subject terms|©"
+    r"|palabras clave|pacs\b|ccs concepts|categories and subject|author summary$|jel (?:codes|class)"
+    r"|acknowledge?ments?$|copyright ©|citation:|(?:suggested|recommended) citation)"
     r"|(?:Received|Contact|Correspondence)(?::| on )|\d{1,2}\.?(?: [A-Z][A-Za-z]+){1,5}$"
 )
 _SCHOLARLY = re.compile(r"(?i)universit|institut|laborator|research cent|department of|college|\w@\w|\breceived\b")

@@ -9,7 +9,8 @@ from engine.metadata.statements.leaves import Leaves
 from engine.metadata.values.printed_values import read_keywords
 
 _LABEL = re.compile(
-    r"(?=[A-Z])(?i:(?:additional |author )?(?:k ?e ?y[ -]?w ?o ?r ?d ?s|index(?:ing)? (?:terms|words)|key (?:terms|phrases)(?=:))"
+    r"(?=[A-Z])(?i:(?:additional |author )?(?:k ?e ?y[ -]?w ?o ?r ?d ?s|index(?:ing)? (?:terms|words)"
+    r"|key (?:terms|phrases)(?=:))"
     r"(?: (?:and|&) phrases)?|keyword(?:\(s\))?(?=:)|subject headings(?=:)|palabras claves?)"
     r"(?:$| ?[:.—–|-]{1,2} ?| (?=[A-Z]|[^,;·]{2,45}[,;·]))"
 )
