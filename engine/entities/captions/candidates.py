@@ -14,6 +14,7 @@ from engine.metadata.values.hyphenation import unbroken
 from engine.reading.document import Line, Page
 
 _MOST_CANDIDATES = 5000
+_MOST_ON_A_PAGE = 80
 _LONGEST_TEXT = 5000
 _FEWEST_LISTED = 3  # entries that make a page a list, with those whose page numbers were not found
 _MOST_PLAIN_LINES, _LONGEST_PLAIN_LINE = 12, 130
@@ -77,10 +78,9 @@ def turn_of(lines: list[Line]) -> int:
 def _on_sheet(sheet: Sheet, body_size: float) -> Iterator[Candidate]:
     has_heading = surroundings.has_list_heading(sheet)
     last: Row | None = None
-    for piece in sheet.rows:
+    pieces = (row for row in sheet.rows if read_label(row.text) or _WORD_ALONE.fullmatch(row.text))
+    for piece in islice(pieces, _MOST_ON_A_PAGE):
         own = read_label(piece.text)
-        if not (own or _WORD_ALONE.fullmatch(piece.text)):
-            continue
         first = sheet.whole(piece, reach=0 if own and own.end < len(piece.text) else 8)
         if not (label := read_label(first.text)):
             continue
@@ -128,5 +128,9 @@ def _flowing(lines: tuple[Line, ...], label: Label) -> list[Line]:
 
 def _candidate(label: Label, texts: list[str], page: Page, lines: list[Line]) -> Candidate:
     rest = texts[0][label.end : _LONGEST_TEXT]
-    text = "" if points_to_legend(rest) else unbroken([rest, *texts[1:]])[:_LONGEST_TEXT].replace("\0", "")
+    text = (
+        ""
+        if points_to_legend(rest)
+        else unbroken("\n".join([rest, *texts[1:]])[:_LONGEST_TEXT].split("\n")).replace("\0", "")
+    )
     return Candidate(label, text, page.number, tuple(lines), is_bare=not (rest and text))

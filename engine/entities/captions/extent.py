@@ -10,6 +10,7 @@ from engine.entities.captions.surroundings import leads_on
 from engine.reading.document import enclosing
 
 _MOST_ROWS = 60
+_WIDEST_GUTTER = 30  # points
 _SINGLE_SPACING, _DOUBLE_SPACING = 1.6, 2.9  # in font sizes, from line to line
 _AFTER_A_CAPTION = re.compile(r"(?i)(?:doi: ?|https?://(?:dx\.)?doi\.org/)\S+$|full-size\b|(?:sources?|fuente|notes?):")
 PSEUDOCODE = re.compile(
@@ -21,6 +22,29 @@ PSEUDOCODE = re.compile(
 
 
 def rows_of_caption(sheet: Sheet, first: Row, label: Label, body_size: float) -> list[Row]:
+    rows = _column(sheet, first, label, body_size)
+    if label.kind == "figure" and first.size < body_size - 0.4 and (second := _second_column(sheet, rows)):
+        rows += _column(sheet, second, replace(label, end=0), body_size)
+    return rows
+
+
+def _second_column(sheet: Sheet, rows: list[Row]) -> Row | None:
+    """The first line of the rest, where a legend is set in two columns under a wide figure."""
+    first, right = rows[0], max(row.box[2] for row in rows)
+    if sheet.is_scan or len(first.text) < 1.5 * PROSE_LETTERS or rows[-1].box[2] < right - first.size:
+        return None
+    beside = next((row for row in sheet.level_with(first) if 0 < row.box[0] - right < _WIDEST_GUTTER), None)
+    if (
+        beside is None
+        or abs(beside.size - first.size) > 0.2
+        or read_label(beside.text)
+        or sheet.above(beside, 1.5 * first.size)
+    ):
+        return None
+    return sheet.whole(beside)
+
+
+def _column(sheet: Sheet, first: Row, label: Label, body_size: float) -> list[Row]:
     rows = [first]
     is_bare = label.end >= len(first.text)
     if says_continued(first.text[label.end :]) and len(first.text) - label.end < PROSE_LETTERS:

@@ -12,7 +12,8 @@ from engine.reading.document import Box, Line, Page, Word, enclosing
 
 PROSE_LETTERS = 30
 _LINES_OF_A_COLUMN = 5
-_MOST_NEIGHBOURS = 150
+_MOST_NEIGHBOURS = 100
+_LONGEST_LINE = 400  # letters, of one that may hold a second caption
 _SCAN = 0.8  # the share of the page that its picture covers
 _INNER_LABEL = re.compile(r" (?:F(?i:ig)|T(?i:ab)|Cuadro|Algorithm)\w{0,3}\.? ?[\dIVA]")
 _LINE_NUMBER = re.compile(r"(\d{1,4})(?: |$)")
@@ -133,7 +134,7 @@ def _without_line_numbers(lines: list[Line]) -> list[Line]:
 
 def _parted(line: Line) -> list[Line]:
     """The reader joins a caption to what is close beside it: another caption, or a column of text."""
-    if line.turned or not _INNER_LABEL.search(line.text):
+    if line.turned or len(line.text) > _LONGEST_LINE or not _INNER_LABEL.search(line.text):
         return [line]
     words = line.words
     cuts = [place for place in range(1, len(words) - 1) if _starts_caption(line, words, place)]

@@ -1,6 +1,7 @@
 """The part of a page that is free of the logos and rules around its running heads."""
 
 from engine.entities.body import Body
+from engine.entities.captions.sheet import is_scan
 from engine.reading.document import Box, Page
 
 _MARGIN = 0.11  # of the page: the most that is given to a running head or foot
@@ -23,7 +24,7 @@ def margins_of(body: Body) -> tuple[float, float]:
 def type_area(whole: Page, kept: Page, margins: tuple[float, float]) -> Box:
     """`kept` is the page without its running heads."""
     width, height = whole.width, whole.height
-    if abs(whole.turn) > 45:
+    if abs(whole.turn) > 45 or is_scan(whole):
         return 0, 0, width, height
     in_body = set(map(id, kept.lines))
     heads = [(line.turned, line.box) for line in whole.lines if line.box and id(line) not in in_body]

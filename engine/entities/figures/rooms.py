@@ -50,7 +50,10 @@ def above(scene: Scene, caption: Box, others: list[Box], claims: list[Box], tabl
     """`others` are the page's other captions, `claims` the shafts that are theirs, and `tables` those of tables."""
     _, top, _, bottom = narrow = shaft(caption, scene.prose + others)
     left, right = _sides(narrow, caption, scene.prose + others, claims, scene)
-    marks = {box for mark in scene.marks if (box := _within(mark, top, bottom))}
+    clear = (
+        mark for mark in scene.marks if shared_width(mark, caption) > 0 or not _is_level(mark, caption, -_TOUCHING)
+    )
+    marks = {box for mark in clear if (box := _within(mark, top, bottom))}
     lettering = {box for box in scene.lettering if top <= (box[1] + box[3]) / 2 <= bottom}
     things = [box for box in marks | lettering if box[2] > left[0] + _TOUCHING and box[0] < right[0] - _TOUCHING]
     things = [box for box in things if not _is_long_rule(box, left[0], right[0])]

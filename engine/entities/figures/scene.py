@@ -125,5 +125,6 @@ def _is_framed(box: Box, backdrops: list[Box], captions: list[Box]) -> bool:
 
 def _outline(block: list[Row]) -> list[Box]:
     """One box, unless the paragraph flows around something."""
-    runs = groupby(block, lambda row: round((row.box[2] - row.box[0]) / 60))
-    return [enclosing(row.box for row in run) for _, run in runs]
+    runs = groupby(block[:-1], lambda row: round((row.box[2] - row.box[0]) / 60))
+    boxes = [enclosing(row.box for row in run) for _, run in runs]
+    return [*boxes[:-1], enclosing((*boxes[-1:], block[-1].box))]  # the last line is short anyway

@@ -100,6 +100,12 @@ def test_the_whole_text_and_no_more(layout):
     ]
 
 
+def test_a_legend_in_two_columns(layout):
+    first = f"Fig. 1 {NARROW.capitalize()} and"
+    layout.prose(80).chart(60, 170, 550, 300).text(60, 315, first, size=8).text(305, 315, "wrote it down", size=8)
+    assert captions(layout.prose(350).document()) == [("Figure 1", f"{first[7:]} wrote it down")]
+
+
 def test_two_captions_that_were_read_as_one_line(layout):
     layout.prose(80).chart(60, 170, 190, 300).chart(200, 170, 330, 300)
     layout.text(60, 315, "Figure 1: The upper reach.").text(195, 315, "Figure 2: The lower reach.")

@@ -59,7 +59,7 @@ def test_captions_over_their_pictures(layout):
 
 
 def test_captions_in_the_margin(layout):
-    layout.text(60, 108, "Fig. 1 Depths", size=8).chart(200, 100, 540, 250)
+    layout.text(60, 108, "Fig. 1 Depths", "in the spring", size=8).photograph(200, 100, 540, 250)
     layout.text(60, 278, "Fig. 2 Tides", size=8).chart(200, 270, 540, 400).prose(440)
     assert places(layout.source()) == [at(1, 200, 100, 540, 250), at(1, 200, 270, 540, 400)]
 
