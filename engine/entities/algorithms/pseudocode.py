@@ -83,7 +83,7 @@ def _to_closing_rule(levels: list[list[Row]], closing: list[float], way: int) ->
 def _to_text(levels: list[list[Row]], span: Box, way: int, *, blank: float) -> list[list[Row]]:
     for count, (last, level) in enumerate(pairwise(levels), 1):
         one, other = (enclosing(row.box for row in each) for each in (last, level)[::way])
-        gap, text = (other[1] - one[3]) / level[0].size, _text(level)
+        gap, text = (other[1] - one[3]) / max(row.size for row in last + level), _text(level)
         is_prose = len(text) > PROSE_LETTERS and level[0].box[0] < span[0] + 2 * level[0].size and not _is_code(text)
         is_step = PSEUDOCODE.match(text) or _text(last).endswith(":")
         if gap > blank * (2.5 if is_step else 1) or (is_prose and not is_step and gap > blank / 2):

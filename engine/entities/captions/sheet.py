@@ -109,11 +109,14 @@ class Sheet:
         return gap < 0.5 or (gap < max(reach, 6 if self.is_scan else 1.2) and not starts_column)
 
     def _row(self, line: Line, box: Box) -> Row:
-        if line.measured and not line.turned and box[3] - box[1] > 1.4 * line.size:  # a symbol has a tall box
-            usual = max(line.measured, key=lambda word: sum(map(str.isalpha, word.text))).box or box
-            box = box[0], usual[1], box[2], usual[3]
+        size = line.size
+        if line.measured and not line.turned and box[3] - box[1] > 1.4 * size:
+            # A formula gives the line the height of its symbols, or the size of its indices.
+            word = max(line.measured, key=lambda word: sum(map(str.isalpha, word.text)))
+            _, top, _, bottom = word.box or box
+            box, size = (box[0], top, box[2], bottom), max(size, word.size)
         box = levelled(box, self.page, self.turn)
-        return Row((line,), line.text, box, line.size or max(box[3] - box[1], 1))
+        return Row((line,), line.text, box, size or max(box[3] - box[1], 1))
 
 
 def levelled(box: Box, page: Page, turn: int) -> Box:
