@@ -174,6 +174,13 @@ def test_a_typescript_has_one_size():
     assert (found.title.lower(), found.authors) == (TITLE.lower(), TWO)
 
 
+def test_an_old_text_layer_has_broken_lines_and_weights_at_random():
+    title = ("9b@146|SETTLING OF", "9b=@225|FINE SILT IN", "9@207|TIDAL CHANNELS", 20)
+    byline = ("9b@209|Maria T. Okafor", "9@190|Tide Research Center", 12, "9@215|Daniel Reyes", "9b@188|Tide Labs")
+    offers = {offer.field: offer.value for offer in offer_article(Layout(article(40, *title, *byline, *HEADED)))}
+    assert (offers["title"], offers["authors"]) == (TITLE.upper(), TWO)
+
+
 def test_a_library_s_cover_sheet_is_passed_over():
     cover = page(1, "26b|Harbor Commons Repository", 30, "10|Follow this and additional works at our site.")
     first = page(2, 40, f"16b|{TITLE}", 12, NAMES, ADDRESS, *HEADED, 20, ("10", TEXT * 3))

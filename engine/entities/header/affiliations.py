@@ -26,7 +26,8 @@ _CONTACT = re.compile(
 _PREAMBLE = re.compile(r"(?i)^(?:address(?:es)?:|affiliations?:|from the|\W?equal contributions?\.?) ?")
 _IS_WITH = re.compile(r"^.{3,200}?\b(?:is|are|was|were) (?:now |also )?with (?:the )?")
 _SMALL_PRINT = re.compile(
-    r"(?i)©|copyright|licen[sc]e|\b(?:supported|funded|sponsored|published|prepared) (?:\w+ ){0,2}(?:by|for|under)\b"
+    r"(?i)^(?:sources?:|fig(?:ure|\.)|table )|trademark|\b(?:memorandum|report|recommendations)\b|\bTM-"
+    r"|©|copyright|licen[sc]e|\b(?:supported|funded|sponsored|published|prepared) (?:\w+ ){0,2}(?:by|for|under)\b"
     r"|\bgrants?\b"
     r"|\bdoi\b|\bissn\b|proceedings|conference|journal|\bet al\b|downloaded|\bvol(?:ume|\.)|publishing|submitted to"
     r"|\(\d{4}\)"

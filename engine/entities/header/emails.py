@@ -17,9 +17,9 @@ _BROKEN_DOMAIN = re.compile(
 )
 _BROKEN_BOX = re.compile(r"((?:[:;(]|@\S{3,60},) ?[a-z][\w.-]{0,40}[._-])\n(?=[a-z][\w.-]{0,40}@)|(\w)\n(?=@)")
 _OF_A_PUBLISHER = re.compile(
-    r"permission|reprint|^(?:journals?|pubs|editor(?:s|ial)?|subscri|support|help|orders?|sales|copyright|rights"
+    r"permission|reprint|repository|^(?:journals?|pubs|editor(?:s|ial)?|subscri|support|help|orders?|sales|copyright|rights"
     r"|customer"
-    r"|webmaster|library|eprints|repository|openaccess|no-?reply|first\.?(?:name)?\.?last)"
+    r"|webmaster|library|eprints|openaccess|no-?reply|first\.?(?:name)?\.?last)"
 )
 _SOMEONE_ELSE = re.compile(r"(?i)edit(?:ed by|or)\b|reviewed by|permission|subscription|commercial re-?use")
 _MOST = 200

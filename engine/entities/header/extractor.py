@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from engine.context import Context
@@ -18,6 +19,7 @@ from engine.metadata.resources import Resources, load_resources
 from engine.reading.document import Document, pages_to_read
 
 _MOST_TAGS = 200
+_MOST_NOTES = 4
 
 
 class HeaderExtractor(Extractor):
@@ -43,7 +45,7 @@ def two_ends(document: Document) -> Document:
 
 def header_of(document: Document, metadata: Metadata) -> Header:
     layout = Layout(two_ends(document))
-    front, notes = front_of(layout, metadata), list(end_notes(layout))
+    front, notes = front_of(layout, metadata), list(islice(end_notes(layout), _MOST_NOTES))
     affiliations = find_affiliations(front.rows, metadata.authors, front.byline_end)
     noted = [name for note in notes for name in find_affiliations(note, metadata.authors, None)]
     tagged = document.properties.get("citation_author_institution", ())[:_MOST_TAGS]

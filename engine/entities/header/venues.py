@@ -9,6 +9,7 @@ from engine.metadata.articles.wording import is_article_type
 from engine.metadata.layout import LONGEST_LINE, Layout, Sheet, Spot, is_below
 from engine.metadata.model import Metadata
 from engine.metadata.values.dates import YEAR, without_dates
+from engine.metadata.values.number_shapes import is_just_a_number
 from engine.metadata.vocabulary import squeezed, words
 
 _TAGS = ("citation_journal_title", "citation_conference_title", "prism.publicationname", "citation_inbook_title")
@@ -27,7 +28,7 @@ _NAME_END = re.compile(r"[ ,.;:|(•·–-]*(?:\b(?i:vol(?:ume)?|doi|issn|no)\b|
 _BEFORE_AN_ADDRESS = re.compile(r"([^|]{4,80}?) \| (?:www\.|https?:|(?i:doi))")
 _NO_NAME = re.compile(
     r"(?i)\b(?:page|received|accepted|published|copyright|download\w*|article id|table|figure|licen\w+|available)\b"
-    r"|[©@=]"
+    r"|[©@=|·]|://"
 )
 _MOST_WORDS = 16
 
@@ -111,7 +112,7 @@ def _without_type(name: str) -> str:
 
 def _is_a_name(name: str) -> bool:
     parts = name.split()
-    if not 0 < len(parts) <= _MOST_WORDS or _NO_NAME.search(name) or is_article_type(name):
+    if not 0 < len(parts) <= _MOST_WORDS or _NO_NAME.search(name) or is_article_type(name) or is_just_a_number(name):
         return False
     common = sum(part.islower() and len(part) > 4 for part in parts)
     return common <= len(parts) / 3 and not name.islower() and sum(map(str.isalpha, without_dates(f"{name} 2000"))) > 2

@@ -13,7 +13,7 @@ from engine.metadata.statements.leaves import Leaves
 
 SUMMARY = re.compile(r"(?:Summary[:.]?|SUMMARY[:.]?) (?=[A-Z])")
 _SMALL_PRINT = re.compile(
-    r"(?i)creative commons|open.access article|all rights reserved|\w@\w.*\w@\w|permission to make|contributed equally"
+    r"(?i)creative commons|open.access|all rights reserved|\w@\w.*\w@\w|permission to make|contributed equally"
     r"|published by|conflicts? of interest|was (?:supported|funded) (?:in part )?by|peer.review"
 )
 _FOLLOWS = re.compile(r"(?i)doi\b|pacs\b|©|copyright|jel\b|\d{1,2}\.? [A-Z]|I\. ")

@@ -69,38 +69,32 @@ class BylineReader:
                 yield row
 
     def _is_in_a_side_bar(self, row: Spot, first: Spot) -> bool:
-        is_aside = row.box[2] < min(first.box[0], _SIDE_BAR * row.page.width)
-        return is_aside and not any(
-            each is not row and are_level(each, row) and self._names(each) for each in self._rows
-        )
+        level = (each for each in self._rows if each is not row and are_level(each, row))
+        return row.box[2] < min(first.box[0], _SIDE_BAR * row.page.width) and not any(map(self._names, level))
 
     def _belongs(self, row: Spot, taken: Sequence[Spot], passed: Sequence[Spot]) -> bool:
-        last, names = taken[-1], self._names(row)
-        is_alike, is_a_note = (
-            same_type(taken[0], row),
-            _LEADING_MARK.match(row.text) and not _LEADING_MARK.match(taken[0].text),
-        )
-        if are_level(last, row) and (names or (is_alike and self._is_a_remnant(row, last))):
-            return True
-        runs_on = comes_next(last, row) and (
-            _OPEN_END.search(last.text) or (is_alike and self._breaks_off(last, taken))
-        )
+        last, names, is_alike = taken[-1], self._names(row), same_type(taken[0], row)
+        is_open = _OPEN_END.search(last.text) or (is_alike and self._breaks_off(last, taken))
+        runs_on = are_level(last, row) or (comes_next(last, row) and is_open)
         if runs_on and (names or (is_alike and self._is_a_remnant(row, last))):
             return True
-        if not (names and is_alike) or is_a_note:
-            return False
-        if any(self._has_a_mailbox(name) for name in names):
+        is_a_note = _LEADING_MARK.match(row.text) and not _LEADING_MARK.match(taken[0].text)
+        return bool(names) and is_alike and not is_a_note and self._are_persons(row, taken, passed)
+
+    def _are_persons(self, row: Spot, taken: Sequence[Spot], passed: Sequence[Spot]) -> bool:
+        """Where addresses are set like names, a town or a firm is told by its place: close under another line."""
+        names = self._names(row)
+        if len(names) > 2 or any(map(self._has_a_mailbox, names)):
             return True
-        # Where addresses are set like names, a town or a firm is told by its place: close under another line.
         above = next((each for each in reversed(passed) if is_below(each, row, 0.7)), None)
         if above and same_type(above, row) and not re.search(r"@|^(?:and|AND)$", above.text):
-            return any(is_initials(name.words[0]) or is_initials(name.words[1]) for name in names)
-        if any(name.is_familiar or name.marked for name in names) or len(names) > 2:
+            return any(is_initials(word) for name in names for word in name.words[:2])
+        if any(name.is_familiar or name.marked for name in names):
             return True
         is_set_off = row.line.bold or any(not same_type(row, each) for each in passed[:1])
-        return (is_set_off or not is_below(last, row, 0.7) or len(taken) > 1) and not any(
-            map(self._common_words, names)
-        )
+        in_a_column = len(taken) > 1 and not are_level(*taken[-2:])
+        is_apart = not any(is_below(each, row, 0.7) for each in taken)
+        return (is_set_off or in_a_column or is_apart) and not any(map(self._common_words, names))
 
     def _breaks_off(self, row: Spot, taken: Sequence[Spot]) -> bool:
         pieces = [piece for each in taken if are_level(each, row) for piece in pieces_of(each.text)]
@@ -111,12 +105,8 @@ class BylineReader:
         pieces, ending = pieces_of(row.text), pieces_of(last.text)[-1:]
         if len(pieces) != 1 or len(pieces[0].words) > 3 or pieces[0].is_address or row.text.islower():
             return False
-        return (
-            pieces[0].marked
-            or "and " in row.text
-            or any(piece.is_unfinished for piece in ending)
-            or not self._common_words(pieces[0])
-        )
+        is_awaited = "and " in row.text or any(piece.is_unfinished for piece in ending)
+        return pieces[0].marked or is_awaited or not self._common_words(pieces[0])
 
     def _flowing(self, rows: Sequence[Spot]) -> Iterator[Piece]:
         texts = [rows[0].text]
@@ -132,19 +122,13 @@ class BylineReader:
 
     def _letters(self, byline: str) -> str:
         """Those that are stuck to the names as marks: the letters that the addresses start with."""
-        addresses = (
-            row.text for row in self._rows if INSTITUTION.search(row.text) or ("," in row.text and not row.in_prose)
-        )
+        addresses = (row.text for row in self._rows if _is_an_address(row))
         letters = {letter for text in addresses for letter in _LETTERED_ADDRESS.findall(text)}
-        if _GLUED_LETTERS.search(byline) and "a" not in letters:
-            return ascii_lowercase[:8]
         if "a" not in letters:
-            return ""
-        pieces = [piece for piece in pieces_of(byline) if piece.is_name]
-        is_lettered = len(_SPACED_LETTERS.findall(byline)) + sum(
-            piece.words[-1][-1] in letters for piece in pieces
-        ) > 0.6 * len(pieces)
-        return "".join(letters) if is_lettered else ""
+            return ascii_lowercase[:8] if _GLUED_LETTERS.search(byline) else ""
+        endings = [piece.words[-1][-1] for piece in pieces_of(byline) if piece.is_name]
+        lettered = len(_SPACED_LETTERS.findall(byline)) + sum(ending in letters for ending in endings)
+        return "".join(sorted(letters)) if lettered > 0.6 * len(endings) else ""
 
     def _names(self, row: Spot) -> list[Piece]:
         if row not in self._known:
@@ -166,7 +150,7 @@ class BylineReader:
         return [] if is_prose or 3 * (len(others) - broken + things) > len(names) else names
 
     def _is_a_phrase(self, name: Piece) -> bool:
-        """ "Vitamin D Intake" has the shape of a name."""
+        """Words such as "Vitamin D Intake" have the shape of a name."""
         return not is_given_name(name.words[0]) and 2 * self._common_words(name) > len(name.words)
 
     def _common_words(self, name: Piece) -> int:
@@ -179,6 +163,10 @@ class BylineReader:
     def _mailboxes(self) -> str:
         found = (_MAILBOX.findall(row.text) for row in self._rows if "@" in row.text)
         return " ".join(squeezed(one or several) for each in found for one, several in each)
+
+
+def _is_an_address(row: Spot) -> bool:
+    return bool(INSTITUTION.search(row.text)) or ("," in row.text and not row.in_prose)
 
 
 def _cuts_a_name(last: Spot, row: Spot) -> bool:

@@ -10,7 +10,7 @@ from engine.metadata.articles.rows import overlap, rows_of, same_size
 from engine.metadata.articles.wording import INSTITUTION, LABEL, OPENS_THE_TEXT, is_article_type
 from engine.metadata.layout import Layout, Sheet, Spot, is_below
 from engine.metadata.proposers.typography import parted, runs_into
-from engine.metadata.values.title_checks import is_imprint, plausibility
+from engine.metadata.values.title_checks import is_banner, is_imprint, plausibility
 
 Block = list[Spot]
 
@@ -90,7 +90,7 @@ def _continues(run: Block, row: Spot, reader: BylineReader, body_size: float) ->
     if len(run) == 1 and (is_article_type(last.text) or _STAMP.search(last.text)):
         return is_tight and last.text.istitle() and row.text[0].islower()
     if last.line.bold != row.line.bold:  # a line in italics may lose its weight
-        if not (is_tight and (row.line.italic or last.line.italic or row.page.ocr)):
+        if not (is_tight and (row.line.italic or last.line.italic)):
             return False
     elif is_tight and row.line.size > _DISPLAY * body_size:
         return True
@@ -103,7 +103,11 @@ def _may_be_a_title(block: Block) -> bool:
     text = text_of(block)
     if is_article_type(text) or _STAMP.search(text) or LABEL.match(text) or OPENS_THE_TEXT.fullmatch(text):
         return False
-    return plausibility(text.rstrip(".:")) >= 0.3 and not (is_imprint(text) and len(text.split()) < 8)
+    return (
+        plausibility(text.rstrip(".:")) >= 0.3
+        and not is_banner(text)
+        and not (is_imprint(text) and len(text.split()) < 8)
+    )
 
 
 def _under(title: Block, rows: Sequence[Spot], body_size: float) -> list[Spot]:

@@ -11,7 +11,7 @@ from engine.metadata.values.dates import YEAR, find_dates
 from engine.metadata.values.identifiers import read_doi
 from engine.metadata.vocabulary import squeezed
 
-MEETING = re.compile(r"(?i)\b(?:proceedings|proc\.|conference|symposium|workshop|congress\b|meeting|forum\b)")
+MEETING = re.compile(r"(?i)\b(?:proceedings|proc\.|conference|symposium|workshop|congress o[fn]\b|meeting|forum\b)")
 NUMBERING = re.compile(
     rf"(?i)\bvol(?:ume)?\b\.? ?\d|\d ?\(\d{{1,3}}\)|\b\d{{1,4}} ?[:,;] ?[a-z]{{0,4}}\d|\d \({YEAR}\)|\({YEAR}\),? \d"
     r"|\bp(?:ages|p\.) ?\d"

@@ -16,15 +16,16 @@ _LABEL = re.compile(r"(?i)^(?:full |article |manuscript )?title ?: ?")
 _BADGE = re.compile(r"^OPEN (?=[A-Z]?[a-z ])")
 _NOTE_MARKS = re.compile(r"(?: ?[∗†‡§¶⋆☆★✩$\ue000-\uf8ff],?|(?<=\w\w) ?\*,?){1,4}$")
 _BROKEN = re.compile(r"(\w{1,40})-\n(\w{1,40})")
-_PLAIN, _LABELLED = 1.3, 1.6
+_ON_A_COVER, _IN_A_SCAN, _PLAIN, _LABELLED = 0.9, 1.2, 1.3, 1.6
 _UNHEADED = 0.75  # less than under a heading
 
 
 def offer_first_page(layout: Layout, sheets: Sequence[Sheet]) -> Iterator[Offer]:
     if head := _best([head for sheet in sheets if (head := find_head(layout, sheet))]):
-        yield _title(layout, head)
+        strength = _strength(head)
+        yield _title(layout, head, strength)
         if head.byline.names:
-            yield Offer("authors", head.byline.names, _PLAIN, layout.evidence(head.byline.rows), "article")
+            yield Offer("authors", head.byline.names, strength, layout.evidence(head.byline.rows), "article")
         spots = unheaded_abstract(layout, head)
         text = "\n".join(spot.text for spot in spots)
         if abstract := read_abstract(text[label.end() :] if (label := SUMMARY.match(text)) else text):
@@ -40,9 +41,15 @@ def _best(heads: Sequence[Head]) -> Head | None:
     return max(reversed(same), key=lambda head: len(head.byline.names), default=None)
 
 
-def _title(layout: Layout, head: Head) -> Offer:
+def _strength(head: Head) -> float:
+    """A scan's type tells less, and the cover of a report is better known to the other proposers."""
+    is_a_cover = head.sheet.is_sparse and not any("@" in spot.text for spot in head.sheet.spots)
+    return _ON_A_COVER if is_a_cover else _IN_A_SCAN if head.title[0].page.ocr else _PLAIN
+
+
+def _title(layout: Layout, head: Head, strength: float) -> Offer:
     text = _wording(layout, head.title)
-    strength = _LABELLED if _LABEL.match(text) else _PLAIN
+    strength = _LABELLED if _LABEL.match(text) else strength
     text, below = _BADGE.sub("", _LABEL.sub("", text)), _wording(layout, head.subtitle)
     if below and (": " in text or below.split()[0].islower()):  # it is the rest of the title, in other type
         text, below = f"{text} {below}" if below.split()[0].islower() else text, ""

@@ -14,6 +14,7 @@ from engine.metadata.names.parts import (
     is_given_name,
     is_initials,
     is_name_word,
+    is_rank,
     names_a_thing,
     recased,
     tokens,
@@ -43,7 +44,8 @@ _DEGREE = re.compile(
     r"|FRAC[PS]|FAC[CGPS]|FAHA|FAAN)\.?"
 )
 _PARTICLES = PARTICLES | {"af", "av", "ben", "dal", "degli", "dei", "delle", "e", "het", "i", "op", "vom", "zu", "zur"}
-_SHORTENED = re.compile(r"[A-Z][a-z]{1,3}\.")  # a given name, as "Md." is
+_SHORTENED = re.compile(r"[A-Z][A-Za-z]{1,3}\.")  # a given name, as "Md." is
+_ORDINALS = ("First", "Second")  # of a rank
 _BARE_INITIALS = re.compile(r"[A-Z]{2,3}")
 
 
@@ -66,7 +68,9 @@ class Piece:
             return False
         if self.words[0] in _PARTICLES or self.words[-1] in _PARTICLES or self.is_address:
             return False
-        return self.is_familiar or self.marked or not names_a_thing(self.words)
+        if all(is_rank(word) or word in _ORDINALS for word in self.words):
+            return False
+        return (self.marked and len(self.words) == 2) or self.is_familiar or not names_a_thing(self.words)
 
     @property
     def is_address(self) -> bool:

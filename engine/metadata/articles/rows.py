@@ -2,27 +2,42 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from statistics import median
 
 from engine.metadata.articles.wording import is_article_type
 from engine.metadata.layout import LONGEST_LINE, Sheet, Spot, is_prose
 from engine.reading.document import enclosing
 
+_GAP, _GAP_IN_A_SCAN = 0.7, 5.5  # the widest within a line, in font sizes
+
 
 def rows_of(sheet: Sheet) -> list[Spot]:
     """A line that a formula or an old text layer has left in pieces is made whole. Marks alone are left out."""
     spots = [spot for spot in sheet.spots if spot.line.box]
-    is_shattered = len(spots) > 60 and median(len(spot.text) for spot in spots) < 22
+    if is_scanned(sheet):  # the weight of its type is a guess, and its size a rough one
+        page = replace(spots[0].page, ocr=True)
+        spots = [replace(spot, line=replace(spot.line, bold=False, italic=False), page=page) for spot in spots]
     rows: list[Spot] = []
     for band in _bands(spots):
         runs: list[list[Spot]] = []
         for spot in sorted(band, key=lambda spot: spot.box[0]):
-            if runs and _adjoins(runs[-1][-1], spot, 4.5 if is_shattered else 0.7):
+            if runs and _adjoins(runs[-1][-1], spot):
                 runs[-1].append(spot)
             else:
                 runs.append([spot])
         rows += map(_joined, runs)
     return [row for row in rows if any(map(str.isalpha, row.text)) or len(row.text) > 3]
+
+
+def is_scanned(sheet: Sheet) -> bool:
+    """The text layer that an old OCR program left passes for type, but puts the ends of most lines at whole points."""
+    boxes = [spot.box for spot in sheet.spots if spot.line.box]
+    lefts, rights = {box[0] for box in boxes}, {box[2] for box in boxes}
+    is_on_a_grid = _are_whole(lefts, 6, 0.8) or _are_whole(lefts | rights, 10, 0.55)
+    return bool(boxes) and (is_on_a_grid or sheet.spots[0].page.ocr)
+
+
+def _are_whole(edges: set[float], fewest: int, share: float) -> bool:
+    return len(edges) >= fewest and sum(edge % 1 == 0 for edge in edges) > share * len(edges)
 
 
 def overlap(one: Spot, other: Spot) -> bool:
@@ -46,9 +61,7 @@ def same_size(one: Spot, other: Spot) -> bool:
 
 
 def same_type(one: Spot, other: Spot) -> bool:
-    """OCR's guess at the weight of a short line is not to be relied on."""
-    styles = {(spot.line.bold, spot.line.italic) for spot in (one, other)}
-    return same_size(one, other) and (len(styles) == 1 or one.page.ocr)
+    return same_size(one, other) and (one.line.bold, one.line.italic) == (other.line.bold, other.line.italic)
 
 
 def _bands(spots: Sequence[Spot]) -> list[list[Spot]]:
@@ -61,11 +74,12 @@ def _bands(spots: Sequence[Spot]) -> list[list[Spot]]:
     return bands
 
 
-def _adjoins(left: Spot, right: Spot, most_gap: float) -> bool:
+def _adjoins(left: Spot, right: Spot) -> bool:
     small, large = sorted((left.line.size, right.line.size))
-    if is_article_type(left.text) and left.line.size != right.line.size:
+    if large >= 2 * small or (small != large and is_article_type(left.text)):
         return False
-    return -small < right.box[0] - left.box[2] < most_gap * small and large < 2 * small
+    is_loose = left.page.ocr and small == large and not (left.in_prose or right.in_prose)
+    return -small < right.box[0] - left.box[2] < (_GAP_IN_A_SCAN if is_loose else _GAP) * small
 
 
 def _joined(run: Sequence[Spot]) -> Spot:
