@@ -4,14 +4,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate, pairwise
 
 from engine.entities.body import Body
 from engine.entities.captions import find_captions
+from engine.entities.captions.sheet import is_scan
 from engine.metadata.values.hyphenation import unbroken
-from engine.reading.document import Line
+from engine.reading.document import Box, Line, Page, enclosing
 
 SENTENCE_END = re.compile(r"[.?!:][\"”’)\]]?(?: ?\[[\d,– -]{1,30}\]|[\d,–]{1,12})?$")
 _LINES_AT_ONCE = 200  # mending hyphens takes quadratic time, and a text file may have no blank line
+_SCANNED_SIZE, _WIDEST_SCANNED_SPACE = 10, 50  # points
 _FULL_LINE = 35  # letters
 _LONGEST_HEADING_LINE = 90
 _RUN_IN = re.compile(r"((?i:abstract|acknowledge?ments?))(?: ?[.:—–-] ?| (?=\w+ [a-z]))(?=[A-Z].{10})")
@@ -47,7 +50,7 @@ def blocks_of(body: Body) -> list[Block]:
     captions = {id(line) for caption in find_captions(body) for line in caption.lines}
     blocks: list[Block] = []
     for page in body.pages:
-        for region in page.regions:
+        for region in (_in_whole_rows(page, captions) if is_scan(page) else page).regions:
             for lines in _parts(region.lines, captions):
                 is_caption = id(lines[0]) in captions
                 if blocks and blocks[-1].page == page.number and _numbers(blocks[-1].lines, lines[0]):
@@ -57,6 +60,32 @@ def blocks_of(body: Body) -> list[Block]:
                     lines[0] = replace(lines[0], text=lines[0].text[run_in.end() :], measured=())
                 blocks.append(Block(page.number, tuple(lines), is_caption))
     return blocks
+
+
+def _in_whole_rows(page: Page, captions: set[int]) -> Page:
+    """The text behind a scan may have each row in pieces, and in a size that says nothing."""
+    rows: list[Line] = []
+    for line in page.lines:
+        last = rows[-1] if rows and not {id(rows[-1]), id(line)} & captions else None
+        if last and last.box and line.box and _goes_on_in_its_row(last.box, line.box):
+            rows[-1] = replace(last, text=f"{last.text} {line.text}", box=enclosing((last.box, line.box)), measured=())
+        else:
+            rows.append(line)
+    if len(rows) > 0.8 * len(page.lines):
+        return page
+    regions = accumulate((not _is_next_row(last, row) for last, row in pairwise(rows)), initial=0)
+    regrouped = (row if id(row) in captions else replace(row, region=at) for row, at in zip(rows, regions, strict=True))
+    return replace(page, lines=tuple(regrouped))
+
+
+def _goes_on_in_its_row(last: Box, box: Box) -> bool:
+    return abs(last[3] - box[3]) < _SCANNED_SIZE / 3 and 0 <= box[0] - last[2] < _WIDEST_SCANNED_SPACE
+
+
+def _is_next_row(last: Line, row: Line) -> bool:
+    if not (last.box and row.box):
+        return False
+    return 0 < row.box[3] - last.box[3] < 1.6 * _SCANNED_SIZE and row.box[0] < last.box[0] + _SCANNED_SIZE
 
 
 def _numbers(before: tuple[Line, ...], line: Line) -> bool:

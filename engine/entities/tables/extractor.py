@@ -5,6 +5,7 @@ from itertools import chain
 
 from engine.entities.body import Body, body_of
 from engine.entities.captions import Caption, find_captions
+from engine.entities.captions.lost import lost_numbers
 from engine.entities.drawings import Drawings
 from engine.entities.mentions import mentions_by_number
 from engine.entities.model import Sections, Table, Tables
@@ -26,7 +27,8 @@ class TableExtractor(Extractor):
     def extract(self, source: Source) -> Tables:
         """One for each caption, with cells or without."""
         body = body_of(source.typed("reading", Document))
-        if not (groups := _grouped(find_captions(body))):
+        groups, lost = _grouped(find_captions(body)), lost_numbers(body, "table")
+        if not (groups or lost):
             return ()
         mentions = mentions_by_number(source.typed("sections", Sections), "table")
         find = _marked if body.document.format in markup.FORMATS else _printed
@@ -35,7 +37,7 @@ class TableExtractor(Extractor):
             rows = squared(cells, room)
             room -= sum(map(len, rows))
             tables.append(Table(caption.label, caption.text, page, box, rows, mentions.get(caption.number, ())))
-        return tuple(tables)
+        return (*tables, *(Table(f"Table {number}", mentions=mentions.get(number, ())) for number in lost))
 
 
 def _grouped(captions: Sequence[Caption]) -> list[list[Caption]]:
