@@ -18,7 +18,7 @@ _DOTTED = (
 )
 _BARE = rf"{CAPITAL}(?:[-‐ ]?{CAPITAL}|-[a-z]){{0,3}}(?![\w’'-])"
 _SUFFIX = r"(?:,? (?P<suffix>Jr|Sr|II|III|IV|2nd|3rd)\b\.?)?"
-_STOP = r"(?=[,;:.]| ?[(\[“\"‘]| (?:and|AND|&|y|et|with) | \d|$)"
+_STOP = r"(?=[,;:.]| ?[(\[“\"‘]| (?:and|AND|&|y|et) | \d|$)"
 _END = rf"{_SUFFIX}(?:{_STOP}|(?<=\.))"
 _FORMS = {
     "inverted": re.compile(  # Orlen, T. B.
@@ -43,7 +43,7 @@ _MAY_FOLLOW = {
     "spelled": ("spelled", "initials"),
     "catalog": ("inverted", "initials", "spelled", "catalog"),
 }
-_BETWEEN = re.compile(r"\.?(?:[,;]? ?(?P<last>(?:and|AND|&|y|with)(?= ))|[,;],?(?: ?(?:…|\. ?\. ?\.))?) ?")
+_BETWEEN = re.compile(r"\.?(?:[,;]? ?(?P<last>(?:and|AND|&|y)(?= ))|[,;],?(?: ?(?:…|\. ?\. ?\.))?) ?")
 _TAILS = (
     re.compile(r"(?i)[,;.]? ?(?:(?:and |& )?(?:et\.? ?al\b\.?|others|\d+ others|co-?authors)|y otros)"),
     re.compile(r"(?i)[,.]? ?\((?:eds?\.?|editors?|comps?\.|[\w ]{2,30} Collaboration)\)"),
@@ -119,6 +119,8 @@ def _has_initials_first(found: re.Match[str], *, is_last: bool) -> bool:
 
 def _is_spelled(found: re.Match[str], style: str, *, is_last: bool) -> bool:
     if re.match(r"(?:The|An|On|In) ", found[0]) or names_a_body(found[0]):
+        return False
+    if re.search(r"[a-z] [A-Z]{2,4}\b", found["family"]):  # initials, as in "Orlen TB, Vask M."
         return False
     is_usual = style in ("spelled", "catalog")
     if is_given_name(found["given"]) and (is_last or is_usual):

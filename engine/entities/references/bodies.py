@@ -32,7 +32,8 @@ def leading_body(text: str) -> str:
     end, date = _END.search(text, 0, _LONGEST), _DATE.search(text, 0, _LONGEST)
     if date and len(text) - date.end() > _SHORTEST_TITLE and not re.search(r"\d[,:;] |http", text[: date.start()]):
         name = text[: date.start()]
-        if _are_bodies(name) or (_is_brief(name) and not (end and end.start() < date.start())):
+        is_a_name = _is_brief(name) or (names_a_body(name) and not re.search(r"\d| [a-z]{5}|[“\"]", name))
+        if _are_bodies(name) or (is_a_name and not (end and end.start() < date.start())):
             return name
     if end and _is_an_author(name := text[: end.start()]) and len(text) - len(name) > _SHORTEST_TITLE:
         return name

@@ -15,7 +15,7 @@ _YEARS = re.compile(
     rf"{YEAR}(?:[a-z](?:, ?[a-z]\b)*)?(?!\w)(?:(?:[,;]| and) ?{YEAR}(?:[a-z](?:, ?[a-z]\b)*)?(?!\w)){{0,10}}"
 )
 _YEAR_AND_LETTERS = re.compile(r"(\d{4})((?:[a-z](?:, ?[a-z]\b)*)?)")
-_OTHERS = re.compile(r"(?:,? (?:et\.? ?al\.?|and others|and colleagues|and co-?workers|y otros)(?:['’]s)?)$")
+_OTHERS = re.compile(r"(?:,? (?:(?:and )?et\.? ?al\.?|and others|and colleagues|and co-?workers|y otros)(?:['’]s)?)$")
 _ACCENTS = re.compile(r" ?[¨´˜ˇˆ¸˚`˘˙] ?|['’]s\b")
 _SMALL_WORDS = frozenset({"of", "and", "the", "for", "on", "de"})
 _REACH = 110  # characters before a year
@@ -61,12 +61,11 @@ class AuthorIndex:
         """The works that fit the names before a year, the best first."""
         names = _ACCENTS.sub("", before).rstrip(" ,([").rpartition(";")[2]
         names, has_others = _OTHERS.subn("", names)
-        last = names.rpartition(" ")[2].rpartition("(")[2]
-        if last.islower() or not (plain := words(names, "and")[-12:]):
-            return []
+        plain = words(names)[-12:]
+        is_common_word = names.rpartition(" ")[2].rpartition("(")[2].islower()
         fits = [
             (fit, work)
-            for start in range(len(plain))
+            for start in range(len(plain) - is_common_word)
             for key in {plain[start], "".join(plain[start:])}
             for work in self._works.get((key, year), ())
             if (fit := _fit(work, key, plain[start:], bool(has_others)))
@@ -81,7 +80,7 @@ def _fit(work: _Work, key: str, named: list[str], has_others: bool) -> int:
         return 2 * len(named) + (work.has_others if has_others else len(work.families) < 2 and not work.has_others)
     if len(work.families) > 1 and named[-1] in work.families[1:6] and work.families[1] in named[1:5]:
         return 2 * len(named) + (has_others or named[-1] == work.families[-1])
-    return 0
+    return int(len(named) == 3 and named[1] == "and" and not work.has_others)  # the second name may be misspelt
 
 
 def _family(name: str) -> str:

@@ -10,20 +10,24 @@ _NUMBER = re.compile(
     r"(?i)\W{0,3}(?:(?:appendix|ap[eé]ndice|chapter|section|part|annex|attachment) \w{1,4}\b|\d{1,2}(?:\.\d{1,2}){0,3}"
     r"|[ivx]{1,5}\b(?=[.:) ])(?! \w )|[a-z](?:\.\d{1,2}|(?=[.):])| (?=\w\w)))\W{0,3}"
 )
-_KIND = "(?:selected|select|cited|general|key|additional|supplementary|supplemental|technical|methods|other|main|si|e|normative|informative)"
+_KIND = (
+    "(?:selected|select|cited|general|key|additional|supplementary|supplemental|technical|methods|other|main|si|e"
+    "|normative|informative)"
+)
 _LIST = (
     "(?:re[fp]eren[ct]es?|bibliography|(?:literature|works|sources|publications|reports|documents|references)"
     "(?:cited|consulted|referenced)|citedliterature|referencias(?:bibliograficas|citadas)?|bibliografia"
     "|literaturacitada|obrascitadas|literaturverzeichnis|bibliographie|referencesbibliographiques)"
 )
-_ALSO = "(?:notes|footnotes|authorities|links|resources|sources|(?:further|recommended|additional|suggested)readings?|bibliography)"
+_ALSO = "(?:notes|footnotes|authorities|links|resources|sources|(?:further|recommended|additional|suggested)readings?)"
 _OPENING = re.compile(
     rf"(?:listof|annotated|(?:notes|literature|authorities)and)?{_KIND}?{_LIST}(?:list|section|and{_ALSO}|and{_LIST})?"
     r"(?:for(?:chapter|section|appendix)\w{0,3})?(?:continued|contd?|concluded)?"
 )
 _DOUBTFUL = re.compile(r"(?:end)?notes|literatur[ea]?|sources|citations|(?:further|suggested|recommended)readings?")
 _RUN_IN = re.compile(
-    r"(?:References(?: and Notes| Cited)?|REFERENCES|Literature Cited|Bibliography)(?:[.:—–-]+ ?| (?=\[1\]|1\.))(?=\S.{15})"
+    r"(?:References(?: and Notes| Cited)?|REFERENCES|Literature Cited|Bibliography)(?:[.:—–-]+ ?| (?=\[1\]"
+    r"|1\.))(?=\S.{15})"
 )
 _FINAL = re.compile(
     r"(?:appendi(?:x|ces)|apendice|annex|attachment|glossary|index$|biograph|abouttheauthor|authorsbiograph|vita$"
@@ -33,9 +37,12 @@ _FINAL = re.compile(
 _CLOSING = re.compile(
     r"(?i)\W{0,2}(?:acknowledge?ments?|author(?:s|s?['’]s?)? (?:contributions?|information|details|biograph)|funding\b"
     r"|conflicts? of interests?|competing (?:financial )?interests?|supplement(?:ary|al) (?:mat|inf|data|fig)"
-    r"|supporting information|publisher['’]s note|disclaimer|(?:how to )?cite this (?:article|paper)|how to cite|citation:"
-    r"|submit your (?:next )?manuscript|ready to submit|open access\b|copyright\b|©|(?:manuscript )?received:? (?:\d|\w+ \d)"
-    r"|accepted:? \d|edited by:|reviewed by:|keywords?:|correspondence\b|pre-publication history|additional information)"
+    r"|supporting information|publisher['’]s note|disclaimer|(?:how to )?cite this (?:article|paper)|how to cite"
+    r"|citation:"
+    r"|submit your (?:next )?manuscript|ready to submit|open access\b|copyright\b|©|(?:manuscript )?received:? (?:\d"
+    r"|\w+ \d)"
+    r"|accepted:? \d|edited by:|reviewed by:|keywords?:|correspondence\b|pre-publication history"
+    r"|additional information)"
 )
 _CAPTION = re.compile(r"(?i)(?:fig(?:ure|ura|\.)|table|tabla) ?[A-Z]?[\dIVX]+\b")
 

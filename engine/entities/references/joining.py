@@ -110,5 +110,5 @@ def _bridges(other: Row, start: Row, piece: Row) -> bool:
     return (
         other.left < start.right
         and other.right > piece.left + piece.em
-        and abs(other.bottom - piece.bottom) < 3.5 * piece.em
+        and abs(other.bottom - piece.bottom) < 5 * piece.em
     )

@@ -11,8 +11,9 @@ DITTO = r"(?:[-_—–―─]{2,}(?: [-_—–―─]+){0,5}|[—―⸺⸻])"
 _WORD = rf"{CAPITAL}[^\s\d,.;:()]{{1,25}}"
 _FAMILY = rf"{PARTICLE}{{0,2}}{_WORD}(?: {PARTICLE}{{0,2}}{_WORD}){{0,2}}"
 _PERSON = re.compile(
-    rf"""[*•]?\ ?(?:{_FAMILY}(?:,\ ?{CAPITAL}(?:[.,-]|[A-Z]{{0,2}}\b)|\ {CAPITAL}[A-Z-]{{0,3}}(?:[.,:;]|\ \(|\ \d|\ and|\ &|\ et)
-        |,?\ et\ al)|(?:{CAPITAL}\.[ -]{{0,2}}){{1,4}}{_FAMILY}|{DITTO})""",
+    rf"""[*•]?\ ?(?:{_FAMILY}(?:,\ ?{CAPITAL}(?:[.,-]|[A-Z]{{0,2}}\b)
+        |\ {CAPITAL}[A-Z-]{{0,3}}(?:[.,:;]|\ \(|\ \d|\ and|\ &|\ et)
+        |,?\ et\ al)|(?:{CAPITAL}\.[ -]{{0,2}}){{1,4}}{_FAMILY}(?=[,.:;]|\ [(&\d“"]|\ and\b|\ et\b|$)|{DITTO})""",
     re.VERBOSE,
 )
 _NAMES = re.compile(
@@ -21,15 +22,21 @@ _NAMES = re.compile(
 _DATED = re.compile(rf"[\[(]?{CAPITAL}.{{1,150}}?(?:[.,] ?\(?| \()(?:{YEAR}[a-z]?[.,):;]|n\.d\.|(?i:in press|undated))")
 _BODY = re.compile(
     r"(?:The )?(?:U\. ?S\. |US[A-Z]{0,4}\b|United States|(?:National|Federal|Department of|Office of|Bureau of) [A-Z]"
-    r"|Executive Order|Public Law|(?:Title )?\d+ (?:C\.?F\.?R|U\.?S\.?C)|[A-Z]{3,6}(?: [A-Z]{1,3}| [A-Z][a-z]+){0,2} [A-Z-]{0,3}\d)"
+    r"|Executive Order|Public Law|(?:Title )?\d+ (?:C\.?F\.?R|U\.?S\.?C)|[A-Z]{3,6}(?: [A-Z]{1,3}"
+    r"| [A-Z][a-z]+){0,2} [A-Z-]{0,3}\d)"
 )
-_YEAR = re.compile(rf"{YEAR}|\bn\.d\.|[Ii]n [Pp]ress|[Uu]ndated|[Ss]ubmitted|forthcoming")
+_YEAR = re.compile(rf"{YEAR}|\bn\.d\.|[Ii]n [Pp]ress|[Uu]ndated|[Ss]ubmitted|forthcoming|dated \d\d?-\d")
 _SOURCE = re.compile(
-    r"\d ?[:,] ?[A-Za-z]?\d+ ?[–—−-]+ ?[A-Za-z]?\d|\d ?\(\d[\d–-]{0,6}\)|\d[;:] ?e?\d|\bpp?\. ?\d|\d pp?\b|\b[Vv](?:ol)?\. ?\d"
-    r"|\. In:? [A-Z]|\bpages \d|\d, e?\d+[ .,]|https?:|www\.|\b(?:doi|DOI|arXiv|Press|Proc|Proceedings|Journal|J\.|Conference|Symposium"
+    r"\d ?[:,] ?[A-Za-z]?\d+ ?[–—−-]+ ?[A-Za-z]?\d|\d ?\(\d[\d–-]{0,6}\)|\d[;:] ?e?\d|\bpp?\. ?\d|\d pp?\b"
+    r"|\b[Vv](?:ol)?\. ?\d"
+    r"|\. In:? [A-Z]|\bpages \d|\d, e?\d+[ .,]|https?:|www\.|\b(?:doi|DOI|arXiv|Press|Proc|Proceedings|Journal|J\."
+    r"|Conference|Symposium"
     r"|Report|Rep\.|Bulletin|Univ|University|[Tt]hesis|[Dd]issertation|[Ee]ds?\.|Publish\w+|Springer|Wiley|Washington"
-    r"|New York|London|Workshop|Federal Register|CFR|Paper|Memorandum|Publication|U\.S\.C|C\.F\.R|Pub\. ?L|P\.L|Order|Directive|Circular|Act|Standards?"
-    r"|Inc|CRAN|Cambridge|Oxford|Advances in|Transactions|Available|Retrieved|[Aa]ccessed|preprint|Rev|Lett)(?![a-z])|[A-Z]{2,}[ /-][A-Z\d]+[/-]\d"
+    r"|New York|London|Workshop|Federal Register|CFR|Paper|Memorandum|Publication|U\.S\.C|C\.F\.R|Pub\. ?L|P\.L|Order"
+    r"|Directive|Circular|Act|Standards?"
+    r"|Inc|CRAN|Cambridge|Oxford|Advances in|Transactions|Available|Retrieved|[Aa]ccessed|preprint|Rev|Lett)(?![a-z])"
+    r"|[A-Z]{2,}[ /-][A-Z\d]+[/-]\d"
+    r"|\b[A-Z]{3,4} [A-Z]{1,2} \d{3}"
 )
 _PROSE = re.compile(
     r" (?:we|our|is|are|was|were|this|these|that|which|has|have|had|be|been|it|he|she|his|her|will|would|should|shall"

@@ -8,8 +8,8 @@ from engine.entities.body import Body
 from engine.entities.references.choosing import best_split
 from engine.entities.references.entries import Entry
 from engine.entities.references.headings import after_run_in_heading, opens_list
-from engine.entities.references.labelled import number_of
 from engine.entities.references.likeness import has_year, opens_with_person
+from engine.entities.references.numbered import number_of
 from engine.entities.references.row import Row
 from engine.entities.references.rows import rows_of
 from engine.entities.references.unheaded import FEWEST_ENTRIES, unheaded_lists
@@ -53,13 +53,19 @@ def _under_headings(rows: list[Row]) -> Iterator[list[Row]]:
     span: list[Row] | None = None
     for place, row in enumerate(rows):
         run_in = after_run_in_heading(row)
-        if run_in or opens_list(row):
+        if run_in or (opens_list(row) and not _is_in_contents(rows, place)):
             if run_in or not (span and _is_repeated(rows, place, span)):
                 yield span or []
                 span = [replace(row, text=run_in)] if run_in else []
         elif span is not None:
             span.append(row)
     yield span or []
+
+
+def _is_in_contents(rows: list[Row], place: int) -> bool:
+    return any(
+        "....." in row.text.replace(" ", "") for row in rows[place + 1 : place + 3] if row.page == rows[place].page
+    )
 
 
 def _is_repeated(rows: list[Row], place: int, span: list[Row]) -> bool:

@@ -2,20 +2,14 @@
 
 import re
 import unicodedata
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from engine.entities.model import Reference
+from engine.entities.references.addresses import find_doi, find_url, mended, without_addresses
 from engine.entities.references.authors import Byline, read_byline
 from engine.entities.references.bodies import names_a_body
 from engine.entities.references.likeness import DITTO, YEAR
-from engine.entities.references.numbers import (
-    find_doi,
-    find_report_numbers,
-    find_url,
-    mended,
-    read_designation,
-    without_addresses,
-)
+from engine.entities.references.report_numbers import ReportNumber, find_report_numbers, read_designation
 from engine.entities.references.sources import find_locator, read_imprint
 from engine.entities.references.titles import split_title
 
@@ -27,41 +21,41 @@ _DATE = re.compile(
     rf"[ .,:;]*(?:[(\[]{_MONTH}?(?:(?P<closed>{YEAR})[^()\[\]]{{0,22}}|{_NO_DATE})[)\]]"
     rf"|(?:(?P<open>{YEAR})(?:[a-z]|[–/-]\d{{2,4}})?|{_NO_DATE})(?=[.,:;]| [A-Z“\"‘]))(?P<mark>[.,:;]?) ?"
 )
+_MORE_NAMES = re.compile(rf"[^\d:“\"]{{1,600}}?(?=[.,]? \({YEAR}[a-z]?\)[.,]? \D|[.,] {YEAR}[a-z]?[.,] \D|,? [“\"]\w)")
 _YEAR = re.compile(rf"(?<![A-Za-z:.]){YEAR}(?![–-]\d|\.\d|/\d{{3}}| pp?\b)|(?<=[a-z]\.){YEAR}")
-_SPACING_ACCENTS = {
-    "¨": "\u0308",
-    "´": "\u0301",
-    "˜": "\u0303",
-    "ˇ": "\u030c",
-    "ˆ": "\u0302",
-    "¸": "\u0327",
-    "˚": "\u030a",
-}
-_LOOSE_ACCENT = re.compile(r"(?<=[aeiouncszAEIOU])[¨´˜ˇˆ¸˚](?=\w)| [¨´˜ˇˆ¸˚](?= |$)")
+_ACCENTS = {"¨": "\u0308", "´": "\u0301", "˜": "\u0303", "ˇ": "\u030c", "ˆ": "\u0302", "¸": "\u0327", "˚": "\u030a"}
+_LOOSE_ACCENT = re.compile(r"(?<=[aeiouncszAEIOU])[¨´˜ˇˆ¸˚](?=\w)| [¨´˜ˇˆ¸˚](?= |$)")  # as TeX draws them
+_ISSUER = re.compile(r"(?:NASA|NACA|NIST|NOAA|EPA|GAO|USDA|USGS|AIAA)\b")
 
 
 def parse_reference(text: str, previous: tuple[str, ...] = ()) -> Reference:
     """`previous` are the authors of the entry before, for which a dash stands."""
-    whole = mended(_LOOSE_ACCENT.sub(_accent, text[:_LONGEST]))
+    whole = mended(_LOOSE_ACCENT.sub(lambda found: _ACCENTS.get(found[0], ""), text[:_LONGEST]))
     plain = unicodedata.normalize("NFC", without_addresses(whole)).lstrip("*•· ")
-    designation = read_designation(plain)
-    byline = _issuer(designation) if designation else _byline(plain, previous)
-    year, mark, rest = _after_date(plain[byline.end :])
-    title, source = split_title(rest, after=mark)
-    numbers = find_report_numbers(source)
-    imprint = asdict(read_imprint(_without(source, numbers), is_report=bool(numbers or designation)))
-    first = [designation["number"]] if designation else []
-    if byline.is_body and not (imprint["publisher"] or imprint["venue"]):
-        imprint["publisher"] = byline.names[0]
+    byline = Byline() if read_designation(plain) else _byline(plain, previous)
+    year, after, rest = _after_date(plain[byline.end :])
+    designation = read_designation(rest)
+    if designation:
+        byline, after, rest = byline if byline.names else _issuer(designation), ",", rest[designation.end() :]
+    work = _work(rest, after, designation["number"] if designation else None)
+    if byline.is_body and not work.venue and (not work.publisher or _ISSUER.fullmatch(work.publisher)):
+        work = replace(work, publisher=byline.names[0])
+    year = year or (None if after.startswith("year") else work.year)
+    return replace(work, text=text, authors=byline.names, year=year, doi=find_doi(whole), url=find_url(whole))
+
+
+def _work(text: str, after: str, number: str | None) -> Reference:
+    """What the text says from the title on."""
+    title, source = split_title(text, after=after)
+    found = find_report_numbers(source)
+    numbers = tuple(dict.fromkeys(filter(None, (number, *(each.text for each in found)))))
+    source = _without(source, found)
     return Reference(
         text,
-        authors=byline.names,
         title=title if sum(map(str.isalpha, title)) > 1 else None,
-        year=year or (None if mark.startswith("year") else _year(_without(source, numbers)) or _year(title)),
-        report_numbers=tuple(dict.fromkeys(first + [number for _, _, number in numbers])),
-        doi=find_doi(whole),
-        url=find_url(whole),
-        **imprint,
+        year=_year(source) or _year(title),
+        report_numbers=numbers,
+        **asdict(read_imprint(source, is_report=bool(numbers))),
     )
 
 
@@ -69,34 +63,39 @@ def _byline(text: str, previous: tuple[str, ...]) -> Byline:
     ditto = _DITTO.match(text)
     if ditto and (previous or ditto.end()):
         return Byline(previous, ditto.end(), is_body=len(previous) == 1 and names_a_body(previous[0]))
-    return read_byline(text)
+    byline = read_byline(text)
+    more = None if byline.is_body or _DATE.match(text, byline.end) else _MORE_NAMES.match(text, byline.end)
+    return replace(byline, end=more.end()) if more and _are_names(more[0]) else byline
+
+
+def _are_names(text: str) -> bool:
+    """That could not be read, as after a slip of OCR. They must not be taken for the title."""
+    words = re.findall(r"[^\W\d_]+", text)
+    initials = sum(word.isupper() and len(word) <= 3 for word in words)
+    is_a_journal = re.search(r"\b[A-Z][a-z]+\. [A-Z][a-z]", text)
+    return not is_a_journal and (initials >= len(words) / 3 or words[-1:] == ["al"])
 
 
 def _issuer(designation: re.Match[str]) -> Byline:
     acronym = re.match(r"[A-Z]{3,6}\b", designation["number"])
     name = designation["body"].strip() or (acronym[0] if acronym else "")
-    is_body = names_a_body(name) and name not in ("RFC", "FIPS")
-    return Byline((name,) if is_body else (), designation.end() - len(", "), is_body)
-
-
-def _accent(found: re.Match[str]) -> str:
-    """TeX draws an accent apart from its letter."""
-    return _SPACING_ACCENTS.get(found[0], "")
+    return Byline((name,), is_body=True) if names_a_body(name) and name not in ("RFC", "FIPS") else Byline()
 
 
 def _after_date(text: str) -> tuple[int | None, str, str]:
-    """The year if it comes next, the mark that the title follows, and the text from the title on."""
+    """The year if it comes next, what the title follows, and the text from the title on."""
     if date := _DATE.match(text):
         year = date["closed"] or date["open"]
         return int(year) if year else None, f"year{date['mark']}", text[date.end() :]
-    return None, mark if (mark := text.lstrip(".")[:1]) in (",", ":") else ".", text.lstrip(" .,:;")
+    mark = text.lstrip(".")[:1]
+    return None, mark if mark in (",", ":") else ".", text.lstrip(" .,:;")
 
 
-def _without(text: str, numbers: list[tuple[int, int, str]]) -> str:
-    """A body's acronym that starts a number is all that some references say of their publisher."""
+def _without(text: str, numbers: list[ReportNumber]) -> str:
+    """The acronym that starts a number is kept, since it is all that some references say of their publisher."""
     for start, end, _ in reversed(numbers):
-        body = re.match(r"(?:NASA|NACA|NIST|NOAA|EPA|GAO|USDA|USGS|AIAA)\b", text[start:end])
-        text = f"{text[:start].rstrip()}; {text[end:]}{f'; {body[0]}' if body else ''}"
+        issuer = _ISSUER.match(text, start)
+        text = f"{text[:start].rstrip()}; {text[end:]}{f' ({issuer[0]})' if issuer else ''}"
     return text
 
 

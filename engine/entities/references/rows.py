@@ -9,7 +9,8 @@ from engine.entities.references.line_numbers import without_line_numbers
 from engine.entities.references.row import Row
 from engine.reading.document import Line, Page
 
-_LOOSE_ACCENTS = " \0\t\n¨´˜ˇˆ¸˚˘˙`"
+LONGEST_ROW = 3000  # characters: a web page's row is a whole paragraph
+_LOOSE_ACCENTS = "\0¨´˜ˇˆ¸˚˘˙`"
 _FOLIO = re.compile(r"(?i)(?:page )?\d{1,4} ?(?:/|of|de) ?\d{1,4}|\(page number not for .*")
 _DIGITS = re.compile(r"\d+")
 _MARGIN = 0.1  # of the page's height
@@ -27,14 +28,14 @@ def rows_of(body: Body) -> list[Row]:
 
 def _row(line: Line, page: Page) -> Row:
     left, _, right, bottom = line.box or (0.0, 0.0, 0.0, 0.0)
-    text = " ".join(line.text.replace("\0", "").split())
+    text = " ".join(line.text.replace("\0", "").split())[:LONGEST_ROW].rstrip()
     return Row(
         text, page.number, line.region, line.size, line.bold, line.heading > 0, bool(line.box), left, right, bottom
     )
 
 
 def _is_text(line: Line, page: Page, heads: set[tuple[str, int]]) -> bool:
-    if line.turned or not line.text.strip(_LOOSE_ACCENTS):
+    if line.turned or not "".join(line.text.split()).strip(_LOOSE_ACCENTS):
         return False
     return not (_in_margin(line, page) and (_head_key(line) in heads or _FOLIO.fullmatch(line.text)))
 

@@ -15,7 +15,7 @@ from engine.entities.references.row import Row
 
 DEEPEST_INDENT = 7.5  # in ems
 _LEAST_INDENT = 0.4
-_WIDE_STEP, _PARTING_STEP = 1.15, 2.6  # in pitches
+_WIDE_STEP, PARTING_STEP = 1.15, 2.6  # in pitches
 _LONGEST_LINE = 140  # letters; more is a whole paragraph
 _UNFINISHED = re.compile(r"(?:[,&:;–-]|\b(?:and|[Ii]n|of|the|by|for)|(?<!D\.)(?<!U\.)(?<!N\.)(?<!S\.)\b[A-Z]\.)$")
 _FINISHED = re.compile(r"(?:[.\d)\]]|/\S*)$")
@@ -74,7 +74,7 @@ def _columns(rows: Sequence[Row], pitch: float) -> Iterator[Sequence[Row]]:
     start = 0
     for place, (above, row) in enumerate(pairwise(rows), 1):
         is_near = (
-            row.bottom - above.bottom <= _PARTING_STEP * pitch and abs(row.left - above.left) <= DEEPEST_INDENT * row.em
+            row.bottom - above.bottom <= PARTING_STEP * pitch and abs(row.left - above.left) <= DEEPEST_INDENT * row.em
         )
         if not (is_near and row.is_under(above)):
             yield rows[start:place]

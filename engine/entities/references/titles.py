@@ -4,7 +4,7 @@ import re
 
 from engine.entities.references.bodies import names_a_body
 from engine.entities.references.likeness import MONTH, YEAR
-from engine.entities.references.numbers import find_report_numbers
+from engine.entities.references.report_numbers import find_report_numbers
 from engine.entities.references.sources import find_locator
 
 _QUOTED = re.compile(
@@ -14,7 +14,8 @@ _QUOTED = re.compile(
 _TITLE_GOES_ON = re.compile(r":| (?!in\b|presented|submitted|to |arXiv|e)[a-z]")
 _STOP = re.compile(r"(?:\.|[?!](?= [A-Z]))[”\"’]?(?: |$)|(?<=[a-z]{3})\.(?=[A-Z][a-z .])")
 _ABBREVIATION = re.compile(
-    r"(?:\b(?:vs|[Ss]pp?|var|subsp|ssp|cv|nov|gen|St|Mt|Ft|Dr|Mrs?|[Nn]o|Inc|Co|Jr|e\.g|i\.e|al|Vol|ca)|(?:^|[ .(])[A-Z])$"
+    r"(?:\b(?:vs|[Ss]pp?|var|subsp|ssp|cv|nov|gen|St|Mt|Ft|Dr|Mrs?|[Nn]o|Inc|Co|Jr|e\.g|i\.e|al|Vol|ca)|(?:^"
+    r"|[ .(])[A-Z])$"
 )
 _NEVER_LAST = re.compile(r"[.:,] [IVX]$|\b(?:vs|St|No|Mt|Dr|Vol)$|, J$")
 _NUMBERED_PART = re.compile(r"(?:Part )?(?:[IVX]{1,4}|\d)[.:] \D")

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import dropwhile
+from functools import partial
+from itertools import dropwhile, takewhile
 
 from engine.entities.references.choosing import best_split
 from engine.entities.references.entries import Entry
 from engine.entities.references.headings import may_open_list
-from engine.entities.references.labelled import number_of
 from engine.entities.references.likeness import (
     GOOD,
     SURE,
@@ -17,9 +17,11 @@ from engine.entities.references.likeness import (
     opens_like_reference,
     opens_with_person,
 )
+from engine.entities.references.numbered import number_of
 from engine.entities.references.row import Row
 
 FEWEST_ENTRIES = 5
+_FEWEST_UNLABELLED = 7
 _ENTRIES_A_PAGE = 3  # fewer are footnotes
 _TRIES_A_PAGE, _MOST_LISTS = 4, 30
 _GLANCED_AT, _TRIED = 30, 100  # rows
@@ -34,7 +36,20 @@ def unheaded_lists(rows: list[Row]) -> Iterator[list[Entry]]:
         tries[kind] += 1
         if _is_plainly_a_list(_from(rows[place : place + _TRIED])) and (entries := _from(rows[place:])):
             done, found = max(entry.rows[-1].page for entry in entries), found + 1
-            yield entries
+            if _is_unbroken(entries, rows[place:]):
+                yield entries
+
+
+def _is_unbroken(entries: list[Entry], rows: list[Row]) -> bool:
+    """Footnotes have the text of each page between them."""
+    starts = sorted((entry.rows[0] for entry in entries), key=lambda row: row.page)
+    between = takewhile(partial(_is_not, starts[-1]), dropwhile(partial(_is_not, starts[0]), rows))
+    return sum(len(entry.rough_text) for entry in entries) >= sum(len(row.text) for row in between) / 2
+
+
+def _is_not(start: Row, row: Row) -> bool:
+    """The first row of an entry has lost its label."""
+    return row.page != start.page or not row.text.endswith(start.text)
 
 
 def _from(rows: list[Row]) -> list[Entry]:
@@ -65,4 +80,8 @@ def _is_plainly_a_list(entries: list[Entry]) -> bool:
     sure = sum(likeness(text) >= SURE and len(text) > 30 for text in texts) / len(texts)
     if entries[0].label:
         return entries[0].label == "1" and sure >= 0.5
-    return sure >= 0.7 and sum(opens_with_person(text) or len(text) > 90 for text in texts) >= 0.7 * len(texts)
+    return (
+        len(texts) >= _FEWEST_UNLABELLED
+        and sure >= 0.7
+        and sum(opens_with_person(text) or len(text) > 90 for text in texts) >= 0.7 * len(texts)
+    )

@@ -16,7 +16,7 @@ from engine.entities.references.likeness import (
     opens_with_person,
 )
 from engine.entities.references.row import Row
-from engine.entities.references.starts import DEEPEST_INDENT, Starts, starts_by_wording, ways_to_start
+from engine.entities.references.starts import DEEPEST_INDENT, PARTING_STEP, Starts, starts_by_wording, ways_to_start
 
 _CUTTING_STEP = 1.65  # in pitches
 _LATEST_START = 40  # rows
@@ -60,9 +60,8 @@ def _without_intruders(rows: Sequence[Row], size: float) -> tuple[list[Row], Bre
         region = list(group)
         text = " ".join(row.text for row in region[:6])
         is_tail = bool(kept) and _is_tail(kept[-1], region[0])
-        if region[0].heading or interrupts_list(region[0]) or (len(region) <= 20 and is_about_an_author(text)):
-            is_broken = True
-        elif kept and not is_tail and _is_bold_heading(region, kept[-1]):
+        is_heading = region[0].heading or (kept and not is_tail and _is_bold_heading(region, kept[-1]))
+        if is_heading or interrupts_list(region[0]) or (len(region) <= 20 and is_about_an_author(text)):
             is_broken = True
         elif (
             not is_tail
@@ -94,9 +93,8 @@ def _pieces(rows: Sequence[Row], starts: Starts, breaks: Breaks, pitch: float) -
     piece = [rows[0]]
     for row, is_start in zip(rows[1:], starts[1:], strict=True):
         above = piece[-1]
-        is_far = row.page > above.page + 1 or (
-            row.is_under(above) and row.bottom - above.bottom > _CUTTING_STEP * pitch
-        )
+        steps = _CUTTING_STEP if above.text.endswith(".") else PARTING_STEP
+        is_far = row.page > above.page + 1 or (row.is_under(above) and row.bottom - above.bottom > steps * pitch)
         is_cut = is_far or id(row) in breaks or len(piece) == MOST_ROWS
         if is_cut or is_start or (is_start is None and starts_by_wording(piece, row)):
             yield Entry(tuple(piece))
