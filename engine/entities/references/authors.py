@@ -53,7 +53,7 @@ _TAILS = (
     ),
 )
 _DATE_NEXT = re.compile(rf"[.,:;]? ?[(\[]?{YEAR}")
-_AGENCY = re.compile(r"(?:U\.? ?S\.?|USDA|NASA|NOAA|NIST)\b|.*\b(?:EPA|USA|DOT|DOE)$")
+_AGENCY = re.compile(r"(?:U\.? ?S\.?|USDA|NASA|NOAA|NIST)\b|.*\b(?:EPA|USA|DOT|DOE|RFC)$")
 _REST_OF_JOURNAL = re.compile(r"\. (?:[A-Z][a-z]*\. ){0,4}\(?\d(?!\d{3}[a-z]?\. )")
 
 

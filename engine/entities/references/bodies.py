@@ -8,7 +8,8 @@ from engine.metadata.vocabulary import vocabulary, words
 
 _MORE_BODY_WORDS = frozenset(
     "organization organisation team consortium collaboration nations union network survey ministry bank government "  # noqa: SIM905
-    "congress senate program programme project panel force army navy alliance associates initiative fund forum".split()
+    "academies congress senate program programme project panel force army navy alliance associates initiative fund "
+    "forum".split()
 )
 _PLAINLY_A_BODY = re.compile(r"U\. ?S\.|US |United States|[A-Z]{3,10}\b(?! [A-Z]\b)")
 _END = re.compile(

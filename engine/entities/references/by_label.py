@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 _NUMBERS = r"\d{1,4}(?: ?(?:[,;–—−?-]{1,2}|,? and|,? &) ?\d{1,4}){0,30}"
 _BRACKETED = re.compile(
+    rf"(?<!\b[A-Za-z])"  # t[1] is a variable
     rf"\[ ?(?:(?:e\.g\.|see|cf\.|[Rr]efs?\.),? ?)?({_NUMBERS})(?:,? (?:pp?\.|[A-Z§])[^\[\]]{{0,25}})? ?\]"
 )
 _BRACKETED_RANGE = re.compile(r"(?<=\d)\] ?([–—−-]) ?\[(?=\d)")

@@ -22,7 +22,9 @@ _DATE = re.compile(
     rf"|(?:(?P<open>{YEAR})(?:[a-z]|[–/-]\d{{2,4}})?|{_NO_DATE})(?=[.,:;]| [A-Z“\"‘]))(?P<mark>[.,:;]?) ?"
 )
 _MORE_NAMES = re.compile(rf"[^\d:“\"]{{1,600}}?(?=[.,]? \({YEAR}[a-z]?\)[.,]? \D|[.,] {YEAR}[a-z]?[.,] \D|,? [“\"]\w)")
+_LAST_NAME = re.compile(r",? (?:and|&) [^\d,.:“\"(]{2,40}(?=[.,:] | \()")
 _YEAR = re.compile(rf"(?<![A-Za-z:.]){YEAR}(?![–-]\d|\.\d|/\d{{3}}| pp?\b)|(?<=[a-z]\.){YEAR}")
+_DAY = re.compile(r"\bdated \d\d?-\d\d?-(\d{4})\b")
 _ACCENTS = {"¨": "\u0308", "´": "\u0301", "˜": "\u0303", "ˇ": "\u030c", "ˆ": "\u0302", "¸": "\u0327", "˚": "\u030a"}
 _LOOSE_ACCENT = re.compile(r"(?<=[aeiouncszAEIOU])[¨´˜ˇˆ¸˚](?=\w)| [¨´˜ˇˆ¸˚](?= |$)")  # as TeX draws them
 _ISSUER = re.compile(r"(?:NASA|NACA|NIST|NOAA|EPA|GAO|USDA|USGS|AIAA)\b")
@@ -64,6 +66,8 @@ def _byline(text: str, previous: tuple[str, ...]) -> Byline:
     if ditto and (previous or ditto.end()):
         return Byline(previous, ditto.end(), is_body=len(previous) == 1 and names_a_body(previous[0]))
     byline = read_byline(text)
+    if byline.names and (last := _LAST_NAME.match(text, byline.end)):
+        return replace(byline, end=last.end())
     more = None if byline.is_body or _DATE.match(text, byline.end) else _MORE_NAMES.match(text, byline.end)
     return replace(byline, end=more.end()) if more and _are_names(more[0]) else byline
 
@@ -105,5 +109,5 @@ def _year(text: str) -> int | None:
     beside = re.search(YEAR, locator[0]) if locator else None
     if locator and beside and beside[0] not in (locator["volume"], (locator.groupdict().get("pages") or "")[:4]):
         return int(beside[0])
-    years = re.findall(rf"\(({YEAR})[a-z]?\)", text) or _YEAR.findall(text)
+    years = re.findall(rf"\(({YEAR})[a-z]?\)", text) or _YEAR.findall(text) or _DAY.findall(text)
     return int(years[-1]) if years else None

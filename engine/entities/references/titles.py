@@ -14,13 +14,13 @@ _QUOTED = re.compile(
 _TITLE_GOES_ON = re.compile(r":| (?!in\b|presented|submitted|to |arXiv|e)[a-z]")
 _STOP = re.compile(r"(?:\.|[?!](?= [A-Z]))[”\"’]?(?: |$)|(?<=[a-z]{3})\.(?=[A-Z][a-z .])")
 _ABBREVIATION = re.compile(
-    r"(?:\b(?:vs|[Ss]pp?|var|subsp|ssp|cv|nov|gen|St|Mt|Ft|Dr|Mrs?|[Nn]o|Inc|Co|Jr|e\.g|i\.e|al|Vol|ca)|(?:^"
+    r"(?:\b(?:vs|[Ss]pp?|var|subsp|ssp|cv|nov|gen|St|Mt|Ft|Dr|Mrs?|[Nn]o|Pub|Stat|Inc|Co|Jr|e\.g|i\.e|al|Vol|ca)|(?:^"
     r"|[ .(])[A-Z])$"
 )
 _NEVER_LAST = re.compile(r"[.:,] [IVX]$|\b(?:vs|St|No|Mt|Dr|Vol)$|, J$")
 _NUMBERED_PART = re.compile(r"(?:Part )?(?:[IVX]{1,4}|\d)[.:] \D")
 _AFTER_TITLE = re.compile(
-    rf", in:? (?=[A-Z])|,? [Ii]n:? (?=Proc)|, dated |, (?:[A-Z][a-z]+ ?){{1,2}}, (?:[A-Z]{{2}}|D\.C\.): "
+    rf", in:? (?=[A-Z])|,? [Ii]n:? (?=Proc)|, dated |, Pub\. ?L\.|, (?:[A-Z][a-z]+ ?){{1,2}}, (?:[A-Z]{{2}}|D\.C\.): "
     rf"| \((?=[^()]{{3,120}}[:,] [^()]{{0,60}}{YEAR}\))|; (?=[A-Z][^;:]{{2,60}}: [A-Z]|[^;]{{3,60}}, Eds?\.)"
     r"|[,.]? \(?(?:\d+(?:st|nd|rd|th|d)?|[Ss]econd|[Tt]hird|[Rr]ev\.) [Ee]d(?:ition|n)?\b| \((?:[Vv]ol|pp)\b"
     r"| \[[\w .]{3,30}\]$"
