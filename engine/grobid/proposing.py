@@ -6,7 +6,8 @@ from typing import TypeVar
 
 from rapidfuzz import fuzz, process
 
-from engine.entities.model import Header, Reference, References
+from engine.entities.model import Header, Proposed, Reference, References
+from engine.extractors.interface import Source
 from engine.metadata.model import Evidence
 from engine.metadata.offers import Offer, Value
 from engine.metadata.vocabulary import squeezed
@@ -17,6 +18,11 @@ _PRINTED, _UNSEEN = 1.0, 0.4  # the strength of an offer
 _OPENING = 80  # letters, by which a value is found and two references are compared
 _ALIKE = 85
 _MOST_COMPARED = 2000
+
+
+def proposed_in(source: Source) -> Proposed:
+    """Nothing, if GROBID is off or has failed."""
+    return source.typed("grobid", Proposed) if "grobid" in source else Proposed()
 
 
 def offers_of(header: Header, document: Document) -> Iterator[Offer]:
@@ -37,9 +43,11 @@ def completed(ours: Entity, theirs: Entity) -> Entity:
     return replace(ours, **{each.name: getattr(ours, each.name) or getattr(theirs, each.name) for each in fields(ours)})
 
 
-def has_better_list(ours: References, theirs: References) -> bool:
-    """GROBID tends to split a list into too many, so its own is taken only where ours is plainly short."""
-    return len(theirs) > 2 * len(ours)
+def combined_lists(ours: list[References], theirs: References) -> list[References]:
+    """GROBID tends to split a list into too many, so its own is taken only where ours are plainly short."""
+    if len(theirs) > 2 * sum(map(len, ours)):
+        return [theirs]
+    return [completed_references(each, theirs) for each in ours] if theirs else ours
 
 
 def completed_references(ours: References, theirs: References) -> References:

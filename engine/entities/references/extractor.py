@@ -10,20 +10,24 @@ from engine.entities.references.entries import Entry
 from engine.entities.references.lists import find_lists
 from engine.entities.references.parsing import parse_reference
 from engine.extractors.interface import Extractor, Source
+from engine.grobid.proposing import combined_lists, proposed_in
 from engine.reading.document import Document
 
 
 class ReferenceExtractor(Extractor):
     name = "references"
     needs = ("reading", "sections")
+    uses = ("grobid",)
     seconds = 60
 
     def extract(self, source: Source) -> References:
-        return find_references(body_of(source.typed("reading", Document)), source.typed("sections", Sections))
+        body, sections = body_of(source.typed("reading", Document)), source.typed("sections", Sections)
+        return find_references(body, sections, proposed_in(source).references)
 
 
-def find_references(body: Body, sections: Sections) -> References:
-    return with_mentions([tuple(_parsed(entries)) for entries in find_lists(body)], sections)
+def find_references(body: Body, sections: Sections, proposed: References = ()) -> References:
+    lists = [tuple(_parsed(entries)) for entries in find_lists(body)]
+    return with_mentions(combined_lists(lists, proposed), sections)
 
 
 def _parsed(entries: list[Entry]) -> Iterator[Reference]:

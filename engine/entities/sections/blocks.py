@@ -71,7 +71,7 @@ def _in_whole_rows(page: Page, captions: set[int]) -> Page:
             rows[-1] = replace(last, text=f"{last.text} {line.text}", box=enclosing((last.box, line.box)), measured=())
         else:
             rows.append(line)
-    if len(rows) > 0.8 * len(page.lines):
+    if len(rows) >= 0.8 * len(page.lines):
         return page
     regions = accumulate((not _is_next_row(last, row) for last, row in pairwise(rows)), initial=0)
     regrouped = (row if id(row) in captions else replace(row, region=at) for row, at in zip(rows, regions, strict=True))
