@@ -47,7 +47,7 @@ class Indexer:
     def close(self) -> None:
         self._stopping.set()
         if self._thread:
-            self._thread.join()
+            self._thread.join(_SECONDS_TO_WAIT)  # a long step is left unfinished, as if the server were killed
 
     def _running(self) -> Thread:
         with self._starting:

@@ -5,12 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import JSON, Connection, func, select, true
+from sqlalchemy import JSON, Connection, Text, cast, func, select
 
 from govharvest.workspace import publications, reviews
-from govharvest.workspace.schema import file, harvest, loose_file, publication, publication_file
+from govharvest.workspace.schema import file, harvest, loose_file, publication, publication_file, review
 
 _FIELDS = ("title", "subtitle", "year", "report_numbers", "series", "doi")
+_ANY = review.alias()
+_OF_THE_CORRECTED = review.c.publication_id.in_(
+    select(_ANY.c.publication_id).where(cast(_ANY.c.corrections, Text) != "{}")
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +28,7 @@ def identities(connection: Connection) -> Iterator[Identity]:
     urls = defaultdict(list)
     for id, url in connection.execute(select(publication_file.c.publication_id, publication_file.c.url)):
         urls[id].append(url)
-    corrections = {each.present_id: each.corrections for each in reviews.selected(connection, true())}
+    corrections = {each.present_id: each.corrections for each in reviews.selected(connection, _OF_THE_CORRECTED)}
     described = func.json_extract(publication.c.metadata, *(f"$.{name}" for name in _FIELDS), type_=JSON)
     placed = func.json_extract(publication.c.grouping, "$.landing_page", "$.former_addresses", type_=JSON)
     query = select(publication.c.id, described, placed).where(publication.c.listed).order_by(publication.c.id)
@@ -40,10 +44,11 @@ def loose_addresses(connection: Connection) -> list[tuple[str, str]]:
 
 
 def state(connection: Connection) -> list[object]:
-    """It changes when a publication, a decision or a loose file does, and when a harvest ends."""
+    """It changes when a publication, a correction or a loose file does, and when a harvest ends."""
     loose = connection.execute(select(loose_file).order_by(loose_file.c.path))
     ended = connection.execute(select(func.max(harvest.c.finished_at))).scalar()
-    return [publications.latest_revision(connection), reviews.latest_id(connection), str(ended), *map(tuple, loose)]
+    corrected = connection.execute(select(func.max(review.c.id)).where(_OF_THE_CORRECTED)).scalar()
+    return [publications.latest_revision(connection), corrected, str(ended), *map(tuple, loose)]
 
 
 def hosts(connection: Connection) -> set[str]:

@@ -46,6 +46,11 @@ def issuer_in(text: str, authorities: Authorities) -> Issuer | None:
     return Issuer(printed, body.heading)
 
 
+def may_name_one(text: str, authorities: Authorities) -> bool:
+    """Most references name no body at all, and can be spared the rest."""
+    return bool(re.search("[A-Z]{3}", text) or _PRINTER.search(text) or any(authorities.index.mentions(text)))
+
+
 def names_the_printer(text: str) -> bool:
     return bool(_PRINTER.search(text)) and not _ABROAD.search(text)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from engine.entities.government import others
 from engine.entities.government.addresses import Address, address_in, is_federal_doi, without_addresses
-from engine.entities.government.issuers import Issuer, issuer_in, names_the_printer
+from engine.entities.government.issuers import Issuer, issuer_in, may_name_one, names_the_printer
 from engine.entities.government.numbers import federal_numbers, is_of_no_report, is_the_subject, series_numbers
 from engine.entities.government.titles import own_title
 from engine.entities.model import Reference
@@ -50,6 +50,8 @@ class Report:
 def federal_report(reference: Reference, authorities: Authorities) -> Report | None:
     text, title = reference.text[:LONGEST], reference.title and reference.title[:LONGEST]
     numbers, address = federal_numbers(without_addresses(text), authorities), address_in(reference.url, text)
+    if not (numbers or address or is_federal_doi(reference.doi or "") or may_name_one(text, authorities)):
+        return None
     parsed = [each for each in reference.report_numbers[:_MOST_VALUES] if not is_of_no_report(each, text)]
     title = own_title(title, text, [*numbers, *parsed, *series_numbers(title or "")], authorities)
     numbers, parsed = ([each for each in some if not is_the_subject(each, title)] for some in (numbers, parsed))

@@ -81,19 +81,19 @@ def _gather(workspace: Workspace) -> None:
     with INDEX.reading(workspace) as index, workspace.database.reading() as connection:
         if basis_of(index, "works") == (basis := _basis(index, connection)):
             return
-        found = list(_works(index, connection))
-    with INDEX.opened(workspace) as index, writing(index):
-        for table in ("work", "shown", "citing"):
-            index.execute(f"DELETE FROM {table}")
-        for id, (work, citers, harvested) in enumerate(found):
+        rows: dict[str, list[tuple[Any, ...]]] = {"work": [], "shown": [], "citing": []}
+        for id, (work, citers, harvested) in enumerate(_works(index, connection)):
             report = work.described()
-            title = (report.title or report.text).casefold()[:80]
-            index.execute("INSERT INTO work VALUES (?, ?, ?, ?)", [id, verdicts.key_of(report), bool(harvested), title])
-            index.execute(
-                "INSERT INTO shown VALUES (?, ?, ?)", [id, json.dumps(to_plain(report)), json.dumps(harvested)]
-            )
-            citing = ((id, each.publication or each.sha256, each.agency or "", row) for row, each in citers)
-            index.executemany("INSERT OR IGNORE INTO citing VALUES (?, ?, ?, ?)", citing)
+            citing = {(id, each.publication or each.sha256, each.agency or "", row) for row, each in citers}
+            count, title = len({each[1] for each in citing}), (report.title or report.text).casefold()[:80]
+            rows["work"].append((id, verdicts.key_of(report), bool(harvested), count, title))
+            rows["shown"].append((id, json.dumps(to_plain(report)), json.dumps(harvested)))
+            rows["citing"] += sorted(citing)
+    with INDEX.opened(workspace) as index, writing(index):
+        for table, own in rows.items():
+            index.execute(f"DELETE FROM {table}")
+            if own:
+                index.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(own[0]))})", own)
         set_basis(index, "works", basis)
 
 

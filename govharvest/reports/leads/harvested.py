@@ -74,6 +74,8 @@ def _proof(cited: Marks, held: Marks) -> str | None:
 
 def _is_itself(cited: Marks, own: Marks) -> bool:
     """A suggested citation needs less proof. An earlier edition under the same title is another report."""
+    if set(cited.titles).isdisjoint(own.titles):
+        return False
     unowned = replace(cited, issuer=None, is_distinctive=True)
     return shared_proof(unowned, replace(own, is_distinctive=True)) is not None
 

@@ -11,7 +11,7 @@ _TABLES = (
     *following.TABLES,
     # A federal report that a document cites, or the document's own header, which has no `place`.
     "CREATE TABLE citation (id INTEGER PRIMARY KEY, report TEXT NOT NULL, place TEXT)",
-    "CREATE TABLE work (id INTEGER PRIMARY KEY, key TEXT NOT NULL, is_harvested INTEGER, title TEXT)",
+    "CREATE TABLE work (id INTEGER PRIMARY KEY, key TEXT NOT NULL, is_harvested INTEGER, count INTEGER, title TEXT)",
     "CREATE TABLE shown (work INTEGER PRIMARY KEY, report TEXT NOT NULL, harvested TEXT)",
     """CREATE TABLE citing (
         work INTEGER, document TEXT, agency TEXT, citation INTEGER, PRIMARY KEY (work, document, agency, citation)

@@ -4,12 +4,12 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
 from typing import Any, BinaryIO
 
 from sqlalchemy import Connection
 
 from engine.entities.government.reports import GROUNDS
+from engine.plain import to_plain
 from govharvest.reports.following import PLACE_BITS, covered
 from govharvest.reports.leads.index import INDEX
 from govharvest.reports.sheets import write_sheet
@@ -26,11 +26,12 @@ COLUMNS = (
 )
 _AT_A_TIME = 200
 _THEIRS = "(:names IS NULL OR agency IN (SELECT value FROM json_each(:names)))"
-_RANKED = f"""SELECT id, key, count, CASE
-        WHEN is_harvested THEN 'harvested' WHEN verdict = 'unreported' THEN 'lead'
-        WHEN verdict = 'possible' THEN 'doubtful' WHEN verdict = 'unchecked' THEN 'unchecked' ELSE 'catalogued' END
-    FROM (SELECT work AS id, count(DISTINCT document) AS count FROM citing WHERE {_THEIRS} GROUP BY work)
-    JOIN work USING (id) JOIN verdict USING (key) ORDER BY count DESC, title, key"""
+_STANDING = """CASE WHEN is_harvested THEN 'harvested' WHEN verdict = 'unreported' THEN 'lead'
+    WHEN verdict = 'possible' THEN 'doubtful' WHEN verdict = 'unchecked' THEN 'unchecked' ELSE 'catalogued' END"""
+_RANKED = f"""SELECT id, key, counted.count, {_STANDING}
+    FROM ({{}}) counted CROSS JOIN work USING (id) CROSS JOIN verdict USING (key) ORDER BY 3 DESC, title, key"""
+_COUNTED = "SELECT id, count FROM work"
+_COUNTED_OF_SOME = f"SELECT work AS id, count(DISTINCT document) AS count FROM citing WHERE {_THEIRS} GROUP BY work"
 _CITERS = f"""SELECT sha256, json_extract(report, '$.text'), place FROM (
         SELECT min(citation) AS id FROM citing WHERE work = :work AND {_THEIRS} GROUP BY document LIMIT {MOST_CITERS}
     ) JOIN citation USING (id) JOIN source ON source.id = citation.id >> {PLACE_BITS} GROUP BY citation.id"""
@@ -42,7 +43,7 @@ class Leads:
     def __init__(self, index: sqlite3.Connection, connection: Connection, owners: Owners, *, everything: bool) -> None:
         self._index, self._connection, self._owners = index, connection, owners
         self._names = {"names": None if owners.ids is None else json.dumps(owners.names)}
-        ranked = index.execute(_RANKED, self._names).fetchall()
+        ranked = index.execute(_RANKED.format(_COUNTED if owners.ids is None else _COUNTED_OF_SOME), self._names).fetchall()
         self.standings = {name: sum(row[-1] == name for row in ranked) for name in STANDINGS}
         self._ranked = [row for row in ranked if everything or row[-1] in LEADS]
 
@@ -66,7 +67,7 @@ class Leads:
     def _lines(self, rows: list[Any]) -> list[Json]:
         citers = {row[0]: self._index.execute(_CITERS, {"work": row[0], **self._names}).fetchall() for row in rows}
         holders = holders_of(self._connection, {each[0] for own in citers.values() for each in own}, self._owners)
-        documents = {sha256: asdict(each) for sha256, each in holders.items()}
+        documents = {sha256: to_plain(each) for sha256, each in holders.items()}
         lines = []
         for id, key, count, standing in rows:
             cited_by = [

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from catalog_match.keys import numbers as number_keys
 from catalog_match.keys.addresses import doi_key, url_key
 from catalog_match.keys.numbers import Number
 from catalog_match.keys.titles import DISTINCTIVE_WORDS, telling_words
-from catalog_match.keys.words import STOP_WORDS, is_year, words
+from catalog_match.keys.words import REMEMBERED, STOP_WORDS, is_year, words
 from engine.entities.government.addresses import address_in
 from engine.entities.government.reports import Report
 
@@ -41,12 +42,8 @@ def marks_of(
     urls: Iterable[str] = (),
     issuer: str | None = None,
 ) -> Marks:
-    whole, main = (_telling(each) for each in (title or "", (title or "").partition(":")[0]))
-    forms = [whole, *([main] if telling_words(main) >= _SHORTEST_MAIN_TITLE else [])]
     return Marks(
-        tuple(dict.fromkeys("".join(each) for each in forms if each)),
-        frozenset(whole),
-        telling_words(whole) >= DISTINCTIVE_WORDS,
+        *_of_title(title or ""),
         year,
         tuple(number_keys.numbers(numbers)),
         doi_key(doi) if doi else None,
@@ -103,6 +100,14 @@ def _is_one_title(one: Marks, other: Marks) -> bool:
     if one.is_distinctive and other.is_distinctive:
         return True
     return one.year == other.year and one.issuer == other.issuer
+
+
+@lru_cache(REMEMBERED)
+def _of_title(title: str) -> tuple[tuple[str, ...], frozenset[str], bool]:
+    whole, main = _telling(title), _telling(title.partition(":")[0]) if ":" in title else ()
+    forms = [whole, *([main] if telling_words(main) >= _SHORTEST_MAIN_TITLE else [])]
+    keys = tuple(dict.fromkeys("".join(each) for each in forms if each))
+    return keys, frozenset(whole), telling_words(whole) >= DISTINCTIVE_WORDS
 
 
 def _telling(title: str) -> tuple[str, ...]:

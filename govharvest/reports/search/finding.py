@@ -25,8 +25,9 @@ _HITS = f"""CREATE TEMP TABLE hit AS
     FROM passage CROSS JOIN source ON source.id = passage.rowid >> {PLACE_BITS}
     WHERE passage MATCH ? AND +source.id IN (SELECT value FROM json_each(?))"""
 _AMONG = "extractor IN (SELECT value FROM json_each(?))"
-_SHOWN = f"""SELECT snippet(passage, 0, char(2), char(3), '…', {_WORDS_OF_A_SNIPPET}), place
-    FROM passage WHERE passage MATCH ? AND rowid = ?"""
+# In one pass: for each rowid that is looked up, FTS5 would gather all the words under a * again.
+_SHOWN = f"""SELECT rowid, snippet(passage, 0, char(2), char(3), '…', {_WORDS_OF_A_SNIPPET}), place
+    FROM passage WHERE passage MATCH ? AND +rowid IN (SELECT value FROM json_each(?))"""
 
 
 def search(
@@ -50,8 +51,9 @@ def search(
             query = f"SELECT * FROM hit WHERE {_AMONG} ORDER BY score DESC, id LIMIT ? OFFSET ?"
             rows = index.execute(query, [json.dumps(wanted or list(counts)), limit, offset]).fetchall()
             holders = holders_of(connection, {row[1] for row in rows}, owners)
+            shown = {id: rest for id, *rest in index.execute(_SHOWN, [terms, json.dumps([row[0] for row in rows])])}
             items = [
-                _hit(index, terms, id, extractor, score) | {"document": asdict(holders[sha256])}
+                _hit(extractor, score, *shown[id]) | {"document": asdict(holders[sha256])}
                 for id, sha256, extractor, score in rows
             ]
         total = sum(counts[name] for name in {*wanted} or counts)
@@ -70,8 +72,7 @@ def pieces(hit: Json) -> list[tuple[str, bool]]:
     return [(hit["snippet"][start : edges[n + 1]], bool(n % 2)) for n, start in enumerate(edges[:-1])]
 
 
-def _hit(index: sqlite3.Connection, terms: str, id: int, extractor: str, score: float) -> Json:
-    snippet, place = index.execute(_SHOWN, [terms, id]).fetchone()
+def _hit(extractor: str, score: float, snippet: str, place: str) -> Json:
     edges = [found.start() - n for n, found in enumerate(_MARKED.finditer(snippet))]
     return {
         "kind": _kind(extractor),
