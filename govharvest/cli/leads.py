@@ -51,6 +51,8 @@ def leads(
             deliver([partial(write, found.every_line())], output, None, opened)
             warn(words.summary(found.standings), *words.cautions_on(opened))
             warn_of_gaps(found.coverage(), workspace)
+        if filling.behind_by(opened):
+            warn("The workspace has changed meanwhile, so the list may not be complete.")
 
 
 def _write_json(lines: Iterable["Json"], out: BinaryIO) -> None:

@@ -4,7 +4,9 @@ import pymarc
 from playwright.sync_api import expect
 
 from catalog_match.entry import DRAFT_NOTE
+from engine.entities.model import Reference
 from tests.support.desk import browsing, serious_violations, served
+from tests.support.extracted import store_loose
 
 expect.set_options(timeout=30_000)
 
@@ -116,6 +118,12 @@ def test_a_candidate_goes_from_the_queue_into_a_batch_with_its_correction(harbor
         expect(page.get_by_role("row", name="Condition of Breakwaters")).to_have_count(2)
         assert serious_violations(page) == []
         (record,) = download_a_batch(page)
+        cited = Reference("Salt in wells. GAO-16-991.", title="Salt in wells", page=2)
+        store_loose(harbor.govharvest.workspace, "wells.pdf", references=[cited])
+        for address in ("/leads", "/search?q=salt"):
+            page.goto(client.url + address)
+            expect(page.get_by_role("article")).to_contain_text("Salt in wells")
+            assert serious_violations(page) == []
     assert (record["001"].data, record.title) == (harbor["depths.pdf"], "Channel depths of the chief harbors /")
     assert DRAFT_NOTE not in str(record)
     states = {name: line["review"] for name, line in harbor.govharvest.export().items()}

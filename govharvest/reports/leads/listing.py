@@ -43,7 +43,9 @@ class Leads:
     def __init__(self, index: sqlite3.Connection, connection: Connection, owners: Owners, *, everything: bool) -> None:
         self._index, self._connection, self._owners = index, connection, owners
         self._names = {"names": None if owners.ids is None else json.dumps(owners.names)}
-        ranked = index.execute(_RANKED.format(_COUNTED if owners.ids is None else _COUNTED_OF_SOME), self._names).fetchall()
+        ranked = index.execute(
+            _RANKED.format(_COUNTED if owners.ids is None else _COUNTED_OF_SOME), self._names
+        ).fetchall()
         self.standings = {name: sum(row[-1] == name for row in ranked) for name in STANDINGS}
         self._ranked = [row for row in ranked if everything or row[-1] in LEADS]
 
@@ -82,7 +84,10 @@ class Leads:
     def _facts(self, id: int, key: str) -> Json:
         query = "SELECT report, harvested, matched FROM shown, finding WHERE work = ? AND key = ?"
         report, harvested, matched = map(json.loads, self._index.execute(query, [id, key]).fetchone())
-        why = [{"ground": kind, "text": GROUNDS[kind].format(value)} for kind, value in report.pop("grounds")]
+        grounds = dict(report.pop("grounds"))
+        why = [
+            {"ground": kind, "text": text.format(grounds[kind])} for kind, text in GROUNDS.items() if kind in grounds
+        ]
         return {"citation": report, "why": why, **matched, "harvested": harvested}
 
 

@@ -27,7 +27,7 @@ class Work:
         values = {name: next(filter(None, (getattr(each, name) for each in ranked)), None) for name in _FILLED}
         grounds = {kind: ground for each in ranked[::-1] for kind, ground in each.grounds}
         given = {name: value for name, value in values.items() if value}
-        return replace(ranked[0], **given, grounds=tuple(sorted(grounds.items())))
+        return replace(ranked[0], **given, grounds=tuple(grounds.items()))
 
     def admits(self, marks: Marks) -> bool:
         own = self.marks[:MOST_COMPARED]

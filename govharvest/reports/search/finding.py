@@ -55,6 +55,7 @@ def search(
             items = [
                 _hit(extractor, score, *shown[id]) | {"document": asdict(holders[sha256])}
                 for id, sha256, extractor, score in rows
+                if sha256 in holders  # not so just after a backup is put back
             ]
         total = sum(counts[name] for name in {*wanted} or counts)
         return {
