@@ -28,6 +28,13 @@ def names_a_body(text: str) -> bool:
     return has_word or bool(_PLAINLY_A_BODY.match(text))
 
 
+def is_only_a_body(text: str) -> bool:
+    """An acronym, or a name that starts or ends as a body's does."""
+    plain = words(text)
+    is_acronym = text.isupper() and text.isalpha()
+    return is_acronym or (0 < len(plain) <= 8 and _is_an_author(text) and any(map(names_a_body, (plain[0], plain[-1]))))
+
+
 def leading_body(text: str) -> str:
     """Whatever stands before the date; where the date comes later, only what is plainly the name of a body."""
     end, date = _END.search(text, 0, _LONGEST), _DATE.search(text, 0, _LONGEST)

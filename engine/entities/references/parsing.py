@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 from engine.entities.model import Reference
 from engine.entities.references.addresses import find_doi, find_url, mended, without_addresses
 from engine.entities.references.authors import Byline, read_byline
-from engine.entities.references.bodies import names_a_body
+from engine.entities.references.bodies import is_only_a_body, names_a_body
 from engine.entities.references.likeness import DITTO, YEAR
 from engine.entities.references.report_numbers import ReportNumber, find_report_numbers, read_designation
 from engine.entities.references.sources import find_locator, read_imprint
@@ -16,6 +16,7 @@ from engine.entities.references.titles import split_title
 _LONGEST = 3000  # characters that are parsed
 _DITTO = re.compile(rf"{DITTO}|(?i:idem|ibid)\b\.?|(?={YEAR}[a-z]?[.,] )")
 _MONTH = r"(?:[A-Z][a-z]{2,8}\.? (?:\d\d?,? )?)"
+_DAY_ALONE = re.compile(r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.? \d\d?")
 _NO_DATE = r"n\. ?d\.?|(?i:in press|undated|no date|in review|in prep\w*\.?|submitted|forthcoming|variously dated)"
 _DATE = re.compile(
     rf"[ .,:;]*(?:[(\[]{_MONTH}?(?:(?P<closed>{YEAR})[^()\[\]]{{0,22}}|{_NO_DATE})[)\]]"
@@ -40,10 +41,20 @@ def parse_reference(text: str, previous: tuple[str, ...] = ()) -> Reference:
     if designation:
         byline, after, rest = byline if byline.names else _issuer(designation), ",", rest[designation.end() :]
     work = _work(rest, after, designation["number"] if designation else None)
+    if byline.is_body and _starts_with_its_title(byline.names[0], work):
+        issuer = None if _DAY_ALONE.fullmatch(work.title or "") else work.title
+        byline, work = Byline(), replace(work, title=byline.names[0], publisher=issuer or work.publisher)
     if byline.is_body and not work.venue and (not work.publisher or _ISSUER.fullmatch(work.publisher)):
         work = replace(work, publisher=byline.names[0])
     year = year or (None if after.startswith("year") else work.year)
     return replace(work, text=text, authors=byline.names, year=year, doi=find_doi(whole), url=find_url(whole))
+
+
+def _starts_with_its_title(name: str, work: Reference) -> bool:
+    """In an entry with no author, the title stands in the author's place, and a date or the issuer in its own."""
+    title = work.title or ""
+    is_issuer = is_only_a_body(title) and not (is_only_a_body(name) or work.publisher or work.venue)
+    return len(name.split()) > 2 and (is_issuer or bool(_DAY_ALONE.fullmatch(title)))
 
 
 def _work(text: str, after: str, number: str | None) -> Reference:

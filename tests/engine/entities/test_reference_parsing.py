@@ -71,6 +71,15 @@ def test_a_government_report(text, author, publisher, number):
     assert (found.publisher, found.report_numbers) == (publisher, (number,))
 
 
+@pytest.mark.parametrize(
+    ("rest", "publisher"),
+    [(". (2019). NIST.", "NIST"), (", March 4, 2019, Office of Tides.", "Office of Tides"), (", March 4, 2019.", None)],
+)
+def test_an_entry_with_no_author_starts_with_its_title(rest, publisher):
+    found = parse_reference((title := "Federal Agency Use of Tide Gauges") + rest)
+    assert (found.authors, found.title, found.year, found.publisher) == ((), title, 2019, publisher)
+
+
 def test_a_physicist_gives_no_title_and_a_page_is_no_year():
     found = parse_reference("T. Orlen and M. Vask, J. Harb. Phys. 98, 1854 (1993).")
     assert (found.authors, found.title, found.venue, found.year) == (
