@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import fields, replace
-from typing import TypeVar
 
 from rapidfuzz import fuzz, process
 
@@ -13,7 +12,6 @@ from engine.metadata.offers import Offer, Value
 from engine.metadata.vocabulary import squeezed
 from engine.reading.document import PAGES_AT_EACH_END, Document
 
-Entity = TypeVar("Entity", Header, Reference)
 _PRINTED, _UNSEEN = 1.0, 0.4  # the strength of an offer
 _OPENING = 80  # letters, by which a value is found and two references are compared
 _ALIKE = 85
@@ -26,6 +24,8 @@ def proposed_in(source: Source) -> Proposed:
 
 
 def offers_of(header: Header, document: Document) -> Iterator[Offer]:
+    if header == Header():
+        return
     pages = {page.number: squeezed(page.text[:20_000]) for page in document.pages[:PAGES_AT_EACH_END]}
     for field in ("title", "authors", "year", "abstract", "keywords", "doi"):
         value: Value | None = getattr(header, field)
@@ -38,9 +38,10 @@ def offers_of(header: Header, document: Document) -> Iterator[Offer]:
             yield Offer(field, value, _PRINTED if page else _UNSEEN, evidence, "grobid")
 
 
-def completed(ours: Entity, theirs: Entity) -> Entity:
-    """With their values where ours has none."""
-    return replace(ours, **{each.name: getattr(ours, each.name) or getattr(theirs, each.name) for each in fields(ours)})
+def completed_header(ours: Header, theirs: Header) -> Header:
+    """With their values for the fields that have no contest, where ours has none."""
+    missing = (name for name in ("affiliations", "emails", "venue") if not getattr(ours, name))
+    return replace(ours, **{name: getattr(theirs, name) for name in missing})
 
 
 def combined_lists(ours: list[References], theirs: References) -> list[References]:
@@ -53,7 +54,12 @@ def combined_lists(ours: list[References], theirs: References) -> list[Reference
 def completed_references(ours: References, theirs: References) -> References:
     openings = [_opening(each) for each in theirs[:_MOST_COMPARED]]
     found = (process.extractOne(_opening(each), openings, scorer=fuzz.ratio, score_cutoff=_ALIKE) for each in ours)
-    return tuple(completed(each, theirs[same[2]]) if same else each for each, same in zip(ours, found, strict=True))
+    return tuple(_completed(each, theirs[same[2]]) if same else each for each, same in zip(ours, found, strict=True))
+
+
+def _completed(ours: Reference, theirs: Reference) -> Reference:
+    missing = (each.name for each in fields(ours) if not getattr(ours, each.name))
+    return replace(ours, **{name: getattr(theirs, name) for name in missing})
 
 
 def _opening(reference: Reference) -> str:

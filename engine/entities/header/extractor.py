@@ -12,6 +12,7 @@ from engine.entities.header.places import end_notes, front_of
 from engine.entities.header.venues import find_venue
 from engine.entities.model import Header
 from engine.extractors.interface import Extractor, Source
+from engine.grobid.proposing import completed_header, offers_of, proposed_in
 from engine.metadata import explain
 from engine.metadata.layout import Layout
 from engine.metadata.model import Metadata
@@ -29,9 +30,9 @@ class HeaderExtractor(Extractor):
     seconds = 60
 
     def extract(self, source: Source) -> Header:
-        document = source.typed("reading", Document)
-        metadata, _ = explain(two_ends(document), Context(), self._resources)
-        return header_of(document, metadata)
+        document, proposed = source.typed("reading", Document), proposed_in(source).header
+        metadata, _ = explain(two_ends(document), Context(), self._resources, offers_of(proposed, document))
+        return completed_header(header_of(document, metadata), proposed)
 
     @cached_property
     def _resources(self) -> Resources:
@@ -50,6 +51,7 @@ def header_of(document: Document, metadata: Metadata) -> Header:
     noted = [name for note in notes for name in find_affiliations(note, metadata.authors, None)]
     tagged = document.properties.get("citation_author_institution", ())[:_MOST_TAGS]
     emails = find_emails([*(sheet.spots for sheet in front.sheets), *notes], metadata.authors)
+    dated = metadata.evidence.get("year")  # a header has no evidence to warn that a year is only the file's
     return Header(
         title=metadata.title,
         subtitle=metadata.subtitle,
@@ -57,7 +59,7 @@ def header_of(document: Document, metadata: Metadata) -> Header:
         affiliations=tuple(dict.fromkeys(tagged or (noted if len(noted) >= len(affiliations) else affiliations))),
         emails=tuple(dict.fromkeys(document.properties.get("citation_author_email", ())[:_MOST_TAGS])) or emails,
         venue=find_venue(layout, front.sheets[0], metadata),
-        year=metadata.year,
+        year=None if dated and dated.source == "file properties" else metadata.year,
         doi=metadata.doi,
         abstract=metadata.abstract,
         keywords=metadata.keywords,
