@@ -69,7 +69,7 @@ def extract(places: Places, request: Request, *, as_json: bool) -> None:
         items = _items(request, workspace, places.output)
         settings = setup.settings.overridden(workers=request.workers, grobid=request.grobid)
         setup = replace(setup, settings=settings, only=request.only, only_scholarly=request.only_scholarly)
-        shows = as_json or (bool(request.files or request.listing) and not places.output)
+        shows = as_json or _is_for_reading(request, places)
         with (
             _store(workspace, places.output) as store,
             started(setup, store, workspace.archives if workspace else Path()) as batch,
@@ -86,6 +86,12 @@ def extract(places: Places, request: Request, *, as_json: bool) -> None:
         raise Stopped(f"Stopped with {left} to go; the same command goes on from here.")
     if places.output and not as_json:
         say(f"The results are in {places.output}.")
+
+
+def _is_for_reading(request: Request, places: Places) -> bool:
+    """A folder, a list or a harvest that goes into a workspace would flood the terminal."""
+    is_named = bool(request.files) and not request.listing and not any(map(os.path.isdir, request.files))
+    return not places.output and (is_named or not places.workspace)
 
 
 def _work(batch: Batch, items: list[Item], output: Path | None, show: Callable[[Json], None] | None) -> None:

@@ -111,3 +111,12 @@ def test_its_users_and_the_versions_of_its_rules_are_still_there(govharvest, ver
     place = "--workspace", govharvest.workspace, "--json"
     assert [each["by"] for each in govharvest.lines("rules", "history", *place)] == ["Ana", None]
     assert is_password_of(Users(govharvest.workspace).find("ana").password_hash, PASSWORD)
+
+
+@pytest.mark.parametrize("version", range(7, FORMAT_VERSION + 1))
+def test_its_entities_and_loose_files_are_still_searched(govharvest, version):
+    shutil.unpack_archive(Path(__file__).parent / "workspaces" / f"format-{version}.zip", govharvest.workspace)
+    place = "--workspace", govharvest.workspace, "--json"
+    assert "notes.txt" in json.dumps(govharvest.lines("search", "moved in spring", *place))
+    assert [hit["label"] for hit in govharvest.lines("search", "tide", "--in", "figures", *place)] == ["Figure 1"]
+    assert len(govharvest.lines("leads", *place)) == 1

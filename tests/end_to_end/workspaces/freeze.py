@@ -33,6 +33,7 @@ def freeze(govharvest):
         govharvest("groups", "merge", *merged, "--by", "Ana", *place)
         govharvest("groups", "split", f"{served.url}/manual/chapter1.pdf", "--by", "Ana", *place)
         govharvest("groups", "undo", 2, "--by", "Ana", *place)
+        govharvest("entities", *place)
         del pages["/reports/depths.pdf"], pages["/manual/chapter3.pdf"]
         pages["/manual/chapter2.pdf"] = chapter(2)
         govharvest.run(served.url)
@@ -45,7 +46,6 @@ def freeze(govharvest):
         Users(govharvest.workspace).add("Ana", "admin", PASSWORD)
         govharvest("rules", "accept", "--by", "Ana", *place)
         govharvest("audit", "draw", "--seed", 1, *place)
-        govharvest("entities", *place)
         (govharvest.workspace / "notes.txt").write_text("The tide gauges were moved in spring.\n")
         govharvest("entities", govharvest.workspace / "notes.txt", *place)
         govharvest("search", "tide", *place)
