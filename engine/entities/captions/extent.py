@@ -99,6 +99,8 @@ def _goes_on(sheet: Sheet, rows: list[Row], row: Row, label: Label, body_size: f
     last = rows[-1]
     if not (_is_aligned(rows, row) and _is_evenly_spaced(sheet, rows, row)):
         return False
+    if label.kind == "table" and _follows_stub(sheet, last, row):
+        return False
     is_small = label.kind == "figure" and max(row.size, last.size) < body_size - 0.4
     if abs(row.size - last.size) > (0.3 if sheet.is_scan or is_small else 0.07) * last.size:
         return _is_broken_off(last, row) and abs(row.size - last.size) < 0.35 * last.size and row.size != body_size
@@ -124,6 +126,13 @@ def _is_stub(sheet: Sheet, rows: list[Row], row: Row) -> bool:
     """The first cell of a table that is wider than its caption."""
     beside = (piece for piece in sheet.level_with(row) if 0 < piece.box[0] - row.box[2] < 15 * row.size)
     return len(rows) == 1 and len(row.text) < PROSE_LETTERS and any(len(piece.text) < 20 for piece in beside)
+
+
+def _follows_stub(sheet: Sheet, last: Row, row: Row) -> bool:
+    """The later headers of a table that is wider than its finished caption."""
+    if not last.text.endswith(".") or row.box[0] < last.box[0] + row.size or row.box[2] < last.box[2] + row.size:
+        return False
+    return any(0 < row.box[0] - each.box[2] < 15 * row.size and len(each.text) < 20 for each in sheet.level_with(row))
 
 
 def _is_full(rows: list[Row], row: Row) -> bool:

@@ -64,7 +64,7 @@ def above(scene: Scene, caption: Box, others: list[Box], claims: list[Box], tabl
     ]
     bands = _clusters([box for each in mine for box in each.members], 1)
     if any(abs(table[3] - top) < 1 for table in tables):
-        bands = _after_table(bands, top)
+        bands = _after_table(bands, top, marks)
     taken = _from_caption(bands[::-1], bottom, marks, scene.plain)
     if not taken:
         return None
@@ -168,8 +168,18 @@ def _clusters(boxes: list[Box], axis: int) -> list[_Cluster]:
     return [_Cluster(enclosing(group), group) for group in groups]
 
 
-def _after_table(bands: list[_Cluster], top: float) -> list[_Cluster]:
-    """The cells under a table's caption end at the first wide gap."""
+def _after_table(bands: list[_Cluster], top: float, marks: set[Box]) -> list[_Cluster]:
+    """The cells under a table's caption end at the first wide gap, or else where a picture starts."""
+    rest = _after_gap(bands, top)
+    if any(_is_drawn(band, marks) for band in rest):
+        return rest
+    for place, band in enumerate(bands[1:], 1):
+        if any(box in marks and min(box[2] - box[0], box[3] - box[1]) > 2 * _LEAST_SIDE for box in band.members):
+            return bands[place:]
+    return rest
+
+
+def _after_gap(bands: list[_Cluster], top: float) -> list[_Cluster]:
     for place, band in enumerate(bands):
         if band.box[1] - top > (_CLOSE if place else 2 * _CLOSE):
             return bands[place:]

@@ -18,6 +18,7 @@ _SCANNED_SIZE, _WIDEST_SCANNED_SPACE = 10, 50  # points
 _FULL_LINE = 35  # letters
 _LONGEST_HEADING_LINE = 90
 _RUN_IN = re.compile(r"((?i:abstract|acknowledge?ments?))(?: ?[.:—–-] ?| (?=\w+ [a-z]))(?=[A-Z].{10})")
+_SUBSECTION = re.compile(r"(?:\d{1,2}|[A-H])(?:\.\d{1,2}){1,3}\.? [A-Z]")
 _NUMBER_ALONE = re.compile(r"(?:\d{1,2}(?:\.\d{1,2}){0,3}|[IVX]{1,4}|[A-H](?:\.\d{1,2})?)\.?(?: \|)?")
 
 
@@ -119,6 +120,8 @@ def _may_head(part: list[Line], line: Line, widest: int) -> bool:
     last = part[-1]
     if not (line.text[:1].isupper() or line.text[:1].isdigit()):
         return False
+    if len(part) <= 2 and last.bold and line.bold and _SUBSECTION.match(line.text):
+        return True
     if len(part) <= 2 and last.italic and not line.italic and len(last.text) < _LONGEST_HEADING_LINE:
         return all(each.italic for each in part)
     if len(part) == 1 and " " not in last.text and line.size < last.size - 0.4:

@@ -24,13 +24,17 @@ _NUMBERED = re.compile(
     r"(?:\.? |\.(?=[A-Z]{2}))(?:\| )?(.+)"
 )
 _OUTERMOST = re.compile(r"(?i)(?:acknowledge?ments?|abstract)$|(?:appendix|annex|chapter|apéndice|anexo|capítulo)\b")
+_LETTERED = re.compile(r"([A-H]) ([A-Z].*)")
+_PART_OF_AN_APPENDIX = re.compile(r"(?i:appendix) [A-H]((?:\.\d{1,2}){1,3})\b")
 _ROMAN = re.compile("[IVX]+")
 _NO_HEADING = re.compile(
     r"\.{3}|(?:\. ){3}|[=<>@©{}]|https?:|www\.|[,;-]$|(?i:\b(?:and|or|of|the|in|to|for|with|by)$|intentionally)"
+    r"|^(?i:index terms|key ?words) ?[:—–] ?\w"
 )
 _LONGEST, _MOST_WORDS, _MOST_LINES = 160, 20, 3
 _TEXT_WITHIN = 3  # blocks: a heading may be followed by two more, and then there must be text
 _FRONT_PAGES = 2
+_INDENT = 6  # points
 
 
 class Style(NamedTuple):
@@ -62,7 +66,8 @@ def find_headings(blocks: Sequence[Block], size: float) -> dict[int, Heading]:
         return {at: replace(_heading(each), level=each.lines[0].heading - top + 1) for at, each in marked.items()}
     worded = {at: _heading(block) for at, block in enumerate(blocks) if _is_worded_as_one(block)}
     found = {at: each for at, each in worded.items() if _is_placed_as_one(each, at, blocks, size)}
-    return _with_levels(_without_strays(_after_the_title(found, blocks), size))
+    found = _with_levels(_without_strays(_after_the_title(found, blocks), size))
+    return _under_centred_ones(_with_appendices(found), blocks)
 
 
 def _heading(block: Block) -> Heading:
@@ -91,7 +96,15 @@ def _is_placed_as_one(heading: Heading, at: int, blocks: Sequence[Block], size: 
     if LIST_OF_WORKS.fullmatch(heading.text) or (heading.is_usual and (is_larger or style.capitals)):
         return bool(following)
     text = next((each for each in following if each.reads_as_prose and len(each.text) > 60), None)
-    if heading.number and (is_larger or style.bold) and not is_smaller and not block.text.endswith("."):
+    if heading.is_usual and style.bold and not is_smaller and following and following[0].reads_as_prose:
+        return True
+    is_lettered = is_larger and style.bold and _LETTERED.match(heading.text)
+    if (
+        (heading.number or is_lettered)
+        and (is_larger or style.bold)
+        and not is_smaller
+        and not block.text.endswith(".")
+    ):
         return text is not None or len(heading.text.split()) > 1 or is_larger
     if text is None or is_smaller or (text.text[0].islower() and not heading.is_usual):
         return False
@@ -151,6 +164,40 @@ def _with_levels(found: dict[int, Heading]) -> dict[int, Heading]:
         at: replace(each, level=by_number.get(at) or (1 if _is_outermost(each) else by_style[each.style]))
         for at, each in found.items()
     }
+
+
+def _with_appendices(found: dict[int, Heading]) -> dict[int, Heading]:
+    """After the last numbered section, those in its type are lettered from A."""
+    last = max(
+        (at for at, x in found.items() if x.level == 1 and re.fullmatch(r"\d+|[IVX]+", x.number or "")), default=0
+    )
+    letter, lettered = "A", dict(found)
+    for at, each in found.items():
+        if part := _PART_OF_AN_APPENDIX.match(each.text):
+            lettered[at] = replace(each, level=part[1].count(".") + 1)
+        elif 0 < last < at and each.style == found[last].style:
+            bare = None if each.number else _LETTERED.fullmatch(each.text)
+            if (bare[1] if bare else each.number) == letter:
+                lettered[at] = replace(each, text=bare[2] if bare else each.text, number=letter, level=1)
+                letter = chr(ord(letter) + 1)
+    return lettered
+
+
+def _under_centred_ones(found: dict[int, Heading], blocks: Sequence[Block]) -> dict[int, Heading]:
+    """Two levels may have one type, the upper centred and the lower at the margin."""
+    top = {at: _margins(at, blocks) for at, each in found.items() if each.level == 1 and not each.number}
+    centred = [found[at] for at, (left, right) in top.items() if left > _INDENT and abs(left - right) < _INDENT]
+    styles = Counter(each.style for each in centred if each.is_usual)
+    flush = (at for at, (left, right) in top.items() if abs(left) < 2 and right > _INDENT)
+    lower = (at for at in flush if styles[found[at].style] > 1 and not (found[at].is_usual or _is_outermost(found[at])))
+    return found | {at: replace(found[at], level=2) for at in lower}
+
+
+def _margins(at: int, blocks: Sequence[Block]) -> tuple[float, float]:
+    """Left and right of a heading, within the width of its text."""
+    text = next((each for each in blocks[at + 1 : at + 1 + _TEXT_WITHIN] if len(each.lines) > 2), None)
+    own, full = blocks[at].typical.box, text.lines[1].box if text else None
+    return (own[0] - full[0], full[2] - own[2]) if own and full else (0, 0)
 
 
 def _is_outermost(heading: Heading) -> bool:

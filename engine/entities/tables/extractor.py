@@ -53,7 +53,7 @@ def _grouped(captions: Sequence[Caption]) -> list[list[Caption]]:
 
 
 def _printed(body: Body, source: Source, groups: list[list[Caption]]) -> Iterator[_Found]:
-    with Drawings(source.path, body.document) as drawings:
+    with Drawings(source.path, source.typed("reading", Document)) as drawings:
         paged = PagedTables(Sheaf(body, find_captions(body), drawings), list(chain(*groups)))
         yield from map(paged.find, groups)
 

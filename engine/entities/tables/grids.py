@@ -33,7 +33,7 @@ class Grid:
 def grid_in(sheet: Sheet, box: Box, like: Grid | None = None) -> Grid:
     """`like` is the part before, which knows of columns that are empty in this one."""
     left, top, right, bottom = box
-    if not (pieces := [each for each in sheet.pieces if left <= each.x <= right and top <= each.y <= bottom]):
+    if not (pieces := sheet.within(box)):
         return Grid([], [], right - left, False)
     rules = _rules_in(sheet, box, pieces)
     walls = [wall for wall in sheet.walls if left + _SLACK < wall.at < right - _SLACK and wall.shared(top, bottom) > 6]

@@ -7,7 +7,9 @@ from dataclasses import dataclass, replace
 from engine.entities.captions import Caption
 from engine.entities.tables.bounds import Area, area_under
 from engine.entities.tables.cells import MOST_ROWS, Cells, without_header
+from engine.entities.tables.crowding import parted
 from engine.entities.tables.grids import Grid, grid_in
+from engine.entities.tables.raised import with_raised
 from engine.entities.tables.sheaf import MOST_CAPTIONS, Sheaf
 from engine.entities.tables.sheets import Sheet, mirrored
 from engine.entities.tables.sides import head_beside
@@ -101,7 +103,7 @@ class PagedTables:
                 return overleaf
         if self._habit < 0 and not place.above and all(each.y > place.caption[1] for each in place.sheet.pieces):
             return self._part_before(page, place.caption)
-        return _Part(page, place.sheet, area.box, grid_in(place.sheet, area.box, like)) if area else None
+        return self._part(page, place.sheet, area.box, like) if area else None
 
     def _part_before(self, page: int, box: Box) -> _Part | None:
         """The table at the foot of the page before, whose caption found no room under it."""
@@ -112,7 +114,7 @@ class PagedTables:
             return None
         found = mirrored(area.box)
         is_taken = any(caption[1] > found[1] for caption in sheet.captions)
-        return None if is_taken else _Part(page - 1, sheet, found, grid_in(sheet, found))
+        return None if is_taken else self._part(page - 1, sheet, found, None)
 
     def _part_after(self, last: _Part) -> _Part | None:
         """With no caption, where the table filled its page and the same columns go on."""
@@ -131,7 +133,13 @@ class PagedTables:
         reach = area.box[3] + _FAR if self._habit < 0 else area.box[1]
         if not area.tabular or any(caption[1] < reach for caption in sheet.captions):
             return None
-        return _Part(page + 1, sheet, area.box, grid_in(sheet, area.box, like))
+        return self._part(page + 1, sheet, area.box, like)
+
+    def _part(self, page: int, sheet: Sheet, box: Box, like: Grid | None) -> _Part:
+        pieces = parted(sheet.within(box))
+        if runs := self._sheaf.raised_in(page, box, sheet.turn):
+            pieces = with_raised(pieces, runs)
+        return _Part(page, sheet, box, grid_in(replace(sheet, pieces=pieces), box, like))
 
     def _place(self, caption: Caption) -> _Place | None:
         sheet = caption.box and self._sheaf.sheet(caption.page, sideways=caption.lines[0].turned)

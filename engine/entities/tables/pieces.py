@@ -28,6 +28,7 @@ class Piece(NamedTuple):
     size: float
     bold: bool = False
     prose: bool = False  # it is part of a full line of the running text
+    words: tuple["Piece", ...] = ()  # where it has several
 
     @property
     def box(self) -> Box:
@@ -66,7 +67,7 @@ def _without_overlaps(pieces: list[Piece]) -> list[Piece]:
             groups[-1].append(piece)
         else:
             groups.append([piece])
-    return [_joined(group) for group in groups]
+    return [joined(group) for group in groups]
 
 
 def is_number(text: str) -> bool:
@@ -103,7 +104,7 @@ def pieces_of(lines: list[tuple[Line, bool]], walls: list[Rule]) -> list[Piece]:
     spaces = [(b.left - a.right) / a.size for each in words for a, b in pairwise(each) if b.text[0].islower()]
     gap = min(max(_NARROWEST_GAP, 1.5 * median(spaces or [0])), _WIDEST_SPACE)  # as on a typewritten scan
     gaps = [_WIDEST_SPACE if _is_typewritten(line) else gap for line, _ in lines]
-    return [_joined(group) for each, gap in zip(words, gaps, strict=True) for group in _groups(each, gap, walls)]
+    return [joined(group) for each, gap in zip(words, gaps, strict=True) for group in _groups(each, gap, walls)]
 
 
 def _is_typewritten(line: Line) -> bool:
@@ -149,11 +150,10 @@ def _is_walled(last: Piece, word: Piece, walls: list[Rule]) -> bool:
     return any(wall.start < word.y < wall.end for wall in between)
 
 
-def _joined(words: list[Piece]) -> Piece:
+def joined(words: list[Piece]) -> Piece:
     """It has the height of its longest word, since the box of a symbol can be several lines tall."""
     if len(words) == 1:
         return words[0]
     longest = max(words, key=lambda word: len(word.text))
-    return longest._replace(
-        left=words[0].left, right=max(word.right for word in words), text=" ".join(word.text for word in words)
-    )
+    text, right = " ".join(word.text for word in words), max(word.right for word in words)
+    return longest._replace(left=words[0].left, right=right, text=text, words=tuple(words))

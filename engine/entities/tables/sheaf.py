@@ -6,7 +6,9 @@ from dataclasses import replace
 
 from engine.entities.body import Body
 from engine.entities.captions import Caption
+from engine.entities.captions.sheet import is_scan
 from engine.entities.drawings import Drawings, Drawn
+from engine.entities.tables.raised import RaisedRun, raised_runs
 from engine.entities.tables.sheets import Sheet, prose_of, sheet_of
 from engine.entities.tables.sideways import turned, upright
 from engine.reading.document import Box, Line, enclosing
@@ -35,6 +37,15 @@ class Sheaf:
     def box_of(self, caption: Caption, turn: int) -> Box | None:
         box = _above_rules(caption, self._drawings.on(caption.page))
         return box and turned(box, turn, self._pages[caption.page][0])
+
+    def raised_in(self, number: int, box: Box, turn: int) -> list[RaisedRun]:
+        if is_scan(self._pages[number][1]):  # whose baselines say nothing
+            return []
+        with self._drawings.page(number) as page:
+            if page is None:
+                return []
+            page.set_rotation((page.get_rotation() + turn) % 360)
+            return raised_runs(page, box)
 
     def _made(self, number: int, sideways: bool) -> Sheet:
         page = self._pages[number][0]

@@ -31,6 +31,9 @@ class Sheet:
     captions: list[Box] = field(default_factory=list)
     turn: int = 0  # degrees clockwise from the Page, for a table that lies on its side
 
+    def within(self, box: Box) -> list[Piece]:
+        return [each for each in self.pieces if box[0] <= each.x <= box[2] and box[1] <= each.y <= box[3]]
+
     def upside_down(self) -> "Sheet":
         """Mirrored, so that a table above its caption can be looked for below it."""
         return replace(

@@ -1,6 +1,7 @@
 """How wide the table under a caption is."""
 
 from engine.entities.tables.edges import Rule
+from engine.entities.tables.pieces import Piece
 from engine.entities.tables.sheets import Sheet
 from engine.reading.document import Box
 
@@ -32,8 +33,15 @@ def _widest_rule(sheet: Sheet, caption: Box, left: float, right: float) -> Rule 
     reach = min(caption[3] + _NEAR, min(prose, default=sheet.height) + _NEAR / 3)
     near = [rule for rule in sheet.rules + sheet.shades if caption[3] - 2 < rule.at < reach]
     near = [rule for rule in near if rule.length > _SHORTEST_RULE and rule.shared(left, right) > 0.4 * rule.length]
+    other_column = [x for x in sheet.pieces if x.prose and caption[3] < x.y < reach and not left < x.x < right]
+    near = [rule for rule in near if not _is_beyond(other_column, rule)]
     under = [rule for rule in near if rule.shared(caption[0], caption[2]) > 0]
     return max(under or near, key=lambda rule: rule.length - (rule.at - caption[3]) / 2, default=None)
+
+
+def _is_beyond(text: list[Piece], rule: Rule) -> bool:
+    """As the rule of a running head is, which crosses the other column too."""
+    return sum(each.y < rule.at and rule.start < each.x < rule.end for each in text) > 2
 
 
 def _fills_column(sheet: Sheet, rule: Rule) -> bool:

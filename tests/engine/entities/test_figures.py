@@ -119,3 +119,9 @@ def test_caps_on_crops(layout, monkeypatch, cap, value, kept):
     source = layout.chart(60, 300, 400, 400).text(60, 415, "Figure 2. Tides.").source()
     assert len(FigureExtractor().extract(source)) == 2
     assert [picture(source, name).width < 200 for name in source.attached] == [True] * kept
+
+
+def test_a_picture_close_under_a_table_is_found_without_the_cells(layout):
+    layout.prose(80).text(100, 180, "Table 1. Depths.", size=8).cells(100, 196).photograph(100, 238, 300, 340)
+    layout.text(100, 352, "(a) The launch", size=8).text(100, 366, "Figure 1. The boats.", size=8).prose(400)
+    assert places(layout.source()) == [at(1, 100, 238, 300, 354)]

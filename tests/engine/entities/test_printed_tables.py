@@ -263,3 +263,58 @@ def test_any_page_gives_even_rows_that_lose_no_figure(lines, across, down):
     cells = grid_in(sheet, (0, 0, 600, 800)).cells
     assert len(set(map(len, cells))) <= 1
     assert str(cells).count("1.5") == sum(line.text == "1.5" for line in lines)
+
+
+def raised(page, x, y, *parts):
+    """Every second part is raised."""
+    for at, text in enumerate(parts):
+        size = 6 if at % 2 else 9
+        page.text(x, y - 3.5 * (at % 2), text, size)
+        x += page.canvas.stringWidth(text, "Helvetica", size)
+
+
+@pytest.mark.parametrize(
+    ("parts", "cell"),
+    [
+        (("10", "3"), "10³"),
+        (("11", "1"), "11¹"),
+        (("2 x 10", "-12", " m", "2"), "2 x 10⁻¹² m²"),
+        (("(km", "2", ")"), "(km²)"),
+        (("4.5", "a,b"), "4.5ᵃ,ᵇ"),
+        (("", "1", "450"), "¹450"),
+        (("10", "0.5"), "10^0.5"),
+        (("0.04", "*"), "0.04*"),
+        (("21", "st"), "21st"),
+    ],
+)
+def test_raised_characters_do_not_join_their_number(page, parts, cell):
+    page.text(72, 160, CAPTION)
+    page.ruled(170, DEPTHS)
+    raised(page, 330, 209, *parts)
+    assert page.cells() == [(*DEPTHS[:2], ("Ferry slip", "8.1", cell), DEPTHS[3])]
+
+
+def test_headers_that_are_only_a_space_apart_are_parted_by_their_columns(page):
+    rows = (("Station", "Soundings", "Samples"), *(row for row in DEPTHS[1:] if all(row)), *TIDES[1:])
+    page.text(72, 160, CAPTION)
+    page.ruled(170, rows, xs=(80, 220, 223 + page.canvas.stringWidth("Soundings", "Helvetica", 9)))
+    assert page.cells() == [rows]
+
+
+def test_a_header_that_is_one_line_is_not_more_of_a_centred_caption(page):
+    page.text(180, 160, CAPTION)
+    page.text(80, 172, "Station")
+    page.text(220, 172, "Depth at the lowest spring tide")
+    page.rows(188, [row[:2] for row in DEPTHS[1:]], xs=(80, 220))
+    (table,) = page.tables()
+    assert (table.caption, table.cells[0][0]) == ("Depths at the stations.", "Station")
+
+
+def test_the_rule_of_a_running_head_is_not_that_of_a_table_in_one_column(tmp_path):
+    page = Printer(tmp_path / "tables.pdf")
+    page.rules(56, left=60, right=550)
+    page.prose(72, lines=12, x=60, width=230)
+    page.ruled(66, TIDES, xs=(370, 420, 470), right=500)
+    page.text(320, 122, CAPTION)
+    page.prose(160, lines=8, x=320, width=230)
+    assert page.cells() == [TIDES]

@@ -106,3 +106,29 @@ def test_no_word_is_lost_or_repeated(drawn):
     found = find_sections(body_of(Document("pdf", (Page(1, tuple(lines), 612, 792),))))
     texts = [text or "" for each in found for text in (each.number, each.heading, *(p.text for p in each.paragraphs))]
     assert sorted(re.findall(r"\w+", " ".join(texts))) == sorted(re.findall(r"\w+", " ".join(x.text for x in lines)))
+
+
+def test_lettered_appendices_are_sections_and_keywords_are_not(sections):
+    headings = ["1 Introduction", "Index Terms—silt, tides", "2 Methods", "A Gauge Records", "Appendix A.1. Floats"]
+    found = sections(make_pdf([line for heading in headings for line in ("", (heading, 13, "bold"), *TEXT)]))
+    assert outline(found) == [
+        *[(1, "1", "Introduction"), (1, "2", "Methods")],
+        *[(1, "A", "Gauge Records"), (2, None, "Appendix A.1. Floats")],
+    ]
+
+
+def test_a_subsection_close_under_its_section_in_the_same_type_is_its_own_heading(sections):
+    found = sections(make_pdf([("1 INTRODUCTION", 11, "bold"), ("1.1 Earlier surveys", 11, "bold"), *TEXT]))
+    assert outline(found) == [(1, "1", "INTRODUCTION"), (2, "1.1", "Earlier surveys")]
+
+
+def test_a_heading_at_the_margin_is_under_centred_ones_of_the_same_type():
+    lines = []
+    for at, (heading, left) in enumerate([("Methods", 270), ("Winter Tides", 72), ("Results", 270)]):
+        top = 150 + 100 * at
+        lines.append(Line(heading, (left, top, left + 72, top + 9), 10, bold=True, region=2 * at))
+        lines += (
+            Line(TEXT[n], (72, top + 20 + 12 * n, 540, top + 29 + 12 * n), 10, region=2 * at + 1) for n in range(3)
+        )
+    found = find_sections(body_of(Document("pdf", (Page(1, tuple(lines), 612, 792),))))
+    assert outline(found) == [(1, None, "Methods"), (2, None, "Winter Tides"), (1, None, "Results")]
