@@ -173,7 +173,8 @@ def _after_table(bands: list[_Cluster], top: float, marks: set[Box]) -> list[_Cl
     rest = _after_gap(bands, top)
     if any(_is_drawn(band, marks) for band in rest):
         return rest
-    for place, band in enumerate(bands[1:], 1):
+    # The first band is the table's frame, unless its cells are on the other side of its caption.
+    for place, band in [*enumerate(bands)][1:] + [*enumerate(bands)][: len(rest) == 1]:
         if any(box in marks and min(box[2] - box[0], box[3] - box[1]) > 2 * _LEAST_SIDE for box in band.members):
             return bands[place:]
     return rest

@@ -4,13 +4,12 @@ import re
 from dataclasses import replace
 
 from engine.entities.mending.accents import with_accents_placed
+from engine.entities.mending.citations import in_its_own_size, with_citations_attached
 from engine.entities.mending.columns import left_column_first
 from engine.entities.references.line_numbers import without_line_numbers
 from engine.reading.document import Document, Line, Page
 from engine.reading.ordering import in_reading_order
 
-_MUCH_LARGER = 1.15
-_FEWEST_WORDS = 5
 _NUMBER_AND_TEXT = re.compile(r"\d{1,4} .{20}")
 
 
@@ -36,7 +35,7 @@ def _count_numbered(pages: list[list[Line]]) -> int:
 def _page(page: Page, unnumbered: list[Line]) -> Page:
     lines = list(map(_without_lost_word, unnumbered))
     if not page.ocr:
-        lines = list(map(_in_its_own_size, with_accents_placed(lines)))
+        lines = list(map(with_citations_attached, map(in_its_own_size, with_accents_placed(lines))))
     if tuple(lines) != page.lines:
         page = in_reading_order(replace(page, lines=tuple(lines)))  # what was mended had broken its paragraph
     return left_column_first(page) if page.number > 1 else page
@@ -46,12 +45,3 @@ def _without_lost_word(line: Line) -> Line:
     """Its number was left out of its text."""
     has_lost = line.measured and line.box and (first := line.measured[0].box) and first[2] <= line.box[0]
     return replace(line, measured=line.measured[1:]) if has_lost and line.measured[0].text.isdigit() else line
-
-
-def _in_its_own_size(line: Line) -> Line:
-    """A line of text may have been given the size of a raised citation in its middle."""
-    words = line.measured
-    if len(words) < _FEWEST_WORDS or max(words[0].size, words[-1].size) <= _MUCH_LARGER * line.size:
-        return line
-    size = sorted(word.size for word in words)[len(words) // 3]
-    return replace(line, size=size) if size > _MUCH_LARGER * line.size else line

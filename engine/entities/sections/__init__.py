@@ -1,5 +1,6 @@
 """The full text, by section. No line is lost: what is not running text becomes a paragraph that is not `prose`."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -12,6 +13,7 @@ from engine.metadata.values.hyphenation import unbroken
 
 _MOST_JOINED = 20  # blocks in one paragraph
 _SMALLEST_PROSE = 0.76  # of the size of the running text
+_IN_BRACKETS, _CLOSES_THEM = re.compile(r"\([^()]*$"), re.compile(r"[^()]{0,200}\d{4}[a-z]?\)")  # a citation
 
 
 def find_sections(body: Body) -> Sections:
@@ -52,6 +54,8 @@ def _paragraphs(blocks: Sequence[Block], size: float) -> Iterator[Paragraph]:
 def _goes_on(last: Block, block: Block) -> bool:
     if block.is_caption or abs(block.typical.size - last.typical.size) > 0.4 or not block.lines[0].box:
         return False
+    if _IN_BRACKETS.search(last.text[-200:]) and _CLOSES_THEM.match(block.text):
+        return True
     if not (block.reads_as_prose or (block.text[0].islower() and block.text.endswith("."))):
         return False
     is_full = len(last.lines[-1].text) > 0.75 * len(last.typical.text) and len(last.lines) > 1

@@ -12,7 +12,7 @@ from engine.entities.captions.sheet import is_scan
 from engine.metadata.values.hyphenation import unbroken
 from engine.reading.document import Box, Line, Page, enclosing
 
-SENTENCE_END = re.compile(r"[.?!:][\"”’)\]]?(?: ?\[[\d,– -]{1,30}\]|[\d,–]{1,12})?$")
+SENTENCE_END = re.compile(r"[.?!:][\"”’)\]]?(?: ?\[[\d,– -]{1,30}\]|\d[\d,–]{0,11})?$")
 _LINES_AT_ONCE = 200  # mending hyphens takes quadratic time, and a text file may have no blank line
 _SCANNED_SIZE, _WIDEST_SCANNED_SPACE = 10, 50  # points
 _FULL_LINE = 35  # letters

@@ -125,3 +125,9 @@ def test_a_picture_close_under_a_table_is_found_without_the_cells(layout):
     layout.prose(80).text(100, 180, "Table 1. Depths.", size=8).cells(100, 196).photograph(100, 238, 300, 340)
     layout.text(100, 352, "(a) The launch", size=8).text(100, 366, "Figure 1. The boats.", size=8).prose(400)
     assert places(layout.source()) == [at(1, 100, 238, 300, 354)]
+
+
+def test_a_picture_close_under_the_caption_that_ends_a_table(layout):
+    layout.prose(80).cells(100, 180).text(100, 228, "Table 1. Depths.", size=8).photograph(100, 240, 300, 340)
+    layout.text(100, 352, "(a) The launch", size=8).text(100, 366, "Figure 1. The boats.", size=8).prose(400)
+    assert places(layout.source()) == [at(1, 100, 240, 300, 354)]

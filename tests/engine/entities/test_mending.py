@@ -101,3 +101,11 @@ def test_a_low_running_head_is_known_by_its_page_number(tops, are_heads):
 def test_no_letter_is_lost_with_the_accents(parts):
     found = body([line(text, left, 200) for text, left in parts]).pages[0].text
     assert sum(map(str.isalpha, found)) == sum(letter.isalpha() for text, _ in parts for letter in text)
+
+
+@pytest.mark.parametrize(
+    ("box", "size", "text"), [((81, 198, 95, 209), 7, "silt4,5."), ((84, 200, 99, 209), 10, "silt 4,5.")]
+)
+def test_a_raised_citation_after_a_thin_space_is_attached_to_its_word(box, size, text):
+    words = Word("silt", (60, 200, 80, 209), 10), Word("4,5.", box, size)
+    assert texts(body([Line("silt 4,5.", (60, 200, 99, 209), 10, measured=words)]).pages[0]) == [text]

@@ -132,3 +132,9 @@ def test_a_heading_at_the_margin_is_under_centred_ones_of_the_same_type():
         )
     found = find_sections(body_of(Document("pdf", (Page(1, tuple(lines), 612, 792),))))
     assert outline(found) == [(1, None, "Methods"), (2, None, "Winter Tides"), (1, None, "Results")]
+
+
+def test_a_citation_is_joined_over_a_pages_end(sections):
+    first = [*TEXT, "The crews found that the lower channel had filled with silt (Novak et al.,"]
+    (only,) = sections(make_pdf(first, ["1998; Reyes, 2004).", "", *TEXT]))
+    assert only.paragraphs[0].text.endswith("(Novak et al., 1998; Reyes, 2004).")
