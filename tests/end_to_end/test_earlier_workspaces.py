@@ -117,6 +117,7 @@ def test_its_users_and_the_versions_of_its_rules_are_still_there(govharvest, ver
 def test_its_entities_and_loose_files_are_still_searched(govharvest, version):
     shutil.unpack_archive(Path(__file__).parent / "workspaces" / f"format-{version}.zip", govharvest.workspace)
     place = "--workspace", govharvest.workspace, "--json"
-    assert "notes.txt" in json.dumps(govharvest.lines("search", "moved in spring", *place))
-    assert [hit["label"] for hit in govharvest.lines("search", "tide", "--in", "figures", *place)] == ["Figure 1"]
+    (figure,) = govharvest.lines("search", "settlement", "--in", "figures", *place)
+    assert (figure["label"], "loose.pdf" in json.dumps(figure)) == ("Figure 1", True)
+    assert govharvest.lines("search", "silt", "--in", "header", *place)
     assert len(govharvest.lines("leads", *place)) == 1
