@@ -54,11 +54,25 @@ def deadline(seconds: float, witness: Path) -> Iterator[None]:
             timer.cancel()
 
 
+def lead_a_group() -> None:
+    """So that what this process starts can be found after its death."""
+    if sys.platform != "win32":
+        os.setpgid(0, 0)
+
+
+def end_group(leader: int) -> None:
+    if sys.platform != "win32":
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(leader, signal.SIGKILL)
+
+
 def _watch(megabytes: int | None) -> None:
     parent, this = multiprocessing.parent_process(), psutil.Process()
     while parent is not None and parent.is_alive():
         if megabytes is not None and this.memory_info().rss > megabytes * 2**20:
             _end(OUT_OF_MEMORY)
+        if megabytes is not None and not threading.main_thread().is_alive():
+            _end(0)  # a worker that retires would wait for ever for a plug-in's threads
         parent.join(_SECONDS_BETWEEN_LOOKS)
     _end(1)
 

@@ -129,7 +129,7 @@ def _outcome(future: Future[Result], limits: Limits) -> Result | Failure:
         return overdue(limits.seconds)
     except ProcessExpired as error:
         if error.exitcode == OUT_OF_MEMORY:
-            return _out_of_memory(limits)
+            return replace(_out_of_memory(limits), exit_status=OUT_OF_MEMORY)
         return Failure(f"it crashed its parser (exit status {error.exitcode})", exit_status=error.exitcode)
 
 

@@ -1,21 +1,34 @@
 """Where a worker leaves each outcome of a file, so that its death costs only the extractor that was running."""
 
+import os
 import pickle
 import time
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
+from engine.confinement import deadline
 from engine.extractors.outcomes import Outcome
+
+
+@dataclass(frozen=True, slots=True)
+class Start:
+    """Of what the worker was doing when it ended."""
+
+    worker: int  # its process id
+    limit: float
+    seconds: float  # that it has taken
+    is_overdue: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Journal:
     folder: Path
 
-    @property
-    def witness(self) -> Path:
-        """Emptied as each extractor starts, and written to if it runs out of time."""
-        return self.folder / "witness"
+    def timing(self, seconds: float) -> AbstractContextManager[None]:
+        """The worker ends if the block takes longer."""
+        self._start.write_text(f"{os.getpid()} {seconds}")
+        return deadline(seconds, self._witness)
 
     def add(self, name: str, outcome: Outcome) -> None:
         (partial := self.folder / "partial").write_bytes(pickle.dumps(outcome))
@@ -24,8 +37,18 @@ class Journal:
     def outcomes(self) -> dict[str, Outcome]:
         return {path.stem: pickle.loads(path.read_bytes()) for path in self.folder.glob("*.outcome")}
 
-    def ran_out_of_time(self) -> bool:
-        return self.witness.exists() and self.witness.stat().st_size > 0
+    def last_start(self) -> Start | None:
+        try:
+            worker, limit = self._start.read_text().split()
+            seconds, is_overdue = time.time() - self._start.stat().st_mtime, self._witness.stat().st_size > 0
+        except (OSError, ValueError):  # it died before, or while, it wrote them
+            return None
+        return Start(int(worker), float(limit), min(max(seconds, 0), float(limit)), is_overdue)
 
-    def seconds_since_last_start(self) -> float:
-        return max(time.time() - self.witness.stat().st_mtime, 0) if self.witness.exists() else 0
+    @property
+    def _start(self) -> Path:
+        return self.folder / "start"
+
+    @property
+    def _witness(self) -> Path:
+        return self.folder / "witness"

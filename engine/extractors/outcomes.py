@@ -32,3 +32,10 @@ def pack(result: object) -> bytes:
 
 def unpack(packed: bytes) -> Any:
     return json.loads(zlib.decompress(packed))
+
+
+def is_whole(packed: bytes) -> bool:
+    try:
+        return bool(zlib.decompress(packed))
+    except zlib.error:
+        return False

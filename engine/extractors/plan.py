@@ -20,6 +20,8 @@ class Choice:
     surroundings: dict[str, Any] = field(default_factory=dict)  # further options that results do not depend on
     revision: str = ""  # what its results depend on besides its own version
     needs: tuple[str, ...] = ()  # besides its own
+    gates: tuple[str, ...] = ()  # filters that must pass a file, and whose results it does not see
+    own_name: str | None = None  # that its class must have
     seconds: float | None = None  # in place of its own
     shape: Any = None  # the type of its result, if that has the name of a built-in one
     is_ours: bool = False  # its result has that type already
@@ -41,18 +43,18 @@ class Step:
         return self.choice.name
 
     @property
-    def after(self) -> tuple[str, ...]:
-        return self.needs + self.uses
+    def required(self) -> tuple[str, ...]:
+        return self.choice.gates + self.needs
 
 
 class Plan:
     def __init__(self, steps: Iterable[Step], only: Collection[str] = ()) -> None:
         """With `only`, just those and what they build on. Raises FaultyFile."""
         given = {step.name: step for step in steps}
-        after = {name: [each for each in step.after if each in given] for name, step in given.items()}
+        after = {name: [each for each in step.required + step.uses if each in given] for name, step in given.items()}
         wanted = _with_all_before(only or given, after)
         for name in (name for name in given if name in wanted):
-            if missing := [each for each in given[name].needs if each not in given]:
+            if missing := [each for each in given[name].required if each not in given]:
                 raise FaultyFile(f'The extractor "{name}" needs "{missing[0]}", which is not switched on.')
         try:
             order = list(TopologicalSorter({name: after[name] for name in given if name in wanted}).static_order())
@@ -61,8 +63,8 @@ class Plan:
         self.steps = {name: given[name] for name in order}
 
     def inputs(self, step: Step) -> list[str]:
-        """Those whose results its own depends on. A filter only says whether it runs."""
-        return [name for name in step.after if name in self.steps and not self.steps[name].is_filter]
+        """Those whose results it is given."""
+        return [name for name in step.needs + step.uses if name in self.steps]
 
     def settled(self, known: Mapping[str, Outcome]) -> dict[str, Outcome]:
         """Those of `known` that hold, since nothing that they build on is still to run; and the skips that follow."""
@@ -78,6 +80,10 @@ class Plan:
         settled = self.settled(known)
         return (step for name, step in self.steps.items() if name not in settled)
 
+    def wanted(self, known: Mapping[str, Outcome]) -> set[str]:
+        """Those whose results the waiting ones are given."""
+        return {name for step in self.waiting(known) for name in self.inputs(step)}
+
 
 def _with_all_before(names: Iterable[str], after: Mapping[str, list[str]]) -> set[str]:
     found, unseen = set[str](), list(names)
@@ -89,7 +95,7 @@ def _with_all_before(names: Iterable[str], after: Mapping[str, list[str]]) -> se
 
 
 def _skip(step: Step, settled: Mapping[str, Outcome]) -> Outcome | None:
-    for name in step.needs:
+    for name in step.required:
         if (needed := settled.get(name)) and needed.status != "done":
             causes = {"failed": f'"{name}" failed', "filtered": f'"{name}" did not pass it'}
             return Outcome("skipped", causes.get(needed.status, needed.reason), lasting=needed.lasting)

@@ -5,12 +5,14 @@ import json
 import re
 import shutil
 import subprocess
+import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from engine.confinement import end_group
 from engine.decoding import decode
 from engine.errors import TryAgain
 from engine.extractors.interface import Extractor, Filter, Ruling, Source
@@ -21,6 +23,7 @@ from engine.reading.document import Document
 OUTPUTS = ("text", "lines", "json")
 _PLACES = re.compile(r"\{(file|text|results|out)\}")
 _SECONDS_BETWEEN_LOOKS = 0.1
+_OWN_GROUP = None if sys.platform == "win32" else 0
 _MOST_FILES = 1000
 _EXTENSIONS = {"text": "txt", "gzip": "gz"}  # the other formats are named for theirs
 
@@ -90,16 +93,21 @@ class Program(Extractor):
         outputs = scratch / "printed", scratch / "errors"
         with file.open("rb") as given, outputs[0].open("wb") as printed, outputs[1].open("wb") as errors:
             command = [self._program, *arguments]
-            process = subprocess.Popen(command, cwd=self._folder, stdin=given, stdout=printed, stderr=errors)
-        while True:
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(_SECONDS_BETWEEN_LOOKS)
-            if sum(path.stat().st_size for path in outputs) > MOST_BYTES:
-                process.kill()
-                process.wait()
-                raise TryAgain(f"it printed more than the limit of {MOST_BYTES // 1_000_000} MB")
-            if process.returncode is not None:
-                return process.returncode
+            process = subprocess.Popen(
+                command, cwd=self._folder, stdin=given, stdout=printed, stderr=errors, process_group=_OWN_GROUP
+            )
+        try:
+            while True:
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(_SECONDS_BETWEEN_LOOKS)
+                if sum(path.stat().st_size for path in outputs) > MOST_BYTES:
+                    raise TryAgain(f"it printed more than the limit of {MOST_BYTES // 1_000_000} MB")
+                if process.returncode is not None:
+                    return process.returncode
+        finally:
+            end_group(process.pid)  # with whatever it has left running
+            process.kill()
+            process.wait()
 
 
 class ProgramFilter(Filter, Program):

@@ -1,32 +1,33 @@
 """Running a plan on one file in the capped workers, and going on after an extractor that hangs or dies."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from engine.extractors.journal import Journal
+import psutil
+
+from engine.confinement import OUT_OF_MEMORY, end_group
+from engine.extractors.journal import Journal, Start
 from engine.extractors.outcomes import Outcome
 from engine.extractors.plan import Choice, Plan, Step
-from engine.extractors.working import Job, describe, work
+from engine.extractors.working import SECONDS_TO_LOAD, Job, Opener, describe, work
 from engine.runner import Failure, Workers, overdue
 
-_SECONDS_TO_LOAD = 60
 _SECONDS_AROUND_THE_STEPS = 120  # to unpack the file and the results that it has
 
 
 def loaded(workers: Workers[None], choices: Iterable[Choice]) -> Iterator[tuple[Choice, Step | str]]:
     """Each with its step, or with a clause that says why it has none."""
     for choice in choices:
-        described = workers.call(describe, choice, _SECONDS_TO_LOAD)
+        described = workers.call(describe, choice, SECONDS_TO_LOAD)
         yield choice, _cause(described) if isinstance(described, Failure) else described
 
 
 def run_plan(
     workers: Workers[None],
     plan: Plan,
-    opened: Callable[[], AbstractContextManager[Path]],
+    opened: Opener,
     charset: str | None,
     known: Mapping[str, Outcome],
     *,
@@ -36,32 +37,38 @@ def run_plan(
 
     While the command `is_ending`, what ends a worker may be the same signal, so no extractor is blamed for it.
     """
-    known = plan.settled(known)
-    while waiting := list(plan.waiting(known)):
-        wanted = {name for step in waiting for name in step.after}
-        light = {
-            name: replace(each, files={}, packed=each.packed if name in wanted else None)
-            for name, each in known.items()
-        }
-        with TemporaryDirectory(prefix="govharvest-", ignore_cleanup_errors=True) as folder:
-            journal, seconds = Journal(Path(folder)), sum(step.seconds for step in waiting) + _SECONDS_AROUND_THE_STEPS
-            failure = workers.call(work, Job(plan, opened, charset, light, journal), seconds)
-            new = journal.outcomes()
-            culprit = next(plan.waiting(known | new), None)
-            if failure and culprit and is_ending() and not journal.ran_out_of_time():
+    known, excused = plan.settled(known), set[str]()
+    while any(plan.waiting(known)):
+        new, failure, start = _one_task(workers, plan, opened, charset, known)
+        if failure and (culprit := next(plan.waiting(known | new), None)):
+            if is_ending() and not (start and start.is_overdue):
                 yield new
                 return
-            if failure and culprit:
-                new[culprit.name] = _blamed(culprit, failure, journal)
+            if failure.exit_status == OUT_OF_MEMORY and culprit.name not in excused:
+                excused.add(culprit.name)  # another may have filled the worker, which is now replaced
+            else:
+                reason = overdue(start.limit).reason if start and start.is_overdue else _cause(failure)
+                new[culprit.name] = Outcome("failed", reason, start.seconds if start else 0, lasting=False)
         yield new
         known = plan.settled(known | new)
 
 
-def _blamed(step: Step, failure: Failure, journal: Journal) -> Outcome:
-    if journal.ran_out_of_time():
-        return Outcome("failed", overdue(step.seconds).reason, step.seconds, lasting=False)
-    return Outcome("failed", _cause(failure), min(journal.seconds_since_last_start(), step.seconds), lasting=False)
+def _one_task(
+    workers: Workers[None], plan: Plan, opened: Opener, charset: str | None, known: dict[str, Outcome]
+) -> tuple[dict[str, Outcome], Failure | None, Start | None]:
+    wanted = plan.wanted(known)
+    light = {
+        name: replace(each, files={}, packed=each.packed if name in wanted else None) for name, each in known.items()
+    }
+    seconds = sum(step.seconds + SECONDS_TO_LOAD for step in plan.waiting(known)) + _SECONDS_AROUND_THE_STEPS
+    with TemporaryDirectory(prefix="govharvest-", ignore_cleanup_errors=True) as folder:
+        failure = workers.call(work, Job(plan, opened, charset, light, journal := Journal(Path(folder))), seconds)
+        start = journal.last_start() if failure else None
+        if start and not psutil.pid_exists(start.worker):
+            end_group(start.worker)
+        return journal.outcomes(), failure, start
 
 
 def _cause(failure: Failure) -> str:
-    return failure.reason if failure.exit_status is None else f"its process died (exit status {failure.exit_status})"
+    is_unexplained = failure.exit_status not in (None, OUT_OF_MEMORY)
+    return f"its process died (exit status {failure.exit_status})" if is_unexplained else failure.reason

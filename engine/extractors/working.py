@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from pkgutil import resolve_name
 
-from engine.confinement import deadline
+from engine.confinement import lead_a_group
 from engine.errors import TryAgain, Unreadable
 from engine.extractors.interface import Extractor, Filter, Ruling, Source
 from engine.extractors.journal import Journal
@@ -17,7 +17,9 @@ from engine.extractors.plan import Choice, Plan, Step
 from engine.plain import from_plain
 from engine.reading.cleaning import clean
 
+Opener = Callable[[], AbstractContextManager[Path]]  # gives the file
 MOST_SECONDS = 86_400
+SECONDS_TO_LOAD = 120  # for its import and its `__init__`, which may load a model
 _LONGEST_REASON = 500
 _instances: dict[str, Extractor] = {}
 
@@ -25,7 +27,7 @@ _instances: dict[str, Extractor] = {}
 @dataclass(frozen=True, slots=True)
 class Job:
     plan: Plan
-    opened: Callable[[], AbstractContextManager[Path]]  # gives the file
+    opened: Opener
     charset: str | None
     known: dict[str, Outcome]
     journal: Journal
@@ -35,6 +37,8 @@ def describe(_: object, choice: Choice) -> Step | str:
     """Or a clause that says why it cannot be used."""
     try:
         extractor = _instance(choice)
+        if choice.own_name not in (None, called := getattr(extractor, "name", None)):
+            raise ValueError(f'its `name` is {called!r}, and must be "{choice.own_name}", as its entry point is called')
         needs, uses = (_names(getattr(extractor, each), each) for each in ("needs", "uses"))
         seconds = choice.seconds or extractor.seconds
         if not (isinstance(seconds, int | float) and 0 < seconds <= MOST_SECONDS):
@@ -64,16 +68,19 @@ def _instance(choice: Choice) -> Extractor:
 
 def work(_: object, job: Job) -> None:
     """Each outcome goes into the journal at once, since the next extractor may end the process."""
+    lead_a_group()
     known, results = dict(job.known), dict[str, object]()
     with job.opened() as path:
         while step := next(job.plan.waiting(known), None):
             settled = job.plan.settled(known)
-            given = [name for name in step.after if name in settled and settled[name].packed]
+            given = [name for name in job.plan.inputs(step) if settled[name].packed]
             results |= {name: _restored(job.plan.steps[name], known[name]) for name in given if name not in results}
             source = Source(path, {name: results[name] for name in given}, charset=job.charset)
+            with job.journal.timing(SECONDS_TO_LOAD):
+                extractor = _instance(step.choice)
             started = time.perf_counter()
-            with deadline(step.seconds, job.journal.witness):
-                outcome = _attempt(step, source, results)
+            with job.journal.timing(step.seconds):
+                outcome = _attempt(extractor, step, source, results)
             lasting = outcome.lasting and _all_last(job.plan.inputs(step), settled)
             outcome = replace(outcome, seconds=time.perf_counter() - started, lasting=lasting)
             job.journal.add(step.name, outcome)
@@ -90,9 +97,9 @@ def _restored(step: Step, outcome: Outcome) -> object:
     return from_plain(step.choice.shape, plain) if step.choice.shape else plain
 
 
-def _attempt(step: Step, source: Source, results: dict[str, object]) -> Outcome:
+def _attempt(extractor: Extractor, step: Step, source: Source, results: dict[str, object]) -> Outcome:
     try:
-        result = _instance(step.choice).extract(source)
+        result = extractor.extract(source)
     except (Unreadable, TryAgain) as error:
         return Outcome("failed", _said(str(error)), lasting=isinstance(error, Unreadable))
     except MemoryError:

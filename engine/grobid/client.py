@@ -16,6 +16,8 @@ from engine.reading.cleaning import clean
 MOST_PDF_BYTES, MOST_REPLY_BYTES = 100_000_000, 50_000_000
 # Unless it is told not to, the server asks Crossref about each document, and gives what that says for what is printed.
 _FIELDS = {"consolidateHeader": "0", "includeRawAffiliations": "1"}
+_MOST_SLOW_MISSES, _SECONDS_OF_REST = 3, 1800
+_slow_misses: dict[str, list[float]] = {}  # of this worker, by server: when each ended
 _FAULT_OF_THE_FILE = re.compile(
     "BAD_INPUT_DATA|NO_BLOCKS|TOO_MANY_BLOCKS|TOO_MANY_TOKENS|TAGGING_ERROR|PARSING_ERROR|PDFALTO_CONVERSION_FAILURE"
 )
@@ -41,7 +43,19 @@ class Server:
         """Empty where it found nothing. Raises Unreadable if it cannot use this file, and else TryAgain."""
         if pdf.stat().st_size > MOST_PDF_BYTES:
             raise Unreadable(f"it is larger than the limit of {MOST_PDF_BYTES // 1_000_000} MB for GROBID")
-        asking, end = self._request(service, pdf), time.monotonic() + self.seconds
+        misses = _slow_misses.setdefault(self.url, [])
+        if len(misses) >= _MOST_SLOW_MISSES and time.monotonic() - misses[-1] < _SECONDS_OF_REST:
+            raise TryAgain(f"GROBID has kept {_MOST_SLOW_MISSES} files in a row waiting in vain, so it was not asked")
+        started = time.monotonic()
+        try:
+            tei = self._awaited(self._request(service, pdf), service, started + self.seconds)
+        except TryAgain:
+            misses += [time.monotonic()] * (time.monotonic() - started > self.seconds / 2)
+            raise
+        misses.clear()
+        return tei
+
+    def _awaited(self, asking: request.Request, service: Service, end: float) -> bytes:
         while True:
             status, retry_after, body = self._answer(asking, end)
             if status in (HTTPStatus.OK, HTTPStatus.NO_CONTENT):
@@ -66,7 +80,9 @@ class Server:
     def _answer(self, asking: request.Request, end: float) -> tuple[int, str, bytes]:
         try:
             try:
-                reply = request.build_opener(_Staying).open(asking, timeout=max(end - time.monotonic(), 0.1))
+                reply = request.build_opener(_Staying, request.ProxyHandler({})).open(
+                    asking, timeout=max(end - time.monotonic(), 0.1)
+                )
             except HTTPError as error:
                 reply = error
             with reply:

@@ -46,7 +46,7 @@ def entities(
         bool, typer.Option("--stop", help="Ask the batch that works on this workspace or output to stop.")
     ] = False,
     forget: Annotated[
-        bool, typer.Option("--forget", help="Take these files and folders out of the workspace's search and leads.")
+        bool, typer.Option("--forget", help="Take these files, or the results of --only, out of the workspace.")
     ] = False,
     workers: WorkersOption = None,
     as_json: JsonOption = False,
@@ -54,12 +54,12 @@ def entities(
     """Extract each document's header, text, references, figures, tables and algorithms."""
     from govharvest.cli import extracting
 
+    names = tuple(name.strip().lower() for given in only or () for name in given.split(","))
     if stop:
         extracting.stop(workspace, output)
     elif forget:
-        extracting.forget(workspace, files or [])
+        extracting.forget(workspace, files or [], names)
     else:
-        names = tuple(name.strip().lower() for given in only or () for name in given.split(","))
         places = extracting.Places(workspace, settings, output)
         request = extracting.Request(files or [], listing, agency, names, only_scholarly, grobid, workers)
         extracting.extract(places, request, as_json=as_json)

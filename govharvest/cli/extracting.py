@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from govharvest.cli import entity_words
 from govharvest.cli.gathering import gather
 from govharvest.cli.printing import print_json, say, warn
-from govharvest.errors import BadInput, Stopped, WrongCall
+from govharvest.errors import BadInput, WrongCall
 from govharvest.pipeline.extracting import STAGE, setup_of, started
 from govharvest.pipeline.extracting.batches import Batch, Extracted, Wanted
 from govharvest.pipeline.extracting.choosing import Setup
@@ -81,9 +81,7 @@ def extract(places: Places, request: Request, *, as_json: bool) -> None:
     entity_words.report(batch.tallies, with_table=len(items) > 1 or bool(items and not shows))
     if not items:
         warn("There is nothing to extract: no file was found.")
-    if batch.was_stopped:
-        left = counted(len(items) - batch.tallies.files, "file")
-        raise Stopped(f"Stopped with {left} to go; the same command goes on from here.")
+    batch.check_is_finished(len(items))
     if places.output and not as_json:
         say(f"The results are in {places.output}.")
 
@@ -176,12 +174,15 @@ def stop(workspace: Path | None, output: Path | None) -> None:
     warn("It will stop when the files in hand are finished." if is_asked else "No batch is working there.")
 
 
-def forget(root: Path | None, names: list[str]) -> None:
-    from govharvest.workspace.extractable import forget_loose, loose_name
+def forget(root: Path | None, names: list[str], extractors: tuple[str, ...]) -> None:
+    from govharvest.workspace import extractable, extractions
     from govharvest.workspace.folder import open_workspace
 
-    if not (root and names):
-        raise WrongCall("--forget needs a --workspace, and at least one file or folder.")
+    if not root or bool(names) == bool(extractors):
+        raise WrongCall("--forget needs a --workspace, and either files and folders, or an extractor with --only.")
     with open_workspace(root) as workspace, workspace.database.writing() as connection:
         for name in names:
-            warn(f"{name}: {counted(forget_loose(connection, loose_name(root, Path(name))), 'file')} forgotten.")
+            count = extractable.forget_loose(connection, extractable.loose_name(root, Path(name)))
+            warn(f"{name}: {counted(count, 'file')} forgotten.")
+        for name in extractors:
+            warn(f"{name}: {counted(extractions.forget(connection, name), 'result')} forgotten.")

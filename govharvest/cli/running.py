@@ -5,7 +5,7 @@ from govharvest.cli.bars import Bars
 from govharvest.cli.closing_words import print_summary
 from govharvest.cli.crawl_words import print_survey
 from govharvest.cli.printing import print_json, warn
-from govharvest.errors import CrawlHalted, SourceFailed, WorkspaceBusy
+from govharvest.errors import CrawlHalted, SourceFailed, Stopped, WorkspaceBusy
 from govharvest.pipeline import run as pipeline
 from govharvest.pipeline.harvesting import sampling
 from govharvest.reports.crawls import survey_value
@@ -43,8 +43,8 @@ def _extract_entities(workspace: Workspace, results: list[pipeline.RunResult]) -
     try:
         for result in results:
             report(extract_workspace(workspace, Bars(), result.agency.name), with_table=False)
-    except WorkspaceBusy:
-        warn("Entities are being extracted already, so this run's are left to the next `run` or `entities`.")
+    except (WorkspaceBusy, Stopped) as error:
+        warn(f"{str(error).partition(';')[0]}, so the other entities are left to the next `run` or `entities`.")
 
 
 def survey(workspace: Workspace, request: pipeline.Request, *, as_json: bool) -> None:

@@ -8,13 +8,21 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from govharvest.errors import BadInput, Conflict, NotFound, WorkspaceBusy, WorkspaceUnusable, WrongCall
+from govharvest.errors import BadInput, Conflict, NotFound, Stopped, WorkspaceBusy, WorkspaceUnusable, WrongCall
 from govharvest.pipeline.faults import translated
 from govharvest.review.access.intake import TOO_LARGE_A_NUMBER
 from govharvest.review.access.provenance import is_for_api
 from govharvest.review.answers import show
 
-_STATUSES = {NotFound: 404, Conflict: 409, WorkspaceBusy: 409, WrongCall: 400, BadInput: 422, WorkspaceUnusable: 503}
+_STATUSES = {
+    NotFound: 404,
+    Conflict: 409,
+    WorkspaceBusy: 409,
+    Stopped: 409,
+    WrongCall: 400,
+    BadInput: 422,
+    WorkspaceUnusable: 503,
+}
 _STOCK = {404: "There is no such page.", 405: "This address does not take that method."}
 _FOR_STRANGERS = "The server has a fault, which its log explains."
 

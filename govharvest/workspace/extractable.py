@@ -46,6 +46,8 @@ def remember_loose(connection: Connection, name: str, sha256: str, url: str | No
     if earlier := connection.execute(query).first():
         url, agency = url or earlier.url, agency or earlier.agency
     connection.execute(upsert(loose_file), {"path": name, "sha256": sha256, "url": url, "agency": agency})
+    if earlier and earlier.sha256 != sha256:
+        _drop_if_unheld(connection, earlier.sha256)
 
 
 def forget_loose(connection: Connection, name: str) -> int:
@@ -55,6 +57,10 @@ def forget_loose(connection: Connection, name: str) -> int:
     gone = delete(loose_file).where((loose_file.c.path == name) | within).returning(loose_file.c.sha256)
     hashes = connection.execute(gone).scalars().all()
     for sha256 in set(hashes):
-        held = exists().where(loose_file.c.sha256 == sha256) | exists().where(publication_file.c.sha256 == sha256)
-        connection.execute(delete(extraction).where(extraction.c.sha256 == sha256, ~held))
+        _drop_if_unheld(connection, sha256)
     return len(hashes)
+
+
+def _drop_if_unheld(connection: Connection, sha256: str) -> None:
+    held = exists().where(loose_file.c.sha256 == sha256) | exists().where(publication_file.c.sha256 == sha256)
+    connection.execute(delete(extraction).where(extraction.c.sha256 == sha256, ~held))

@@ -15,7 +15,6 @@ class Mark:
     id: int = 0
     sha256: str = ""
     extractor: str = ""
-    key: str | None = None
     seconds: float = 0.0
 
 
@@ -32,7 +31,7 @@ class Wanted:
         return ~named if self.are_left_out else named
 
 
-_MARK = extraction.c["id", "sha256", "extractor", "key", "seconds"]
+_MARK = extraction.c["id", "sha256", "extractor", "seconds"]
 
 
 def still_holds(connection: Connection, mark: Mark) -> bool:

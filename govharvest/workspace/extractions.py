@@ -67,6 +67,20 @@ def release(connection: Connection, hashes: Collection[str]) -> None:
         connection.execute(update(extraction).where(held).values(key=None), [{"content": each} for each in hashes])
 
 
+def spoil(connection: Connection, sha256: str, extractors: Collection[str]) -> None:
+    """So that they are made again."""
+    damaged = (extraction.c.sha256 == sha256) & extraction.c.extractor.in_(extractors)
+    connection.execute(update(extraction).where(damaged).values(key=None))
+
+
+def forget(connection: Connection, extractor: str) -> int:
+    """A skip takes each result's place, by which the indexes hear of it. Returns how many there were."""
+    query = select(extraction.c.sha256).where(extraction.c.extractor == extractor, extraction.c.status != "skipped")
+    for sha256 in (hashes := connection.execute(query).scalars().all()):
+        store(connection, sha256, {extractor: Made("", None, Outcome("skipped", "its result was forgotten"))})
+    return len(hashes)
+
+
 def totals(connection: Connection) -> list[tuple[str, Status, int, float]]:
     """For each extractor and status: how many contents, and their seconds."""
     by = extraction.c.extractor, extraction.c.status

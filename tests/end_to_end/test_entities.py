@@ -112,6 +112,18 @@ def test_a_workspaces_publications_are_extracted_after_a_run_and_kept(govharvest
     assert "lists no publication" in govharvest.error("entities", "gh-" + "0" * 20, *place, status=2)
 
 
+def test_what_was_skipped_is_not_reported_as_still_to_be_extracted(govharvest):
+    write_files(govharvest.folder, {"site/a.pdf": make_pdf([("Fact Sheet: Winter Tides", 20, "bold"), *PROSE])})
+    govharvest.run("site")
+    place = "--workspace", govharvest.workspace
+    govharvest("overrule", "site/a.pdf", "--as", "in", *place)
+    assert "not been extracted" in govharvest("search", "silt", *place).stderr
+    govharvest("entities", "--only-scholarly", *place, *ONE)
+    assert "not been extracted" not in govharvest("search", "silt", *place).stderr
+    govharvest("entities", *place, *ONE)
+    assert govharvest.lines("search", "silt", *place, "--json")
+
+
 def test_loose_files_are_searched_until_they_are_forgotten(govharvest):
     write_files(govharvest.folder, {"loose/memo.pdf": MEMO, "loose-2/note.txt": "Parking is free on Sundays."})
     govharvest("init", *(place := ("--workspace", govharvest.workspace)))

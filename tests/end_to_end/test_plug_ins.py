@@ -2,8 +2,10 @@
 
 import json
 import re
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import psutil
@@ -15,6 +17,7 @@ from tests.support import plugins
 from tests.support.commands import Govharvest, eventually, write_files
 
 pytestmark = pytest.mark.in_process
+LEAVING = "import os, time; child = os.fork(); open('child', 'w').write(str(child)) if child else time.sleep(90)"
 MANUAL = (Path(__file__).resolve().parents[2] / "docs/plug-ins.md").read_text("utf-8")
 
 
@@ -82,12 +85,10 @@ def test_a_filter_stops_its_dependants_and_theirs_but_no_other(govharvest):
 
 def test_whatever_a_plug_in_does_it_costs_its_own_result(govharvest):
     log = f"options = {{ log = '{govharvest.folder / 'log'}' }}"
-    tables = f"[extractor.words]\n{log}\n[extractor.moody]\nseconds = 0.5\n[extractor.after]\n[extractor.lenient]"
+    tables = f"[extractor.words]\n{log}\n[extractor.moody]\n[extractor.after]\n[extractor.lenient]"
     configure(govharvest, tables)
     reasons = {
-        f"hang {govharvest.folder / 'child'}": "it took longer than the limit of 0.5 seconds",
-        "spin": "it took longer than the limit of 0.5 seconds",
-        "die": "its process died (exit status 9)",
+        f"die {govharvest.folder / 'child'}": "its process died (exit status 9)",
         "exit": "it raised SystemExit: 3",
         "raise": "it raised KeyError: 'tide",
         "refuse": "it has no scale",
@@ -102,8 +103,73 @@ def test_whatever_a_plug_in_does_it_costs_its_own_result(govharvest):
         assert line["results"]["lenient"] is False
     assert calm["results"] == {"words": ["calm"], "moody": "calm", "after": "CALM", "lenient": True}
     assert len((govharvest.folder / "log").read_text().splitlines()) == len(reasons) + 1  # none ran twice
-    child = int((govharvest.folder / "child").read_text())
-    eventually(lambda: not psutil.pid_exists(child) or psutil.Process(child).status() == psutil.STATUS_ZOMBIE)
+    await_the_end_of(govharvest.folder / "child")
+
+
+def await_the_end_of(note):
+    def has_ended():
+        try:
+            return psutil.Process(int(note.read_text())).status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    eventually(has_ended)
+
+
+@pytest.mark.parametrize(("text", "seconds"), [("hang child", 3), ("spin", 0.1)])
+def test_one_that_hangs_is_ended_with_its_children(govharvest, text, seconds):
+    configure(govharvest, f"[extractor.moody]\nseconds = {seconds}\n[extractor.lenient]")
+    (line,) = entities(govharvest, a=text.replace("child", str(note := govharvest.folder / "child")))
+    assert fared(line) == {"moody": "failed", "lenient": "done"}
+    assert line["extractors"]["moody"]["reason"] == f"it took longer than the limit of {seconds} seconds"
+    if "child" in text:
+        await_the_end_of(note)
+
+
+def test_a_worker_retires_in_spite_of_a_plug_ins_thread_and_the_next_has_time_to_load_it(govharvest, monkeypatch):
+    monkeypatch.setattr("engine.runner._TASKS_A_WORKER", 1)
+    configure(govharvest, "[extractor.slow-starter]")
+    assert entities(govharvest, a="tide")[0]["results"] == {"slow-starter": "ready"}
+
+
+def test_nothing_is_kept_of_a_file_that_changes_meanwhile(govharvest):
+    configure(govharvest, "[extractor.moody]")
+    for _ in range(2):
+        assert entities(govharvest, "-o", "out", a="rewrite")[0]["error"] == "it changed while it was being read"
+
+
+def test_what_reads_a_filters_ruling_is_made_again_when_that_changes(govharvest):
+    for word, passed in (("tide", True), ("ice", False)):
+        configure(govharvest, f'[extractor.tidal]\noptions = {{ word = "{word}" }}\n[extractor.lenient]')
+        assert entities(govharvest, "-o", "out", a="tide")[0]["results"]["lenient"] is passed
+
+
+def test_a_damaged_result_is_made_again(govharvest):
+    configure(govharvest, "[extractor.words]\n[extractor.count]")
+    (first,) = entities(govharvest, "-o", "out", a="high tide")
+    with closing(sqlite3.connect(govharvest.folder / "out/.cache/results.sqlite")) as connection, connection:
+        connection.execute("UPDATE extraction SET result = x'00ff' WHERE extractor = 'words'")
+    (again,) = entities(govharvest, "a", "-o", "out")
+    assert (again["results"], cached(again)) == (first["results"], [])
+
+
+def test_a_run_of_one_extractor_leaves_the_output_of_the_others(govharvest):
+    configure(govharvest, "[extractor.words]\n[extractor.moody]")
+    (line,) = entities(govharvest, "-o", "out", a="high tide")
+    before = json.loads((index := govharvest.folder / line["folder"] / "entities.json").read_text())
+    entities(govharvest, "a", "-o", "out", "--only", "moody")
+    assert json.loads(index.read_text()) == before
+    assert before["extractors"]["words"] == {"status": "done", "reason": None}
+    assert (index.parent / "words/first.txt").exists()
+
+
+def test_a_plug_ins_results_are_searched_until_they_are_forgotten(govharvest):
+    govharvest("init", *(place := ("--workspace", "w")))
+    configure(govharvest, "[extractor.moody]")
+    entities(govharvest, *place, a="tide")
+    assert len(govharvest.lines("search", "calm", *place, "--json")) == 1
+    assert "1 result forgotten" in govharvest("entities", "--forget", "--only", "moody", *place).stderr
+    assert govharvest.lines("search", "calm", *place, "--json") == []
 
 
 def test_results_are_cached_by_content_version_and_options(govharvest):
@@ -170,6 +236,8 @@ def test_what_takes_a_built_in_ones_place_must_have_its_form(govharvest):
         ('[extractor.count]\n[extractor.words]\nneeds = ["count"]', "wait for one another"),
         ("[extractor.broken]", "ModuleNotFoundError: No module named 'no_such_module'"),
         ("[extractor.stranger]", "pathlib:Path is not a subclass"),
+        ("[extractor.misnamed]", "its `name` is 'words', and must be"),
+        ('[extractor.text]\nplugin = "words"', "another name"),
         ("[extractor.fixed]", "(harbor-plug-ins) cannot be used: it needs the option `result`"),
         ("[extractor.dies-at-once]", "its process died (exit status 4)"),
         ("[extractor.words]\nsecnds = 3", '"secnds" is not a setting in [extractor.words]; use seconds'),
@@ -227,6 +295,7 @@ def test_a_programs_failures_are_told_and_a_changed_script_runs_again(govharvest
         program("fails", "import sys; sys.exit('no chart')")
         + program("babbles", "print('{')", more='output = "json"')
         + program("sleeps", "import time; time.sleep(60)", more="seconds = 0.3")
+        + program("leaves", LEAVING)
         + script,
     )
     (govharvest.folder / "script.py").write_text("print(1)")
@@ -238,6 +307,7 @@ def test_a_programs_failures_are_told_and_a_changed_script_runs_again(govharvest
         "sleeps": "it took longer than the limit of 0.3 seconds",
         "script": "",
     }
+    await_the_end_of(govharvest.folder / "child")
     (govharvest.folder / "script.py").write_text("print(2)")
     assert entities(govharvest, "a", "-o", "out", "--only", "script")[0]["results"]["script"].strip() == "2"
 
@@ -263,7 +333,7 @@ def test_a_batch_that_is_stopped_goes_on_and_repeats_nothing(govharvest, monkeyp
         first.stdout.read()
     if how != "kill":
         assert first.returncode == 12
-        assert re.search(r"Stopped with [23] files to go; the same command goes on from here", errors)
+        assert re.search(r"Stopped after [34] of 6 files; the same command goes on from here", errors)
     lines = govharvest.lines(*arguments)
     assert sorted(fared(line)["gated"] for line in lines) == [*["done"] * 5, "failed"]
     calls = (folder / "log").read_text().splitlines()

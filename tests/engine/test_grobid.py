@@ -20,6 +20,11 @@ from tests.support.sites import Reply, moved
 WHOLE = TEI.format(title="Silt at Rest")
 
 
+@pytest.fixture(autouse=True)
+def fresh_worker(monkeypatch):
+    monkeypatch.setattr(client, "_slow_misses", {})
+
+
 @pytest.fixture
 def pdf(tmp_path):
     (path := tmp_path / "content").write_bytes(make_pdf(["Silt at Rest"]))
@@ -100,6 +105,17 @@ def test_a_server_that_is_slow_or_gone_is_tried_again_later(pdf):
         proposed_by(Server(server.url, 0.1), HEADER, pdf)
     with pytest.raises(TryAgain, match="cannot be reached"):
         proposed_by(Server(server.url, 30), HEADER, pdf)
+
+
+def test_a_server_that_keeps_hanging_is_left_alone_and_no_proxy_is_asked(pdf, monkeypatch):
+    with grobid() as server, grobid(WHOLE) as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url)
+        monkeypatch.setenv("no_proxy", "")
+        server.pages["/api/processHeaderDocument"] = lambda _: time.sleep(0.3)
+        for said in (*["longer than the limit"] * 3, "so it was not asked"):
+            with pytest.raises(TryAgain, match=said):
+                proposed_by(Server(server.url, 0.1), HEADER, pdf)
+    assert proxy.requests == []
 
 
 def test_no_content_is_a_result_and_only_pdf_files_are_sent(pdf, tmp_path):

@@ -4,10 +4,15 @@ import os
 import re
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
 from govharvest import Extractor, Filter, Ruling, TryAgain, Unreadable
+
+
+def _leave_a_child(note):
+    Path(note).write_text(str(subprocess.Popen([sys.executable, "-IS", "-c", "import time; time.sleep(90)"]).pid))
 
 
 class Logging(Extractor):
@@ -47,11 +52,12 @@ class Moody(Logging):
     def answer(self, source, text):
         match text.split():
             case ["hang", note]:
-                Path(note).write_text(str(subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"]).pid))
+                _leave_a_child(note)
                 time.sleep(60)
             case ["spin"]:
                 re.match("(a+)+$", "a" * 64 + "b")  # it holds the interpreter's lock
-            case ["die"]:
+            case ["die", note]:
+                _leave_a_child(note)
                 os._exit(9)
             case ["exit"]:
                 sys.exit(3)
@@ -63,6 +69,8 @@ class Moody(Logging):
                 return {1, 2}
             case ["escape"]:
                 source.attach("../outside.txt", b"")
+            case ["rewrite"]:
+                source.path.write_text("something else")
             case ["peek"]:
                 return source["words"]
         print("noise")
@@ -93,17 +101,17 @@ class AfterMoody(Logging):
 
 class Lenient(Logging):
     name = "lenient"
-    uses = ("moody", "absent")
+    uses = ("moody", "tidal")
 
     def answer(self, source, text):
-        return "moody" in source
+        return source["tidal"]["passed"] if "tidal" in source else "moody" in source
 
 
 class Tidal(Filter):
     name = "tidal"
 
     def keep(self, source):
-        return "tide" in source.path.read_text() or Ruling(False, ("no tide",))
+        return self.options.get("word", "tide") in source.path.read_text() or Ruling(False, ("no tide",))
 
 
 class Fixed(Extractor):
@@ -118,6 +126,21 @@ class Fixed(Extractor):
         return self.options["result"]
 
 
+class SlowStarter(Extractor):
+    """It starts more slowly than it may work, and keeps a thread."""
+
+    name = "slow-starter"
+    seconds = 1
+
+    def __init__(self, options):
+        super().__init__(options)
+        threading.Thread(target=time.sleep, args=(600,)).start()
+        time.sleep(1.2)
+
+    def extract(self, source):
+        return "ready"
+
+
 class DiesAtOnce(Fixed):
     name = "dies-at-once"
 
@@ -125,9 +148,9 @@ class DiesAtOnce(Fixed):
         os._exit(4)
 
 
-_KINDS = (Words, Count, Moody, Gated, AfterMoody, Lenient, Tidal, Fixed, DiesAtOnce)
+_KINDS = (Words, Count, Moody, Gated, AfterMoody, Lenient, Tidal, Fixed, SlowStarter, DiesAtOnce)
 POINTS = {kind.name: f"{__name__}:{kind.__name__}" for kind in _KINDS}
-POINTS |= {"broken": "no_such_module:Thing", "stranger": "pathlib:Path"}
+POINTS |= {"broken": "no_such_module:Thing", "stranger": "pathlib:Path", "misnamed": POINTS["words"]}
 
 
 def install(folder, package="harbor-plug-ins", version="1", points=POINTS):

@@ -35,7 +35,7 @@ def extract_workspace(
     agency: str | None = None,
     publication_ids: Collection[str] | None = None,
 ) -> Tallies:
-    """Whatever is due for its listed publications. Raises WorkspaceBusy."""
+    """Whatever is due for its listed publications. Raises WorkspaceBusy or Stopped."""
     from govharvest.pipeline.extracting.keeping import store_in
 
     items = stored_items(workspace, agency, publication_ids)
@@ -47,4 +47,5 @@ def extract_workspace(
     ):
         for done, _ in enumerate(answers, 1):
             update(done, len(items))
+    batch.check_is_finished(len(items))
     return batch.tallies

@@ -2,8 +2,9 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
@@ -16,10 +17,11 @@ from engine.extractors.outcomes import Outcome
 from engine.extractors.plan import Plan
 from engine.extractors.running import run_plan
 from engine.runner import Workers
+from govharvest.errors import Stopped
 from govharvest.pipeline.digests import file_digest
 from govharvest.pipeline.extracting.choosing import keys_of
 from govharvest.pipeline.extracting.items import Item
-from govharvest.pipeline.extracting.stores import Store
+from govharvest.pipeline.extracting.stores import Damaged, Store
 from govharvest.pipeline.extracting.tallies import Tallies
 from govharvest.pipeline.inputs import Input
 from govharvest.pipeline.working import check_is_file, stored_file
@@ -89,6 +91,12 @@ class Batch:
         if not self.was_stopped:
             self._store.finish(self._provisional)
 
+    def check_is_finished(self, files: int) -> None:
+        if self.was_stopped:
+            raise Stopped(
+                f"Stopped after {self.tallies.files:,} of {files:,} files; the same command goes on from here."
+            )
+
     def _answered(self, item: Item, wanted: Wanted, answer: Callable[[Extracted], Answer]) -> list[Answer]:
         """None if the batch stops before the file is finished."""
         if self._store.is_asked_to_stop():
@@ -104,17 +112,31 @@ class Batch:
 
     def _extracted(self, item: Item, wanted: Wanted) -> Extracted | None:
         try:
+            stamp = _stamp_of(item.given)
             sha256 = item.sha256 or _hash_of(item.given)
+            with self._changing:
+                turn = self._in_hand.setdefault(sha256, threading.Condition())
+            with turn:  # a copy waits, and then finds the results
+                while True:
+                    with suppress(Damaged):
+                        return self._completed(item, sha256, stamp, wanted)
         except Unreadable as error:
             return Extracted(item.given, fault=str(error))
-        with self._changing:
-            turn = self._in_hand.setdefault(sha256, threading.Condition())
-        with turn:  # a copy waits, and then finds the results
-            known, new = self._outcomes(item, sha256)
+
+    def _completed(self, item: Item, sha256: str, stamp: object, wanted: Wanted) -> Extracted | None:
+        keys = {name: key + (item.given.charset or "") for name, key in self._keys.items()}
+        known, new = self.plan.settled(self._store.known(sha256, keys)), dict[str, Outcome]()
+        for some in self._run(item, sha256, known):
+            if _stamp_of(item.given) != stamp:
+                raise Unreadable("it changed while it was being read")
+            self._store.keep(sha256, keys, self._versions, some)
+            new |= some
         if any(self.plan.waiting(known | new)):
             return None
         outcomes = self.plan.settled(known | new)
-        cached = {name: each for name, each in outcomes.items() if name not in new and each.status != "skipped"}
+        if skips := {name: each for name, each in outcomes.items() if each.status == "skipped"}:
+            self._store.note_skips(sha256, skips)
+        cached = {name: each for name, each in outcomes.items() if name not in new and name not in skips}
         if wanted.results:
             shown = {name: each for name, each in cached.items() if name != _UNSHOWN}
             outcomes |= self._store.filled(sha256, shown, with_files=wanted.files)
@@ -123,22 +145,23 @@ class Batch:
         self._store.remember(item.given, sha256)
         return Extracted(item.given, sha256, outcomes, frozenset(cached))
 
-    def _outcomes(self, item: Item, sha256: str) -> tuple[dict[str, Outcome], dict[str, Outcome]]:
-        """Those that were there, and those that are new."""
-        charset = item.given.charset
-        keys = {name: key + (charset or "") for name, key in self._keys.items()}
-        known, new = self.plan.settled(self._store.known(sha256, keys)), dict[str, Outcome]()
-        if waiting := list(self.plan.waiting(known)):
-            inputs = {name: known[name] for step in waiting for name in step.after if name in known}
-            done = {name: each for name, each in inputs.items() if each.status != "skipped"}
-            given = known | self._store.filled(sha256, done, with_files=False)
-            opened = partial(
-                stored_file, self._archives.absolute(), item.location or Path(item.given.path or "").absolute()
-            )
-            for some in run_plan(self._workers, self.plan, opened, charset, given, is_ending=lambda: self._is_stopping):
-                self._store.keep(sha256, keys, self._versions, some)
-                new |= some
-        return known, new
+    def _run(self, item: Item, sha256: str, known: dict[str, Outcome]) -> Iterator[dict[str, Outcome]]:
+        inputs = {name: known[name] for name in self.plan.wanted(known) if name in known}
+        done = {name: each for name, each in inputs.items() if each.status != "skipped"}
+        given = known | (self._store.filled(sha256, done, with_files=False) if done else {})
+        opened = partial(
+            stored_file, self._archives.absolute(), item.location or Path(item.given.path or "").absolute()
+        )
+        return run_plan(
+            self._workers, self.plan, opened, item.given.charset, given, is_ending=lambda: self._is_stopping
+        )
+
+
+def _stamp_of(given: Input) -> object:
+    """It changes when a file outside the workspace does."""
+    with suppress(OSError, ValueError):
+        return given.path and ((status := given.path.stat()).st_size, status.st_mtime_ns)
+    return None
 
 
 def _hash_of(given: Input) -> str:

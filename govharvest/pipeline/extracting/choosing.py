@@ -46,9 +46,11 @@ def switched_on(setup: Setup) -> list[Choice]:
     for name in dict.fromkeys([*ours, *configured]):
         if (given := configured.get(name, ExtractorSettings())).enabled:
             choice, needs = _provider(name, given, setup), tuple(each.lower() for each in given.needs)
-            needs += ("scholarly",) if setup.only_scholarly and name not in _UNGATED else ()
+            gates = ("scholarly",) if setup.only_scholarly and name not in _UNGATED else ()
             shape = BUILT_IN[name][1] if name in BUILT_IN else None
-            choices.append(replace(choice, needs=needs, seconds=given.seconds or choice.seconds, shape=shape))
+            choices.append(
+                replace(choice, needs=needs, gates=gates, seconds=given.seconds or choice.seconds, shape=shape)
+            )
     return choices
 
 
@@ -82,12 +84,15 @@ def _check_known(names: Iterable[str], known: Collection[str]) -> None:
 
 
 def _provider(name: str, given: ExtractorSettings, setup: Setup) -> Choice:
+    if name == "text":
+        raise BadInput('"text" is what `search` calls the full text; give [extractor.text] another name.')
     if given.command:
         return _program(name, given, setup.folder)
     if (given.output, given.filter, given.version) != ("text", False, "1"):
         raise BadInput(f"[extractor.{name}] has `output`, `filter` or `version`, which go only with a `command`.")
     if given.plugin or name not in BUILT_IN:
-        return replace(_plug_in(given.plugin.lower() or name, name), name=name, options=given.options)
+        found = _plug_in(given.plugin.lower() or name, name)
+        return replace(found, name=name, own_name=found.name, options=given.options)
     if given.options:
         raise BadInput(f"[extractor.{name}] has `options`, and the built-in extractors take none.")
     return _built_in(name, setup)

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from engine.extractors.outcomes import Outcome
+from engine.extractors.outcomes import Outcome, is_whole
 from govharvest.errors import WorkspaceBusy
-from govharvest.pipeline.extracting.stores import Keys
+from govharvest.pipeline.extracting.stores import Damaged, Keys
 from govharvest.pipeline.inputs import Input
 from govharvest.workspace import extractable, extractions
 from govharvest.workspace.database import Database
@@ -34,6 +34,10 @@ class DatabaseStore:
         with self.database.reading() as connection:
             results = extractions.results_of(connection, sha256, list(known))
             files = {name: extractions.files_of(connection, sha256, name) for name in known if with_files}
+        if damaged := [name for name, packed in results.items() if packed is not None and not is_whole(packed)]:
+            with self.database.writing() as connection:
+                extractions.spoil(connection, sha256, damaged)
+            raise Damaged
         return {
             name: replace(each, packed=results.get(name), files=files.get(name, {})) for name, each in known.items()
         }
@@ -41,6 +45,18 @@ class DatabaseStore:
     def keep(self, sha256: str, keys: Keys, versions: Mapping[str, str], new: Mapping[str, Outcome]) -> None:
         with self.database.writing() as connection:
             extractions.store(connection, sha256, {name: Made(versions[name], keys[name], new[name]) for name in new})
+
+    def note_skips(self, sha256: str, skips: Mapping[str, Outcome]) -> None:
+        with self.database.reading() as connection:
+            earlier = {name: each.outcome for name, each in extractions.made_of(connection, sha256).items()}
+        kept = {
+            name
+            for name, each in earlier.items()
+            if each.status != "skipped" or each.reason == skips.get(name, each).reason
+        }
+        if new := {name: Made("", None, each) for name, each in skips.items() if name not in kept}:
+            with self.database.writing() as connection:
+                extractions.store(connection, sha256, new)
 
     def remember(self, given: Input, sha256: str) -> None:
         if given.path:

@@ -11,13 +11,21 @@ if TYPE_CHECKING:
 Keys = Mapping[str, str]  # by the extractor's name
 
 
+class Damaged(Exception):
+    """A stored result cannot be read. The store no longer knows it."""
+
+
 class Store(Protocol):
     def known(self, sha256: str, keys: Keys) -> dict[str, Outcome]:
         """Those that were made under these keys, without their results and files."""
 
-    def filled(self, sha256: str, known: Mapping[str, Outcome], *, with_files: bool) -> dict[str, Outcome]: ...
+    def filled(self, sha256: str, known: Mapping[str, Outcome], *, with_files: bool) -> dict[str, Outcome]:
+        """With their results. Raises Damaged."""
 
     def keep(self, sha256: str, keys: Keys, versions: Mapping[str, str], new: Mapping[str, Outcome]) -> None: ...
+
+    def note_skips(self, sha256: str, skips: Mapping[str, Outcome]) -> None:
+        """So that none passes for an extractor that has yet to run. A skip never replaces a result."""
 
     def remember(self, given: "Input", sha256: str) -> None:
         """A file outside any harvest."""
@@ -36,6 +44,9 @@ class Nowhere:
         return dict(known)
 
     def keep(self, sha256: str, keys: Keys, versions: Mapping[str, str], new: Mapping[str, Outcome]) -> None:
+        pass
+
+    def note_skips(self, sha256: str, skips: Mapping[str, Outcome]) -> None:
         pass
 
     def remember(self, given: "Input", sha256: str) -> None:

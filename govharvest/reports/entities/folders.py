@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from engine.entities.built_in import BUILT_IN
 from engine.extractors.interface import FILE_NAME
 from govharvest.pipeline.extracting.batches import Extracted
 from govharvest.reports.entities import table_csv
@@ -26,12 +27,15 @@ def write_folder(output: Path, extracted: Extracted, line: Json) -> Json:
         return with_paths(line, {})
     folder = output / _folder_name(extracted)
     names = {key: "/".join(filter(None, key)) for key in files}
+    fared = {name: {"status": each.status, "reason": each.reason} for name, each in extracted.outcomes.items()}
     with _writing:
-        for name in set(_listed(folder)) - set(names.values()):
+        earlier = _earlier(folder)
+        index = _with_earlier(with_paths(line, names) | {"extractors": fared}, earlier)
+        for name in set(earlier["files"]) - set(index["files"]):
             (folder / name).unlink(missing_ok=True)
         for key, content in files.items():
             _write(folder / names[key], content)
-        _write(folder / _INDEX, json.dumps(with_paths(line, names), indent=1).encode() + b"\n")
+        _write(folder / _INDEX, json.dumps(index, indent=1).encode() + b"\n")
     return with_paths(line, {key: str(folder / name) for key, name in names.items()}) | {"folder": str(folder)}
 
 
@@ -57,11 +61,31 @@ def _folder_name(extracted: Extracted) -> str:
     return f"{re.sub(r'[^A-Za-z0-9_]+', '-', stem).strip('-')[:60] or 'document'}-{(extracted.sha256 or '')[:12]}"
 
 
-def _listed(folder: Path) -> list[str]:
+def _earlier(folder: Path) -> Json:
     """What was written there last time. Whatever a person has added is left alone."""
     with suppress(OSError, ValueError, LookupError, TypeError):
-        return [name for name in json.loads((folder / _INDEX).read_bytes())["files"] if _OURS.fullmatch(name)]
-    return []
+        index = dict(json.loads((folder / _INDEX).read_bytes()))
+        done = {
+            name: each for name, each in dict(index["extractors"]).items() if each["status"] in ("done", "filtered")
+        }
+        files = [name for name in index["files"] if _OURS.fullmatch(name)]
+        return index | {"extractors": done, "files": files, "results": dict(index["results"])}
+    return {"extractors": {}, "files": [], "results": {}}
+
+
+def _with_earlier(index: Json, earlier: Json) -> Json:
+    """What an extractor gave last time stays, if it was not run this time."""
+    for name, fared in earlier["extractors"].items():
+        if index["extractors"].get(name, {"status": "skipped"})["status"] == "skipped":
+            keys = ("scholarly", "scholarly_reasons") if name == "scholarly" else (name,) * (name in BUILT_IN)
+            own = "text.txt" if name == "sections" else None
+            index = index | {key: earlier[key] for key in keys if key in earlier}
+            index["results"] = index["results"] | {key: each for key, each in earlier["results"].items() if key == name}
+            index["files"] = index["files"] + [
+                each for each in earlier["files"] if each == own or each.startswith(f"{name}/")
+            ]
+            index["extractors"] = index["extractors"] | {name: fared}
+    return index
 
 
 def _write(path: Path, content: bytes) -> None:
