@@ -1,4 +1,4 @@
-"""All that a plug-in is written against. `govharvest` exports these names, so they only ever grow."""
+"""All that a plug-in is written against. `govharvest` exports these classes, so they only ever grow."""
 
 import re
 from abc import ABC, abstractmethod
@@ -30,11 +30,6 @@ class Source:
         """The result of an extractor that this one needs or uses, as JSON values of the caller's own."""
         return to_plain(self._result(name))
 
-    def typed(self, name: str, shape: type[Shape]) -> Shape:
-        """The same as a frozen dataclass or a tuple of them, which within one worker is not copied."""
-        result = self._result(name)
-        return from_plain(shape, result) if isinstance(result, dict | list) else cast(Shape, result)
-
     def attach(self, name: str, content: bytes) -> str:
         """Keep a file, such as a picture, with the result. Returns its name."""
         if not FILE_NAME.fullmatch(name):
@@ -50,6 +45,12 @@ class Source:
         if name not in self._results:
             raise LookupError(f'there is no result of "{name}"; name it in `needs`')
         return self._results[name]
+
+
+def typed(source: Source, name: str, shape: type[Shape]) -> Shape:
+    """For our own extractors: a result as its frozen dataclasses, which within one worker are not copied."""
+    result = source._result(name)
+    return from_plain(shape, result) if isinstance(result, dict | list) else cast(Shape, result)
 
 
 class Extractor(ABC):

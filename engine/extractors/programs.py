@@ -15,7 +15,7 @@ from typing import Any
 from engine.confinement import end_group
 from engine.decoding import decode
 from engine.errors import TryAgain
-from engine.extractors.interface import Extractor, Filter, Ruling, Source
+from engine.extractors.interface import Extractor, Filter, Ruling, Source, typed
 from engine.extractors.outcomes import MOST_BYTES
 from engine.reading import formats
 from engine.reading.document import Document
@@ -80,7 +80,7 @@ class Program(Extractor):
             form = formats.identify(source.path)
             return Path(shutil.copyfile(source.path, scratch / f"document.{_EXTENSIONS.get(form, form)}"))
         if place == "text":
-            pages = source.typed("reading", Document).pages
+            pages = typed(source, "reading", Document).pages
             (path := scratch / "text.txt").write_text("\n\f".join(page.text for page in pages) + "\n", "utf-8")
         elif place == "results":
             (path := scratch / "results.json").write_text(json.dumps({name: source[name] for name in self._given}))

@@ -6,7 +6,7 @@ from dataclasses import fields, replace
 from rapidfuzz import fuzz, process
 
 from engine.entities.model import Header, Proposed, Reference, References
-from engine.extractors.interface import Source
+from engine.extractors.interface import Source, typed
 from engine.metadata.model import Evidence
 from engine.metadata.offers import Offer, Value
 from engine.metadata.vocabulary import squeezed
@@ -20,7 +20,7 @@ _MOST_COMPARED = 2000
 
 def proposed_in(source: Source) -> Proposed:
     """Nothing, if GROBID is off or has failed."""
-    return source.typed("grobid", Proposed) if "grobid" in source else Proposed()
+    return typed(source, "grobid", Proposed) if "grobid" in source else Proposed()
 
 
 def offers_of(header: Header, document: Document) -> Iterator[Offer]:

@@ -8,7 +8,7 @@ from engine.entities.body import Body, body_of
 from engine.entities.captions import find_captions
 from engine.entities.drawings import Drawings
 from engine.entities.model import Algorithm, Algorithms, Sections
-from engine.extractors.interface import Extractor, Source
+from engine.extractors.interface import Extractor, Source, typed
 from engine.reading.document import Document
 
 MOST_READ = 200  # captions of one file whose pseudocode is read
@@ -20,9 +20,9 @@ class AlgorithmExtractor(Extractor):
     seconds = 60
 
     def extract(self, source: Source) -> Algorithms:
-        document = source.typed("reading", Document)
+        document = typed(source, "reading", Document)
         with Drawings(source.path, document) as drawings:
-            return find_algorithms(body_of(document), source.typed("sections", Sections), drawings)
+            return find_algorithms(body_of(document), typed(source, "sections", Sections), drawings)
 
 
 def find_algorithms(body: Body, sections: Sections, drawings: Drawings) -> Algorithms:

@@ -14,7 +14,7 @@ from engine.entities.figures.cropping import crop
 from engine.entities.figures.placing import Place, places_of
 from engine.entities.mentions import mentions_by_number
 from engine.entities.model import Figure, Figures, Sections
-from engine.extractors.interface import Extractor, Source
+from engine.extractors.interface import Extractor, Source, typed
 from engine.reading.document import Box, Document, Page
 
 MOST_CROPS = 200  # of one file
@@ -27,11 +27,11 @@ class FigureExtractor(Extractor):
     seconds = 180
 
     def extract(self, source: Source) -> Figures:
-        document = source.typed("reading", Document)
+        document = typed(source, "reading", Document)
         body = body_of(document)
         captions = find_captions(body)
         figures = [each for each in captions if each.kind == "figure" and not each.continued]
-        mentions = mentions_by_number(source.typed("sections", Sections), "figure")
+        mentions = mentions_by_number(typed(source, "sections", Sections), "figure")
         with Drawings(source.path, document) as drawings:
             places = places_of(body, captions, figures[:MOST_CROPS], partial(_marks, drawings))
             places += [None] * (len(figures) - len(places))

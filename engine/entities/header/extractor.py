@@ -11,7 +11,7 @@ from engine.entities.header.emails import find_emails
 from engine.entities.header.places import end_notes, front_of
 from engine.entities.header.venues import find_venue
 from engine.entities.model import Header
-from engine.extractors.interface import Extractor, Source
+from engine.extractors.interface import Extractor, Source, typed
 from engine.grobid.proposing import completed_header, offers_of, proposed_in
 from engine.metadata import explain
 from engine.metadata.layout import Layout
@@ -30,7 +30,7 @@ class HeaderExtractor(Extractor):
     seconds = 60
 
     def extract(self, source: Source) -> Header:
-        document, proposed = source.typed("reading", Document), proposed_in(source).header
+        document, proposed = typed(source, "reading", Document), proposed_in(source).header
         metadata, _ = explain(two_ends(document), Context(), self._resources, offers_of(proposed, document))
         return completed_header(header_of(document, metadata), proposed)
 

@@ -9,7 +9,7 @@ from engine.entities.references.citing import with_mentions
 from engine.entities.references.entries import Entry
 from engine.entities.references.lists import find_lists
 from engine.entities.references.parsing import parse_reference
-from engine.extractors.interface import Extractor, Source
+from engine.extractors.interface import Extractor, Source, typed
 from engine.grobid.proposing import combined_lists, proposed_in
 from engine.reading.document import Document
 
@@ -21,7 +21,7 @@ class ReferenceExtractor(Extractor):
     seconds = 60
 
     def extract(self, source: Source) -> References:
-        body, sections = body_of(source.typed("reading", Document)), source.typed("sections", Sections)
+        body, sections = body_of(typed(source, "reading", Document)), typed(source, "sections", Sections)
         return find_references(body, sections, proposed_in(source).references)
 
 

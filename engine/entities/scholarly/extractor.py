@@ -1,7 +1,7 @@
 """The scholarly filter."""
 
 from engine.entities.scholarly.signs import rule_on
-from engine.extractors.interface import Filter, Ruling, Source
+from engine.extractors.interface import Filter, Ruling, Source, typed
 from engine.reading.document import Document
 
 
@@ -11,4 +11,4 @@ class ScholarlyFilter(Filter):
     seconds = 30
 
     def keep(self, source: Source) -> Ruling:
-        return rule_on(source.typed("reading", Document))
+        return rule_on(typed(source, "reading", Document))

@@ -3,7 +3,7 @@
 from engine.entities.body import body_of
 from engine.entities.model import Sections
 from engine.entities.sections import find_sections
-from engine.extractors.interface import Extractor, Source
+from engine.extractors.interface import Extractor, Source, typed
 from engine.reading.document import Document
 
 
@@ -12,4 +12,4 @@ class SectionExtractor(Extractor):
     needs = ("reading",)
 
     def extract(self, source: Source) -> Sections:
-        return find_sections(body_of(source.typed("reading", Document)))
+        return find_sections(body_of(typed(source, "reading", Document)))

@@ -13,7 +13,7 @@ from engine.entities.tables import markup
 from engine.entities.tables.cells import MOST_CELLS, Cells, squared, without_header
 from engine.entities.tables.paged import PagedTables
 from engine.entities.tables.sheaf import Sheaf
-from engine.extractors.interface import Extractor, Source
+from engine.extractors.interface import Extractor, Source, typed
 from engine.reading.document import Box, Document
 
 _Found = tuple[int, Box | None, Cells]  # with its page
@@ -26,11 +26,11 @@ class TableExtractor(Extractor):
 
     def extract(self, source: Source) -> Tables:
         """One for each caption, with cells or without."""
-        body = body_of(source.typed("reading", Document))
+        body = body_of(typed(source, "reading", Document))
         groups, lost = _grouped(find_captions(body)), lost_numbers(body, "table")
         if not (groups or lost):
             return ()
-        mentions = mentions_by_number(source.typed("sections", Sections), "table")
+        mentions = mentions_by_number(typed(source, "sections", Sections), "table")
         find = _marked if body.document.format in markup.FORMATS else _printed
         tables, room = [], MOST_CELLS
         for (caption, *_), (page, box, cells) in zip(groups, find(body, source, groups), strict=True):
@@ -53,7 +53,7 @@ def _grouped(captions: Sequence[Caption]) -> list[list[Caption]]:
 
 
 def _printed(body: Body, source: Source, groups: list[list[Caption]]) -> Iterator[_Found]:
-    with Drawings(source.path, source.typed("reading", Document)) as drawings:
+    with Drawings(source.path, typed(source, "reading", Document)) as drawings:
         paged = PagedTables(Sheaf(body, find_captions(body), drawings), list(chain(*groups)))
         yield from map(paged.find, groups)
 
