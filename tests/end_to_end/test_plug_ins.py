@@ -306,6 +306,7 @@ def test_a_programs_failures_are_told_and_a_changed_script_runs_again(govharvest
         "babbles": "what it printed is not JSON",
         "sleeps": "it took longer than the limit of 0.3 seconds",
         "script": "",
+        "leaves": "",
     }
     await_the_end_of(govharvest.folder / "child")
     (govharvest.folder / "script.py").write_text("print(2)")

@@ -104,7 +104,8 @@ def write_csv(lines: Iterable[Json], out: BinaryIO) -> None:
 
 
 def _row(line: Json) -> Json:
-    citation, documents = line["citation"], (each["document"] for each in line["cited_by"])
+    citation: Json = line["citation"]
+    documents = (each["document"] for each in line["cited_by"])
     return (line | citation) | {
         "publisher": citation["authority"],
         "cited_by": [each["publication"] or each["path"] for each in documents],
