@@ -87,4 +87,7 @@ class Filter(Extractor):
         answer = self.keep(source)
         if not isinstance(answer, bool | Ruling):
             raise TypeError(f"`keep` must return True, False or a Ruling, not {type(answer).__name__}")
-        return answer if isinstance(answer, Ruling) else Ruling(answer)
+        if isinstance(answer, bool):
+            return Ruling(answer)
+        reasons = (answer.reasons,) if isinstance(answer.reasons, str) else answer.reasons
+        return Ruling(bool(answer.passed), tuple(map(str, reasons)))

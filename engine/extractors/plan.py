@@ -37,6 +37,7 @@ class Step:
     uses: tuple[str, ...]
     seconds: float
     is_filter: bool
+    code: str = ""  # a digest of a plug-in's module
 
     @property
     def name(self) -> str:

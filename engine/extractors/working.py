@@ -1,7 +1,10 @@
 """What a worker does with extractors. Their code is imported and run here alone, so that it cannot end the command."""
 
+import hashlib
+import inspect
 import json
 import time
+import traceback
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
@@ -39,14 +42,25 @@ def describe(_: object, choice: Choice) -> Step | str:
         extractor = _instance(choice)
         if choice.own_name not in (None, called := getattr(extractor, "name", None)):
             raise ValueError(f'its `name` is {called!r}, and must be "{choice.own_name}", as its entry point is called')
+        if slip := next((each for each in ("need", "use") if isinstance(getattr(extractor, each, None), tuple)), None):
+            raise ValueError(f"it has `{slip}`, which is spelled `{slip}s`")
         needs, uses = (_names(getattr(extractor, each), each) for each in ("needs", "uses"))
         seconds = choice.seconds or extractor.seconds
         if not (isinstance(seconds, int | float) and 0 < seconds <= MOST_SECONDS):
             raise ValueError(f"its `seconds` must be a number above 0, up to {MOST_SECONDS:,}")
         needs, version = tuple(dict.fromkeys(needs + choice.needs)), _said(str(extractor.version))
-        return Step(choice, version, needs, uses, seconds, isinstance(extractor, Filter))
+        code = _module_digest(extractor) if choice.own_name else ""
+        return Step(choice, version, needs, uses, seconds, isinstance(extractor, Filter), code)
     except (Exception, SystemExit) as error:
         return _said(str(error)) if type(error) is ValueError else _named(error)
+
+
+def _module_digest(extractor: Extractor) -> str:
+    """So that one who is writing a plug-in need not raise its version after every change."""
+    try:
+        return hashlib.sha256(Path(inspect.getfile(type(extractor))).read_bytes()).hexdigest()
+    except (OSError, TypeError):
+        return ""
 
 
 def _names(given: object, attribute: str) -> tuple[str, ...]:
@@ -105,7 +119,7 @@ def _attempt(extractor: Extractor, step: Step, source: Source, results: dict[str
     except MemoryError:
         raise  # the runner knows the limit
     except (Exception, SystemExit) as error:
-        return Outcome("failed", f"it raised {_named(error)}", lasting=False)
+        return Outcome("failed", f"it raised {_named(error)}{_place(error, extractor)}", lasting=False)
     try:
         result = _in_shape(result, step.choice)
         packed = pack(result)
@@ -116,6 +130,8 @@ def _attempt(extractor: Extractor, step: Step, source: Source, results: dict[str
     if step.choice.shape:
         results[step.name] = result
     status: Status = "filtered" if isinstance(result, Ruling) and not result.passed else "done"
+    if result is None:
+        source.note("it returned nothing")
     notes = _said("; ".join(map(str, source.notes))) or None
     return Outcome(status, notes, packed=packed, files=source.attached)
 
@@ -127,11 +143,19 @@ def _in_shape(result: object, choice: Choice) -> object:
     from pydantic import TypeAdapter, ValidationError
 
     try:
-        return TypeAdapter(choice.shape).validate_python(unpack(pack(result)))
+        return TypeAdapter(choice.shape).validate_python(unpack(pack(result)), extra="forbid")
     except ValidationError as error:
         fault = error.errors()[0]
         place = "".join(f"[{part!r}]" for part in fault["loc"])
         raise ValueError(f'it is not in the form of "{choice.name}" (result{place}: {fault["msg"]})') from None
+
+
+def _place(error: BaseException, extractor: Extractor) -> str:
+    """The innermost line of the extractor's own package."""
+    package = type(extractor).__module__.partition(".")[0]
+    frames = ((frame, line) for frame, line in traceback.walk_tb(error.__traceback__) if line)
+    own = [(frame, line) for frame, line in frames if frame.f_globals.get("__name__", "").partition(".")[0] == package]
+    return f" ({Path(own[-1][0].f_code.co_filename).name}, line {own[-1][1]})" if own else ""
 
 
 def _named(error: BaseException) -> str:

@@ -35,7 +35,8 @@ def offers_of(header: Header, document: Document) -> Iterator[Offer]:
             sought = squeezed(value[0].split()[-1] if isinstance(value, tuple) else text)[:_OPENING]
             page = next((number for number, printed in pages.items() if sought in printed), None)
             evidence = Evidence("caption" if page == 1 else "text", text, page)
-            yield Offer(field, value, _PRINTED if page else _UNSEEN, evidence, "grobid")
+            if page or field != "year":  # validation cannot doubt a plausible year
+                yield Offer(field, value, _PRINTED if page else _UNSEEN, evidence, "grobid")
 
 
 def completed_header(ours: Header, theirs: Header) -> Header:

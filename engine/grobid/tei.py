@@ -64,7 +64,7 @@ def _reference(entry: Element) -> Reference:
     title = own or _first(entry, "monogr/title[@level='m']")
     authors = _names(_all(entry, "analytic/author") or _all(entry, "monogr/author"))
     year = _year(entry, "monogr/imprint/date")
-    described = ". ".join(filter(None, (", ".join(authors), own, holder, year and str(year))))
+    described = ". ".join(filter(None, (", ".join(authors), own, holder, str(year or ""))))
     return Reference(
         text=_first(entry, "note[@type='raw_reference']") or described,
         authors=authors,

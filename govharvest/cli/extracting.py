@@ -82,7 +82,7 @@ def extract(places: Places, request: Request, *, as_json: bool) -> None:
     if not items:
         warn("There is nothing to extract: no file was found.")
     batch.check_is_finished(len(items))
-    if places.output and not as_json:
+    if places.output and not as_json and batch.tallies.files > batch.tallies.unreadable:
         say(f"The results are in {places.output}.")
 
 
@@ -108,7 +108,7 @@ def _work(batch: Batch, items: list[Item], output: Path | None, show: Callable[[
 
 def _answer(batch: Batch, output: Path | None, extracted: Extracted) -> Json:
     line = entities_line(extracted)
-    line = write_folder(output, extracted, line) if output else with_paths(line, {})
+    line = write_folder(output, extracted, line, warn) if output else with_paths(line, {})
     return {**line, "folder": line.get("folder"), "extractors": extractor_values(extracted, batch.plan)}
 
 

@@ -28,7 +28,7 @@ def leads(
     workspace: WorkspaceOption,
     agency: Annotated[str | None, agency_option("Only what this agency's documents cite.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Also those that are catalogued or harvested.")] = False,
-    format: Annotated[Format, typer.Option(case_sensitive=False, help="`match --list` reads the CSV.")] = Format.text,
+    format: Annotated[Format | None, typer.Option(case_sensitive=False, help="`match --list` reads the CSV.")] = None,
     output: OutputOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -41,6 +41,7 @@ def leads(
 
     if as_json and format is Format.csv:
         raise WrongCall("Give --json or --format csv, and not both.")
+    format = format or (Format.csv if output and output.suffix.lower() == ".csv" else Format.text)
     write = _write_json if as_json else listing.write_csv if format is Format.csv else _write_text
     with open_workspace(workspace) as opened:
         check_writable(output, opened)

@@ -41,6 +41,10 @@ def loose_name(root: Path, path: Path) -> str:
     return name.encode(errors="backslashreplace").decode()  # a name that is not in the system's encoding
 
 
+def loose_paths(connection: Connection, root: Path) -> list[Path]:
+    return [root / name for name in connection.execute(select(loose_file.c.path).order_by(loose_file.c.path)).scalars()]
+
+
 def remember_loose(connection: Connection, name: str, sha256: str, url: str | None, agency: str | None) -> None:
     query = select(loose_file.c.sha256, loose_file.c.url, loose_file.c.agency).where(loose_file.c.path == name)
     if earlier := connection.execute(query).first():

@@ -101,6 +101,7 @@ def test_whatever_a_plug_in_does_it_costs_its_own_result(govharvest):
         assert fared(line) == {"words": "done", "moody": "failed", "after": "skipped", "lenient": "done"}
         assert line["extractors"]["moody"]["reason"].startswith(reason)
         assert line["results"]["lenient"] is False
+    assert re.search(r"\(plugins\.py, line \d+\)$", troubled[-1]["extractors"]["moody"]["reason"])
     assert calm["results"] == {"words": ["calm"], "moody": "calm", "after": "CALM", "lenient": True}
     assert len((govharvest.folder / "log").read_text().splitlines()) == len(reasons) + 1  # none ran twice
     await_the_end_of(govharvest.folder / "child")
@@ -163,11 +164,24 @@ def test_a_run_of_one_extractor_leaves_the_output_of_the_others(govharvest):
     assert (index.parent / "words/first.txt").exists()
 
 
+def test_a_file_that_a_person_has_changed_is_left_alone(govharvest):
+    configure(govharvest, "[extractor.words]")
+    (line,) = entities(govharvest, "-o", "out", a="high tide")
+    (written := govharvest.folder / line["files"][0]).write_text("corrected")
+    for _ in range(2):
+        again = govharvest("entities", "a", "-o", "out", "--settings", "settings.toml")
+        assert (written.read_text(), "first.txt has been changed" in again.stderr) == ("corrected", True)
+    written.unlink()
+    entities(govharvest, "a", "-o", "out")
+    assert written.read_text() == "high"
+
+
 def test_a_plug_ins_results_are_searched_until_they_are_forgotten(govharvest):
     govharvest("init", *(place := ("--workspace", "w")))
     configure(govharvest, "[extractor.moody]")
     entities(govharvest, *place, a="tide")
     assert len(govharvest.lines("search", "calm", *place, "--json")) == 1
+    assert [cached(line) for line in entities(govharvest, *place)] == [["moody"]]  # with its loose files
     assert "1 result forgotten" in govharvest("entities", "--forget", "--only", "moody", *place).stderr
     assert govharvest.lines("search", "calm", *place, "--json") == []
 
@@ -238,6 +252,8 @@ def test_what_takes_a_built_in_ones_place_must_have_its_form(govharvest):
         ("[extractor.stranger]", "pathlib:Path is not a subclass"),
         ("[extractor.misnamed]", "its `name` is 'words', and must be"),
         ('[extractor.text]\nplugin = "words"', "another name"),
+        ("[extractor.tabels]\nenabled = false", 'no such extractor; use "tables"'),
+        ('[extractor.references]\ncommand = ["wc"]', 'it needs output = "json"'),
         ("[extractor.fixed]", "(harbor-plug-ins) cannot be used: it needs the option `result`"),
         ("[extractor.dies-at-once]", "its process died (exit status 4)"),
         ("[extractor.words]\nsecnds = 3", '"secnds" is not a setting in [extractor.words]; use seconds'),

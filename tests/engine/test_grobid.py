@@ -129,7 +129,7 @@ def test_what_is_not_printed_is_a_weaker_offer():
     document = Document("pdf", (Page(1, (Line("SILT AT"), Line("REST"), Line("M. Okafor1"))),))
     offers = {each.field: each for each in offers_of(read_tei(WHOLE.encode()).header, document)}
     assert [field for field, each in offers.items() if each.evidence.page == 1] == ["title", "authors", "keywords"]
-    assert offers["year"].strength < offers["title"].strength
+    assert ("year" in offers, offers["doi"].strength < offers["title"].strength) == (False, True)
 
 
 def test_it_fills_only_the_empty_fields_of_the_same_reference():

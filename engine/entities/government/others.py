@@ -17,6 +17,10 @@ _UNPUBLISHED = re.compile(
     r" release|(?:memo|memorandum|letter|e-?mail) (?:to|from|dated)\b|internal memo|interview (?:with|by)|blog\b)"
 )
 _DATA = re.compile(r"(?i)\bdata release\b|\[(?:data ?(?:set|file|base)|(?:computer )?software|video)\]|\b10\.5066/")
+_NEWSROOM = re.compile(
+    r"(?i)/(?:news|newsroom|news-(?:updates|events|releases?)|press-releases?|briefing-room)/(?!.*\.pdf)"
+)
+_DISPLAY = re.compile(r"(?:Figure|Table) \d")
 _A_SITE = re.compile(r"(?i)\b(?:home ?page|web ?site|web ?page)\b(?! ?(?:at|:))|\bonline database\b")
 _PERIODICAL = re.compile(
     r"\b(?:Journal|Transactions|Letters|Magazine|Quarterly|Annals|MMWR|Wkly|Times|Post)\b|\b(?:Trans|Lett|Phys|Sci)\."
@@ -36,6 +40,12 @@ def is_law(reference: Reference, outside_title: str) -> bool:
 
 def is_unpublished_or_data(outside_title: str) -> bool:
     return bool(_UNPUBLISHED.search(outside_title) or _DATA.search(outside_title))
+
+
+def is_news_or_a_display(reference: Reference) -> bool:
+    """A release in an agency's newsroom, or one figure or table of a report."""
+    is_news = _NEWSROOM.search(reference.url or "") and not reference.report_numbers
+    return bool(is_news or _DISPLAY.match(reference.title or ""))
 
 
 def calls_itself_a_site(text: str) -> bool:

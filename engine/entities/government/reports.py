@@ -60,7 +60,7 @@ def federal_report(reference: Reference, authorities: Authorities) -> Report | N
     if not (grounds := _grounds(reference, plain, issuer, numbers, address)):
         return None
     numbers = numbers or parsed or series_numbers(plain)
-    if others.is_law(reference, rest) or others.is_unpublished_or_data(rest):
+    if others.is_law(reference, rest) or others.is_unpublished_or_data(rest) or others.is_news_or_a_display(reference):
         return None
     is_ours = "doi" in grounds or _has_a_federal_imprint(plain, authorities)
     if others.is_article(reference, plain) and not (is_ours or _is_the_venue(numbers, reference)):

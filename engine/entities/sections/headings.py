@@ -28,7 +28,8 @@ _LETTERED = re.compile(r"([A-H]) ([A-Z].*)")
 _PART_OF_AN_APPENDIX = re.compile(r"(?i:appendix) [A-H]((?:\.\d{1,2}){1,3})\b")
 _ROMAN = re.compile("[IVX]+")
 _NO_HEADING = re.compile(
-    r"\.{3}|(?:\. ){3}|[=<>@©{}]|https?:|www\.|[,;-]$|(?i:\b(?:and|or|of|the|in|to|for|with|by)$|intentionally)"
+    r"\.{3}|(?:\. ){3}|[=<>@©{}\u2200-\u22ff]|https?:|www\.|[,;-]$"
+    r"|(?i:\b(?:and|or|of|the|in|to|for|with|by)$|intentionally)"
     r"|^(?i:index terms|key ?words) ?[:—–] ?\w"
 )
 _LONGEST, _MOST_WORDS, _MOST_LINES = 160, 20, 3
@@ -86,6 +87,7 @@ def _is_worded_as_one(block: Block) -> bool:
     letters = sum(map(str.isalpha, text))
     is_words = letters >= max(3, 0.65 * len(text.replace(" ", ""))) and len(text.split()) <= _MOST_WORDS
     starts_well = not text[:2].islower() and (text[0].isalnum() or text[0] in '“"‘¿')
+    is_words = is_words and bool(re.search(r"[^\W\d_]{3}", text.replace(" ", "") if letters > 6 else text))
     return is_words and starts_well and not _NO_HEADING.search(text) and not re.search(r"[a-z]{3}\. [A-Z]", text)
 
 
@@ -142,7 +144,7 @@ def _without_strays(found: dict[int, Heading], size: float) -> dict[int, Heading
             return True
         if is_plain and (numbers_them or texts[heading.text] > 2):
             return False
-        return style in sure or styles[style] > 1 or style.size > size + 0.6
+        return style in sure or styles[style] > 1 + numbers_them or (style.size > size + 0.6 and not numbers_them)
 
     return {at: each for at, each in found.items() if belongs(each)}
 

@@ -35,7 +35,7 @@ def extract_workspace(
     agency: str | None = None,
     publication_ids: Collection[str] | None = None,
 ) -> Tallies:
-    """Whatever is due for its listed publications. Raises WorkspaceBusy or Stopped."""
+    """Whatever is due for its listed publications and its loose files. Raises WorkspaceBusy or Stopped."""
     from govharvest.pipeline.extracting.keeping import store_in
 
     items = stored_items(workspace, agency, publication_ids)

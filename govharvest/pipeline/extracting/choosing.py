@@ -51,6 +51,8 @@ def switched_on(setup: Setup) -> list[Choice]:
             choices.append(
                 replace(choice, needs=needs, gates=gates, seconds=given.seconds or choice.seconds, shape=shape)
             )
+        elif not (name in BUILT_IN or given.command or given.plugin):
+            _refuse_a_slip(name)
     return choices
 
 
@@ -66,8 +68,14 @@ def keys_of(plan: Plan) -> dict[str, str]:
     keys: dict[str, str] = {}
     for name, step in plan.steps.items():
         choice, inputs = step.choice, [keys[each] for each in plan.inputs(step)]
-        keys[name] = digest(name, choice.target, step.version, choice.revision, choice.options, inputs)[:32]
+        keys[name] = digest(name, choice.target, step.version, step.code, choice.revision, choice.options, inputs)[:32]
     return keys
+
+
+def _refuse_a_slip(name: str) -> None:
+    """A plug-in that is switched off need not be installed, so only what is nearly a built-in name is refused."""
+    if (meant := nearest(name, BUILT_IN)) and name not in (each.name for each in installed()):
+        raise BadInput(f'[extractor.{name}] is switched off, but there is no such extractor; use "{meant}".')
 
 
 def _usable(described: tuple[Choice, Step | str]) -> Step:
@@ -116,6 +124,9 @@ def _program(name: str, given: ExtractorSettings, folder: Path) -> Choice:
         raise BadInput(f"[extractor.{name}] has a `command`, which goes with neither `plugin` nor `options`.")
     if (output := given.output.lower()) not in OUTPUTS:
         raise BadInput(f"output in [extractor.{name}] must be one of {', '.join(OUTPUTS)}.")
+    if name in BUILT_IN and not (given.filter if name == "scholarly" else output == "json"):
+        missing = "filter = true" if name == "scholarly" else 'output = "json"'
+        raise BadInput(f"[extractor.{name}] takes a built-in extractor's place, so it needs {missing}.")
     needs = [each.lower() for each in given.needs]
     options = {"command": list(given.command), "output": output, "version": given.version, "needs": needs}
     target = f"engine.extractors.programs:{'ProgramFilter' if given.filter else 'Program'}"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from crawler.model import Location
 from govharvest.errors import NotFound
-from govharvest.pipeline.inputs import Input
+from govharvest.pipeline.inputs import Input, file_input
 
 if TYPE_CHECKING:
     from govharvest.workspace.folder import Workspace
@@ -54,7 +54,8 @@ def stored_items(workspace: "Workspace", agency: str | None, ids: Collection[str
                 raise NotFound(f"{workspace.root} lists no publication {given}.")
             present = [*(present or ()), found.id]
         files = extractable.published(connection, agencies, present)
-    return [
+        loose = [] if agency or ids is not None else extractable.loose_paths(connection, workspace.root)
+    return [Item(file_input(str(path))) for path in loose] + [
         Item(
             Input({"file": each.url, "id": each.publication_id}, charset=each.charset or None),
             each.location,

@@ -81,9 +81,8 @@ def _of_a_plug_in(result: Any) -> Iterator[Passage]:
         for each in items:
             label, page = (each.get("label"), each.get("page")) if isinstance(each, dict) else (None, None)
             is_page = type(page) is int and 0 < page < 10**7
-            yield Passage(
-                _joined(_texts(each), " · "), label if isinstance(label, str) else key, page=page if is_page else None
-            )
+            text = _joined((key if isinstance(each, str) else None, *_texts(each)), " · ")
+            yield Passage(text, label if isinstance(label, str) else key, page=page if is_page else None)
 
 
 def _texts(value: Any) -> Iterator[str]:

@@ -41,6 +41,8 @@ def from_arguments(words: Iterable[str], without: Iterable[str] = ()) -> str:
 
 
 def _term(text: str, *, is_exact: bool, is_open: bool) -> str:
+    if text.startswith("*"):
+        raise WrongCall(f'A * stands only for an ending, so "{text[:40]}" cannot be looked for.')
     if is_open and len(_WORD.findall(text)[-1]) < _SHORTEST_BEGINNING and not _WORD.findall(text)[1:]:
         raise WrongCall(f'Give at least {_SHORTEST_BEGINNING} letters before a *, which "{text[:40]}" lacks.')
     if is_open or is_exact or not (word := text.strip(".,;:!?()")).isalpha():

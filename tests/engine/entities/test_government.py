@@ -56,6 +56,8 @@ def test_a_federal_report_is_known_by_its_grounds(rest, grounds, number):
         ("Wetlands 12(3), 45-58. https://www.fs.usda.gov/pubs/journals/2016_fictive.pdf", ARTICLE),
         ("https://www.ncbi.nlm.nih.gov/pmc/articles/PMC999/salt.pdf", {}),
         ("Environmental Protection Agency, 81 FR 99911.", {}),
+        ("U.S. Geological Survey.", {"url": "https://www.usgs.gov/news/2016/salt-report"}),
+        ("U.S. Geological Survey.", {"title": "Figure 3-2: Salt in marshes"}),
         ("Pub. L. 114-991. https://www.govinfo.gov/content/pkg/PLAW-114publ991/pdf/PLAW-114publ991.pdf", {}),
         ("Kansas Geological Survey Open-File Report 2016-99.", {}),
         ("Geological Survey of Canada, Open File 9911.", {}),
