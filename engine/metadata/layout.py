@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from engine.metadata.accents import with_accents_placed
 from engine.metadata.model import Evidence
 from engine.metadata.vocabulary import squeezed, words
 from engine.reading.document import Box, Document, Line, Page, enclosing
@@ -56,6 +57,8 @@ class Sheet:
         self.has_boxes = any(line.box for line in lines)
         if len(lines) > 2 * _LINES_AT_EACH_END:
             lines = lines[:_LINES_AT_EACH_END] + lines[-_LINES_AT_EACH_END:]
+        if self.has_boxes and not page.ocr:
+            lines = with_accents_placed(lines)
         self.spots: list[Spot] = []
         for index, line in enumerate(lines):
             text = line.text[:LONGEST_LINE]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from engine.context import Context
-from engine.metadata.articles import offer_article
+from engine.metadata.articles import offer_article, without_fragments
 from engine.metadata.contest import Entry, hold_contest, winner
 from engine.metadata.forms import offer_form
 from engine.metadata.layout import Layout
@@ -55,6 +55,7 @@ def hold_contests(layout: Layout, context: Context, resources: Resources, outsid
         offer_publishers(layout, context, resources.authorities),
         offer_statements(layout),
     )
+    offers["authors"] = without_fragments(offers["authors"])
     # The place is settled last, so that an assumed one is the seat of the publisher that won.
     contests |= {field: contest(field) for field in list(offers) if field != "place"}
     gather(offer_seat(winner(contests.get("publisher", ())), resources.authorities))

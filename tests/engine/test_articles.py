@@ -113,6 +113,17 @@ BYLINES = {
         ["11|Maria T. Okafor1, Helen Branch2, Wei Xu1", ADDRESS],
         ("Maria T. Okafor", "Helen Branch", "Wei Xu"),
     ),
+    "one uncommon name over the abstract": (["8c|TUOMAS YLIKOSKI"], ("Tuomas Ylikoski",)),
+    "an uncommon name first in a grid": (
+        ["12@90|Tuomas Ylikoski", "12=@350|Daniel Reyes", "9@90|Port Ellis Tidal Silt", "9=@350|Tide Institute"],
+        ("Tuomas Ylikoski", "Daniel Reyes"),
+    ),
+    "marks as OCR reads them": (["11|Maria T. Okafor’ - Daniel Reyes'? -", "11|Wei Xu!", ADDRESS], (*TWO, "Wei Xu")),
+    "a cedilla in capitals": (["9|FRANC¸ OIS REYES AND WEI LI", ADDRESS], ("François Reyes", "Wei Li")),
+    "surnames that are places": (
+        ["11|Maria T. Okafor1, Daniel Reyes2, Ana Paula", "11|Jordan1, Mei Hua Lake2, Wei Xu1", ADDRESS],
+        (*TWO, "Ana Paula Jordan", "Mei Hua Lake", "Wei Xu"),
+    ),
     "one uncommon name": (["12c|Tuomas Ylikoski", "10c|Harbor State University"], ("Tuomas Ylikoski",)),
 }
 
@@ -186,6 +197,25 @@ def test_a_library_s_cover_sheet_is_passed_over():
     first = page(2, 40, f"16b|{TITLE}", 12, NAMES, ADDRESS, *HEADED, 20, ("10", TEXT * 3))
     found = extract(Document("pdf", (cover, first), 2), Context())
     assert (found.title, found.authors, found.evidence["title"].page) == (TITLE, TWO, 2)
+
+
+def test_a_cover_sheet_s_first_few_authors_do_not_outvote_the_byline():
+    few = ("12|Maria T. Okafor", "10i|Harbor State University", 8, "12|Daniel Reyes", "10i|Harbor State University")
+    cover = page(1, 60, f"17b|{TITLE}", 14, *few, 30, "10|Follow this and additional works at our site.")
+    byline = "11|Maria T. Okafor1, Daniel Reyes2, Qiuyue Zhao1, Oyelaran Adeyemi1, Wei Xu2"
+    first = page(2, 40, f"16b|{TITLE}", 12, byline, ADDRESS, *HEADED)
+    found = extract(Document("pdf", (cover, first), 2, {"author": ("Maria T. Okafor",)}), Context())
+    assert found.authors == (*TWO, "Qiuyue Zhao", "Oyelaran Adeyemi", "Wei Xu")
+
+
+def test_an_accent_that_is_read_as_a_line_of_its_own_is_put_on_its_letter():
+    assert described(50, f"18b|{TITLE}", 12, "11|Ines Okafor", "11=@69|´", ADDRESS, *HEADED).authors == ("Inés Okafor",)
+
+
+def test_an_abstract_with_no_heading_may_be_overleaf():
+    first = page(1, 50, f"18b|{TITLE}", 12, NAMES, ADDRESS, "9|Corresponding author: okafor@example.org")
+    second = page(2, 50, ("10", ABSTRACT), 12, "10|Keywords: silt, tides")
+    assert extract(Document("pdf", (first, second), 2), Context()).abstract == " ".join(ABSTRACT)
 
 
 STRUCTURED = ("Objective: To learn how fast the fine silt of a river settles in a channel.",)
@@ -275,6 +305,13 @@ def test_keywords(lines):
     found = described(50, f"18b|{TITLE}", 12, NAMES, ADDRESS, *HEADED, 8, *lines)
     assert [term.lower() for term in found.keywords] == ["silt", "tidal flats", "dredging"]
     assert found.abstract == " ".join(ABSTRACT)
+
+
+def test_labelled_subjects_are_no_list_of_names():
+    found = described(
+        50, f"18b|{TITLE}", 12, "11b|PROGRAM AREA: WATER QUALITY SUBTOPIC: SEDIMENT", 30, ADDRESS, *HEADED
+    )
+    assert found.authors == ()
 
 
 def test_a_memorandum_is_no_article():

@@ -40,6 +40,7 @@ _PARTS = (
     re.compile(r"(?:materiale?s?(?:and|y)|dataand|patientsand)?m[eé]th?od(?:s|os|ology)?|experiment(?:s|al\w{0,12})"),
     re.compile(r"(?:experimental)?results(?:anddiscussions?)?|resultados|casereport|casepresentation"),
     re.compile(r"discussion|discusión|(?:\w{0,10}and)?conclusion(?:e?s)?(?:and\w{0,20})?|concludingremarks"),
+    re.compile(r"nomenclature|(?:listof)?symbols|notation"),
     re.compile(r"acknowledge?ments?|agradecimientos"),
 )
 _ADDRESSED = re.compile(r"(?m)^(?:memorandum(?: for\b|$)|(?:to|from|subject|subj|thru): ?|dear .{2,50}[:,]$)")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from string import ascii_lowercase
 
 from engine.metadata.articles.persons import Piece, pieces_of, spelled_out
@@ -18,7 +18,7 @@ _LETTERED_ADDRESS = re.compile(r"(?:^|[;,.] (?:and )?)([a-z]) ?(?=[A-Z][A-Za-z.]
 _GLUED_LETTERS = re.compile(r"[^\W\d]{2},[a-z](?![\w'’])")
 _SPACED_LETTERS = re.compile(r"[^\W\d]{2} [a-h](?:,|$)")
 _LEADING_MARK = re.compile(r"[\d*∗†‡§¶]{1,2} ?[^\W\d]|[a-z] ?[A-Z]")
-_OPEN_END = re.compile(r"(?:[,;&·•|]|\band|\bAND)[\d*∗†‡§, ]{0,9}$")
+_OPEN_END = re.compile(r"(?:[,;&·•|]| -|\band|\bAND)[\d*∗†‡§, ]{0,9}$")
 _POSTAL = re.compile(r"(?<![\w.-])\d{4,6}(?![\w.@-])|, [A-Z]{2}(?<!MD|RN|MS|MA|PE|BS|BA)$")
 _MAILBOX = re.compile(r"(?<!\S)(\S{1,80})@|\{([^{}]{1,200})\}")
 _SIDE_BAR = 0.33  # of the page's width
@@ -33,7 +33,7 @@ class Byline:
 
 class BylineReader:
     def __init__(self, layout: Layout, rows: Sequence[Spot]) -> None:
-        self._layout, self._rows = layout, rows
+        self._layout, self.rows = layout, rows
         self._known: dict[Spot, list[Piece]] = {}
 
     def starts_at(self, row: Spot, *, strictly: bool = False) -> bool:
@@ -44,13 +44,19 @@ class BylineReader:
             return any(name.is_familiar and not self._common_words(name) for name in names)
         if any(name.is_familiar or name.marked or self._has_a_mailbox(name) for name in names):
             return True
-        under = next((each for each in self._rows if is_below(row, each, 2.5)), None)
+        if _capitals_before_a_body(row.text):
+            return not any(map(self._common_words, names))
+        under = next((each for each in self.rows if is_below(row, each, 2.5)), None)
         is_vouched_for = len(names) > 1 or bool(under and (INSTITUTION.search(under.text) or "@" in under.text))
-        return is_vouched_for and not any(map(self._common_words, names))
+        return (is_vouched_for or self._is_over_the_abstract(row)) and not any(map(self._common_words, names))
+
+    def _is_over_the_abstract(self, row: Spot) -> bool:
+        under = next((each for each in self.rows if is_below(row, each, 6)), None)
+        return bool(under and under.text.lower().startswith("abstract"))
 
     def read(self, start: Spot) -> Byline:
         """From the leftmost names that are level with `start`."""
-        level = (row for row in self._rows if are_level(start, row) and same_type(start, row) and self._names(row))
+        level = (row for row in self.rows if are_level(start, row) and same_type(start, row) and self._names(row))
         first = next(level, start)
         taken, passed = [first], list[Spot]()
         for row in self._candidates(first):
@@ -59,9 +65,10 @@ class BylineReader:
 
     def _candidates(self, first: Spot) -> Iterator[Spot]:
         prose = 0
-        for row in self._rows[self._rows.index(first) + 1 :]:
+        for row in self.rows[self.rows.index(first) + 1 :]:
             in_column, heading = overlap(first, row), OPENS_THE_TEXT.match(row.text)
-            prose += in_column and row.in_prose and not INSTITUTION.search(row.text) and "@" not in row.text
+            is_text = in_column and row.in_prose and not INSTITUTION.search(row.text) and "@" not in row.text
+            prose += is_text and len(self._names(row)) < 2
             is_noted = in_column and LABEL.match(row.text) and row.text[0] != "("
             if prose >= _MOST_PROSE or is_noted or (heading and (in_column or "key" not in heading[0].lower())):
                 return
@@ -69,7 +76,7 @@ class BylineReader:
                 yield row
 
     def _is_in_a_side_bar(self, row: Spot, first: Spot) -> bool:
-        level = (each for each in self._rows if each is not row and are_level(each, row))
+        level = (each for each in self.rows if each is not row and are_level(each, row))
         return row.box[2] < min(first.box[0], _SIDE_BAR * row.page.width) and not any(map(self._names, level))
 
     def _belongs(self, row: Spot, taken: Sequence[Spot], passed: Sequence[Spot]) -> bool:
@@ -84,7 +91,7 @@ class BylineReader:
     def _are_persons(self, row: Spot, taken: Sequence[Spot], passed: Sequence[Spot]) -> bool:
         """Where addresses are set like names, a town or a firm is told by its place: close under another line."""
         names = self._names(row)
-        if len(names) > 2 or any(map(self._has_a_mailbox, names)):
+        if len(names) > 2 or any(map(self._has_a_mailbox, names)) or _capitals_before_a_body(row.text):
             return True
         above = next((each for each in reversed(passed) if is_below(each, row, 0.7)), None)
         if above and same_type(above, row) and not re.search(r"@|^(?:and|AND)$", above.text):
@@ -103,26 +110,30 @@ class BylineReader:
     def _is_a_remnant(self, row: Spot, last: Spot) -> bool:
         """The end of a name that the line before began."""
         pieces, ending = pieces_of(row.text), pieces_of(last.text)[-1:]
-        if len(pieces) != 1 or len(pieces[0].words) > 3 or pieces[0].is_address or row.text.islower():
+        if len(pieces) != 1 or len(pieces[0].words) > 3 or INSTITUTION.search(row.text) or row.text.islower():
             return False
         is_awaited = "and " in row.text or any(piece.is_unfinished for piece in ending)
-        return pieces[0].marked or is_awaited or not self._common_words(pieces[0])
+        return pieces[0].marked or is_awaited or not (pieces[0].is_address or self._common_words(pieces[0]))
 
     def _flowing(self, rows: Sequence[Spot]) -> Iterator[Piece]:
         texts = [rows[0].text]
         for last, row in pairwise(rows):
-            if last.text.endswith("-"):
+            if last.text.endswith("-") and not last.text.endswith(" -"):
                 texts[-1] = (texts[-1][:-1] if row.text[0].islower() else texts[-1]) + row.text
             elif _cuts_a_name(last, row):
                 texts[-1] += f" {row.text}"
             else:
                 texts.append(row.text)
         letters = self._letters(" ".join(texts))
-        return (piece for text in texts for piece in _before_the_address(pieces_of(text, letters)))
+        return (
+            piece
+            for text in texts
+            for piece in _capitals_before_a_body(text) or _before_the_address(pieces_of(text, letters))
+        )
 
     def _letters(self, byline: str) -> str:
         """Those that are stuck to the names as marks: the letters that the addresses start with."""
-        addresses = (row.text for row in self._rows if _is_an_address(row))
+        addresses = (row.text for row in self.rows if _is_an_address(row))
         letters = {letter for text in addresses for letter in _LETTERED_ADDRESS.findall(text)}
         if "a" not in letters:
             return ascii_lowercase[:8] if _GLUED_LETTERS.search(byline) else ""
@@ -136,6 +147,8 @@ class BylineReader:
         return self._known[row]
 
     def _parsed(self, text: str) -> list[Piece]:
+        if names := _capitals_before_a_body(text):
+            return names
         every = pieces_of(text)
         pieces = _before_the_address(every)
         names = [piece for piece in pieces if piece.is_name]
@@ -144,24 +157,28 @@ class BylineReader:
             return names if is_followed_by_a_body and any(name.is_familiar for name in names) else []
         # A line may begin and end in the middle of a name.
         others = [piece for piece in pieces if not piece.is_name]
-        broken = sum(piece in (pieces[0], pieces[-1]) and len(piece.words) <= 3 for piece in others if len(pieces) > 1)
+        ends = [piece for piece in others if len(pieces) > 1 and piece in (pieces[0], pieces[-1])]
+        broken = sum(len(piece.words) <= 3 or (piece.listed and piece.is_unfinished) for piece in ends)
         things = sum(map(self._is_a_phrase, names))
-        is_prose = any(sum(word.islower() for word in piece.words) > 2 for piece in others)
+        is_prose = any(piece.in_lower_case > 2 for piece in others)
         return [] if is_prose or 3 * (len(others) - broken + things) > len(names) else names
 
     def _is_a_phrase(self, name: Piece) -> bool:
         """Words such as "Vitamin D Intake" have the shape of a name."""
-        return not is_given_name(name.words[0]) and 2 * self._common_words(name) > len(name.words)
+        return not (is_given_name(name.words[0]) or (name.listed and name.marked)) and 2 * self._common_words(
+            name
+        ) > len(name.words)
 
     def _common_words(self, name: Piece) -> int:
         return sum(word in self._layout.common_words for word in words(" ".join(name.words)) if len(word) > 3)
 
     def _has_a_mailbox(self, name: Piece) -> bool:
-        return len(family := squeezed(name.words[-1])) > 3 and family in self._mailboxes
+        given, family = squeezed(name.words[0]), squeezed(name.words[-1])
+        return (len(family) > 3 and family in self._mailboxes) or (len(given) > 3 and given in self._mailboxes.split())
 
     @cached_property
     def _mailboxes(self) -> str:
-        found = (_MAILBOX.findall(row.text) for row in self._rows if "@" in row.text)
+        found = (_MAILBOX.findall(row.text) for row in self.rows if "@" in row.text)
         return " ".join(squeezed(one or several) for each in found for one, several in each)
 
 
@@ -175,7 +192,21 @@ def _cuts_a_name(last: Spot, row: Spot) -> bool:
     halves = (*pieces_of(last.text)[-1:], *pieces_of(row.text)[:1])
     if len(halves) < 2 or halves[0].marked or all(half.is_name and half.has_initials_last for half in halves):
         return False
-    return not all(half.is_name and not half.is_unfinished for half in halves)
+    return _awaits_its_mark(pieces_of(last.text)) or not all(half.is_name and not half.is_unfinished for half in halves)
+
+
+def _awaits_its_mark(pieces: Sequence[Piece]) -> bool:
+    """The last name has none, though all before it have."""
+    return len(pieces) > 2 and all(piece.marked for piece in pieces[:-1]) and not pieces[-1].marked
+
+
+def _capitals_before_a_body(text: str) -> list[Piece]:
+    """The names in "MARIA OKAFOR and WEI XU, Tide Institute"."""
+    if not (text[:2].isupper() and INSTITUTION.search(text)):
+        return []
+    pieces = pieces_of(text)
+    names = list(takewhile(lambda piece: piece.is_in_capitals and piece.is_name, pieces))
+    return names if any(not piece.is_in_capitals for piece in pieces[len(names) :]) else []
 
 
 def _before_the_address(pieces: list[Piece]) -> list[Piece]:

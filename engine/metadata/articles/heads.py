@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from engine.metadata.articles.bylines import Byline, BylineReader
+from engine.metadata.articles.displaced import displaced_byline
 from engine.metadata.articles.issues import is_journal_name
 from engine.metadata.articles.rows import overlap, rows_of, same_size
 from engine.metadata.articles.wording import INSTITUTION, LABEL, OPENS_THE_TEXT, is_article_type
@@ -29,31 +30,40 @@ class Head:
     title: Block
     subtitle: Block
     byline: Byline
+    is_displaced: bool = False  # the byline is not under the title
 
 
 def find_head(layout: Layout, sheet: Sheet) -> Head | None:
     """The weightiest, leaving out what only looks like a head among the addresses of another."""
-    heads = list(_heads(layout, sheet))
-    return next((head for head in heads if not any(_is_within(head, other) for other in heads)), None)
-
-
-def _heads(layout: Layout, sheet: Sheet) -> Iterator[Head]:
     rows = rows_of(sheet)
     reader = BylineReader(layout, rows)
     blocks = _blocks([row for row in rows if row.depth < _LOWEST_TITLE], reader, layout.body_size)
     short = sorted((block for block in blocks if len(block) <= _MOST_TITLE_LINES), key=lambda block: -_weight(block))
-    for title in short[:_MOST_TRIED]:
-        if not _may_be_a_title(title) or is_journal_name(layout, sheet, text_of(title)):
-            continue
-        under = _under(title, rows, layout.body_size)
+    titles = [
+        block
+        for block in short[:_MOST_TRIED]
+        if _may_be_a_title(block) and not is_journal_name(layout, sheet, text_of(block))
+    ]
+    heads = list(_heads(layout, sheet, titles, blocks, reader))
+    if not heads and titles and (byline := displaced_byline(layout, titles[0], rows)):
+        return Head(sheet, titles[0], [], byline, is_displaced=True)
+    return next((head for head in heads if not any(_is_within(head, other) for other in heads)), None)
+
+
+def _heads(
+    layout: Layout, sheet: Sheet, titles: Sequence[Block], blocks: Sequence[Block], reader: BylineReader
+) -> Iterator[Head]:
+    for title in titles:
+        under = _under(title, reader.rows, layout.body_size)
         first = next((row for row in under if reader.starts_at(row)), None)
         if first is None or not _stands_over(title[0], first, layout):
             continue
-        between = under[: under.index(first)]
+        byline = reader.read(first)
+        between = [row for row in under[: under.index(first)] if row not in byline.rows]
         others = [block for block in blocks if block[0] in between and _may_be_a_title(block)]
         if not _is_a_banner(title, between, others):
             is_subtitle = others and others[0][0] is between[0] and _is_subtitle(layout, sheet, title, others[0])
-            yield Head(sheet, title, others[0] if is_subtitle else [], reader.read(first))
+            yield Head(sheet, title, others[0] if is_subtitle else [], byline)
 
 
 def _is_within(head: Head, other: Head) -> bool:
@@ -92,7 +102,7 @@ def _continues(run: Block, row: Spot, reader: BylineReader, body_size: float) ->
     if last.line.bold != row.line.bold:  # a line in italics may lose its weight
         if not (is_tight and (row.line.italic or last.line.italic)):
             return False
-    elif is_tight and row.line.size > _DISPLAY * body_size:
+    elif is_tight and row.line.size > _DISPLAY * body_size and not (row.page.ocr and "," in row.text):
         return True
     if not is_tight and ((len(run) == 1 and is_imprint(last.text)) or last.text.isupper() > row.text.isupper()):
         return False

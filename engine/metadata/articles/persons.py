@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from engine.metadata.accents import ACCENTS
 from engine.metadata.articles.wording import INSTITUTION, is_region
 from engine.metadata.names.parts import (
     BYLINE,
@@ -15,6 +16,7 @@ from engine.metadata.names.parts import (
     is_initials,
     is_name_word,
     is_rank,
+    names_a_body,
     names_a_thing,
     recased,
     tokens,
@@ -22,19 +24,18 @@ from engine.metadata.names.parts import (
 
 Words = Sequence[str]
 
-_ACCENTS = {each: unicodedata.normalize("NFKD", each)[-1] for each in "´¨˜˘˙˚¯˝¸˛"}
-_ACCENTS |= {"`": "\u0300", "ˆ": "\u0302", "ˇ": "\u030c"}
-_ANY_ACCENT = f"[{''.join(_ACCENTS)}]"
+_ANY_ACCENT = f"[{''.join(ACCENTS)}]"
 _ACCENT_AFTER = re.compile(rf"([^\W\d_]) ?({_ANY_ACCENT})(?: (?=[a-zı])|(?![^\W\d_])|(?<=[cCsStT]¸))")
 _ACCENT_BEFORE = re.compile(rf"({_ANY_ACCENT}) ?([^\W\d_])")
 _ASIDES = re.compile(
-    r"\([^()]{0,80}\)|\{[^{}]{0,200}\}\S*|(?<!\S)\S{1,60}@\S+|https?://\S+|\[?(?:\d{4}[-−]){3}\d{3}[\dX]\]?"
+    r"\([^()]{0,80}\)|\{[^{}]{0,200}\}\S*|(?<!\S)\S{1,60}(?:(?<=[A-Z]{3}) )?@\S+|https?://\S+|\[?(?:\d{4}[-−]){3}\d{3}[\dX]\]?"
     r"|(?:(?:Senior|Student|Life|Associate|Graduate) ){0,2}(?:Member|Fellow),? (?:IEEE|AIAA|ASME|ACM|OSA)"
     r"|\b[AFMS.]{1,5}\. ?ASCE|(?<=[a-z])I[Dd](?![a-z])|\bi[Dd]\b|\bID\b|\bet\.? al\b\.?|\bPh\. ?D\b\.?"
     r"|\b(?:on behalf of|for the|and the) .*|\b(?:Dr|Mr|Mrs|Ms|Prof|Professor)\b\.? "
 )
 _MARK = re.compile(
     r"[a-e]\)|[^\w\s.,;&·•|'’‐-]|[\d_ªºʰ-ʸˡ-ˣᵃ-ᶿ]|(?<![α-ωΑ-Ωά-ώ])[α-ω]"
+    r"|['’](?![^\W\d])|(?<![^\W\d])['’](?!t )"  # a raised figure, as OCR reads it
     r"|(?<![\w'’‐-])(?![ei] [A-Z][a-z]+(?![a-z]| [A-Z]))[a-xzþ](?![\w'’‐-])"  # but not the "e" of Silva e Costa
 )
 _SEPARATOR = re.compile(r"([,;&·•|*]|(?<![\w-])(?:and|AND|And|und|y|with|Æ)(?![\w-]))")
@@ -43,7 +44,9 @@ _DEGREE = re.compile(
     rf"{HONOUR.pattern}|(?:MBBS|MBChB|MB|ChB|[DM]Phil|Dr?PH|DO|DMD|D?PT|BSN|MSc\w\w|MMed|MHSc|[FM]RC[A-Z]\w{{0,4}}"
     r"|FRAC[PS]|FAC[CGPS]|FAHA|FAAN)\.?"
 )
+_LIKE_A_DEGREE = re.compile(r"(?:[A-Z]\.?[A-Z]|(?:Grad|Dip|Dr|Pharm|Ph)\.?[A-Z]|Dipl\b)[A-Za-z.-]{0,10}")
 _PARTICLES = PARTICLES | {"af", "av", "ben", "dal", "degli", "dei", "delle", "e", "het", "i", "op", "vom", "zu", "zur"}
+_PARTICLES |= {"'t", "’t"}
 _SHORTENED = re.compile(r"[A-Z][A-Za-z]{1,3}\.")  # a given name, as "Md." is
 _ORDINALS = ("First", "Second")  # of a rank
 _BARE_INITIALS = re.compile(r"[A-Z]{2,3}")
@@ -55,28 +58,46 @@ class Piece:
 
     words: tuple[str, ...]
     marked: bool  # a note's mark follows it
+    listed: bool = False  # it stands in what is plainly a list of names
 
     @property
     def is_familiar(self) -> bool:
         return is_given_name(self.words[0]) or any(map(is_initials, self.words[:-1]))
 
     @property
-    def is_name(self) -> bool:
+    def has_the_shape(self) -> bool:
         spelled = [word for word in self.words if word not in _PARTICLES and not is_initials(word)]
         spelled = [word for word in spelled if word is self.words[-1] or not _SHORTENED.fullmatch(word)]
         if not (2 <= len(self.words) <= 7 and 1 <= len(spelled) <= 5 and all(map(is_name_word, spelled))):
             return False
-        if self.words[0] in _PARTICLES or self.words[-1] in _PARTICLES or self.is_address:
+        return self.words[0] not in _PARTICLES and self.words[-1] not in _PARTICLES
+
+    @property
+    def is_name(self) -> bool:
+        if not self.has_the_shape or self.is_address or all(is_rank(word) or word in _ORDINALS for word in self.words):
             return False
-        if all(is_rank(word) or word in _ORDINALS for word in self.words):
-            return False
-        return (self.marked and len(self.words) == 2) or self.is_familiar or not names_a_thing(self.words)
+        is_vouched_for = self.listed and (self.marked or not names_a_body(self.words))
+        return (
+            is_vouched_for
+            or (self.marked and len(self.words) == 2)
+            or self.is_familiar
+            or not names_a_thing(self.words)
+        )
 
     @property
     def is_address(self) -> bool:
         text = " ".join(self.words)
         is_a_surname = len(self.words) <= 3 and self.marked and is_given_name(self.words[0])  # such as Branch
-        return (bool(INSTITUTION.search(text)) or is_region(text)) and not is_a_surname
+        is_a_place = is_region(text) and not (self.listed and (self.marked or len(self.words) == 1))
+        return (bool(INSTITUTION.search(text)) or is_a_place) and not is_a_surname
+
+    @property
+    def in_lower_case(self) -> int:
+        return sum(word.islower() and word not in _PARTICLES for word in self.words)
+
+    @property
+    def is_in_capitals(self) -> bool:
+        return "".join(self.words).isupper()
 
     @property
     def has_initials_last(self) -> bool:
@@ -93,12 +114,30 @@ def pieces_of(text: str, letters: str = "") -> list[Piece]:
         text = text[label.end() :]
     parts = _SEPARATOR.split(_MARK.sub("*", _ASIDES.sub(" ", _unlettered(with_accents(text), letters))))
     found = []
+    has_degrees = not text.isupper() and any(_DEGREE.fullmatch(part.strip()) for part in parts[::2])
     for at in range(0, len(parts), 2):
+        if has_degrees and all(map(_LIKE_A_DEGREE.fullmatch, parts[at].split())) and not _is_spelled(parts[at]):
+            continue
         marked = "".join(parts[at + 1 : at + 4]).lstrip(", ").startswith("*")
         if words := _without_degrees([word for word in tokens(parts[at]) if any(map(str.isalpha, word))]):
             names = [words] if _IN_A_LIST.search(text) else _side_by_side(words)
             found += [Piece(tuple(name), marked) for name in names]
-    return found
+    return [replace(piece, listed=True) for piece in found] if ":" not in text and _is_a_list(found) else found
+
+
+def _is_a_list(pieces: Sequence[Piece]) -> bool:
+    """There, Lake and Jordan are surnames."""
+    if len(pieces) < 2 or any(piece.is_address and INSTITUTION.search(" ".join(piece.words)) for piece in pieces):
+        return False
+    shaped = [piece for piece in pieces if piece.has_the_shape]
+    plain = sum(piece.marked or (piece.is_familiar and piece.is_name) for piece in shaped)
+    is_carried_over = len(pieces[0].words) == 1 and pieces[0].marked
+    return plain + is_carried_over + (len(shaped) > 3) >= 2
+
+
+def _is_spelled(text: str) -> bool:
+    """As a name in capitals is, and no run of degrees."""
+    return len(text.split()) > 1 and text.isupper() and not any(map(_DEGREE.fullmatch, text.split()))
 
 
 def _unlettered(text: str, letters: str) -> str:
@@ -111,8 +150,8 @@ def with_accents(text: str) -> str:
     """TeX sets an accent as a character of its own, before its letter or after it."""
     if text.isascii() and "`" not in text:
         return text
-    text = _ACCENT_AFTER.sub(lambda found: found[1] + _ACCENTS[found[2]], text)
-    text = _ACCENT_BEFORE.sub(lambda found: found[2] + _ACCENTS[found[1]], text)
+    text = _ACCENT_AFTER.sub(lambda found: found[1] + ACCENTS[found[2]], text)
+    text = _ACCENT_BEFORE.sub(lambda found: found[2] + ACCENTS[found[1]], text)
     return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFC", re.sub("ı(?=[\u0300-\u036f])", "i", text)))
 
 
@@ -126,7 +165,7 @@ def spelled_out(pieces: Sequence[Piece]) -> tuple[str, ...]:
             words = [re.sub(r"(\w)\.?", r"\1.", initials), *(word for word in words if not _are_initials(word))]
         elif len(words) > 2 and is_initials(words[-1]):  # a mark that OCR took for a letter
             words.pop()
-        if len(words[-1]) > 3 and words[-1].isupper():
+        if words[-1].isupper() and (len(words[-1]) > 3 or (len(words[0]) > 2 and words[0].isupper())):
             words = recased(words)
         names.append(" ".join(words))
     return tuple(dict.fromkeys(names))

@@ -1,13 +1,18 @@
 """A page's lines from top to bottom, whatever order they are read in."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import median
 
 from engine.metadata.articles.wording import is_article_type
 from engine.metadata.layout import LONGEST_LINE, Sheet, Spot, is_prose
 from engine.reading.document import enclosing
 
 _GAP, _GAP_IN_A_SCAN = 0.7, 5.5  # the widest within a line, in font sizes
+_TOO_TALL = 1.4  # times what is usual on the page for type of its size
+_MARK_SIZE = 0.67  # of its line's
+_MARKS = re.compile(r"[\d*∗†‡§¶]|[, ][a-h]\b")
 
 
 def rows_of(sheet: Sheet) -> list[Spot]:
@@ -16,6 +21,8 @@ def rows_of(sheet: Sheet) -> list[Spot]:
     if is_scanned(sheet):  # the weight of its type is a guess, and its size a rough one
         page = replace(spots[0].page, ocr=True)
         spots = [replace(spot, line=replace(spot.line, bold=False, italic=False), page=page) for spot in spots]
+    else:
+        spots = _in_their_own_sizes(spots)
     rows: list[Spot] = []
     for band in _bands(spots):
         runs: list[list[Spot]] = []
@@ -26,6 +33,28 @@ def rows_of(sheet: Sheet) -> list[Spot]:
                 runs.append([spot])
         rows += map(_joined, runs)
     return [row for row in rows if any(map(str.isalpha, row.text)) or len(row.text) > 3]
+
+
+def _in_their_own_sizes(spots: Sequence[Spot]) -> list[Spot]:
+    """A line is given the size of its middle, which may be a raised mark. It is then too tall for its size."""
+    usual = median([_height(spot) / spot.line.size for spot in spots if spot.line.size > 0] or [1])
+    tall = {spot for spot in spots if _height(spot) > _TOO_TALL * usual * spot.line.size and _MARKS.search(spot.text)}
+    sound = [spot for spot in spots if spot not in tall]
+    return [_resized(spot, sound) if spot in tall else spot for spot in spots]
+
+
+def _resized(spot: Spot, sound: Sequence[Spot]) -> Spot:
+    """Like the neighbour that is most nearly of its height."""
+    height, size = max(_height(spot), 1), spot.line.size
+    around = (each for each in sound if abs(each.box[1] - spot.box[1]) < 4 * height and overlap(each, spot))
+    alike = (each for each in around if 0.72 < _height(each) / height < 1.1 and each.line.size > 1.25 * size)
+    if near := min(alike, key=lambda each: abs(_height(each) - height), default=None):
+        return replace(spot, line=replace(spot.line, size=near.line.size, bold=near.line.bold, italic=near.line.italic))
+    return replace(spot, line=replace(spot.line, size=min(size / _MARK_SIZE, height)))
+
+
+def _height(spot: Spot) -> float:
+    return spot.box[3] - spot.box[1]
 
 
 def is_scanned(sheet: Sheet) -> bool:

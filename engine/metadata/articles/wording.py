@@ -23,7 +23,7 @@ LABEL = re.compile(  # of what a publisher notes on a first page
     r"|(?:present|current) address|now at\b|specialty section|article history|these authors|equal contrib|dated?:)"
 )
 OPENS_THE_TEXT = re.compile(
-    r"(?i)(?:[\dI]\.?0? ?)?(?:a ?b ?s ?t ?r ?a ?c ?t\b|resumen\b|key ?words?\b|index terms"
+    r"(?i)(?:[\dI]\.?0? ?(?:\| )?)?(?:a ?b ?s ?t ?r ?a ?c ?t\b|resumen\b|key ?words?\b|index terms"
     r"|(?:summary|introduction|introducción|background|nomenclature|contents|highlights"
     r"|a ?r ?t ?i ?c ?l ?e ?i ?n ?f ?o)"
     r"(?:[:.]|$))"

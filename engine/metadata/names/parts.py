@@ -60,12 +60,17 @@ def names_a_thing(parts: Sequence[str]) -> bool:
     plain = words(" ".join(parts))
     if plain[:2] == ["u", "s"] or "U.S." in parts or plain[:3] == ["p", "o", "box"]:
         return True
-    if not _institutional_words().isdisjoint(plain):
+    if names_a_body(parts):
         return True
     after_initial = len(parts) > 1 and is_initials(parts[-2]) and parts[-2].endswith(".")
     if after_initial and plain[-1] in vocabulary("everyday_surnames"):
         plain.pop()
     return not vocabulary("not_names").isdisjoint(plain)
+
+
+def names_a_body(parts: Sequence[str]) -> bool:
+    """Or a post in one."""
+    return not _institutional_words().isdisjoint(words(" ".join(parts)))
 
 
 def recased(parts: Sequence[str]) -> list[str]:

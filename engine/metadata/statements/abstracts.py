@@ -19,7 +19,8 @@ SECTION = re.compile(
     r"(?i)(?:background|introduction|objectives?|purpose|aims?|context|importance|motivation|design|setting"
     r"|(?:materials? and |patients and )?methods?|methodology|participants|results|(?:principal |main )?findings"
     r"|discussion|case presentation|interventions?|main (?:outcomes?|body)|rationale"
-    r"|(?P<last>conclusions?|interpretation|significance))(?: ?(?:and|/) ?\w+(?: [Ff]indings)?)?(?:[:.]?$|[:.] )"
+    r"|(?P<last>conclusions?|interpretation|significance))(?: ?(?:and|/) ?\w+(?: [Ff]indings)?)?"
+    r"(?:[:.]?$|[:.] | (?-i:(?=[A-Z][a-z]* [a-z])))"
 )
 _INTRODUCTION = re.compile(r"(?i)(?:[1I]\.?0? ?)?(?:introduction|introducción|background)$|[1I]\.? introduction\b")
 _AFTERWARDS = re.compile(

@@ -30,8 +30,9 @@ def ruling(lines, form="pdf", *, per_page=50, size=(612, 792), **more):
         [*HEAD, *BODY, "R E F E R E N C E S", *ENTRIES[:2]],
         [*HEAD, *BODY, *ENTRIES],
         [*HEAD, "A thesis in partial fulfillment of a degree", *CITING, *PROSE * 2, "Bibliography", *ENTRIES],
+        [*HEAD[:2], "SYMBOLS", *CITING, *PROSE * 2, "CONCLUDING REMARKS", "REFERENCES", *ENTRIES],
     ],
-    ids=["a paper", "no abstract", "no heading over its references", "a thesis"],
+    ids=["a paper", "no abstract", "no heading over its references", "a thesis", "a typescript"],
 )
 def test_scholarly(lines):
     found = ruling(lines)
