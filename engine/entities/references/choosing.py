@@ -12,7 +12,7 @@ from engine.entities.references.unlabelled import split_by_layout
 _CUT_SHORT = re.compile(r" [A-Za-z]+$|[,:;-]$")
 _BEYOND_DOUBT = 10  # labelled entries, from the first rows on
 _WEIGHT_OF_LABELS = 1.5
-_CLEARLY_BETTER = 1.06
+_CLEARLY_BETTER, _FAR_BETTER = 1.06, 1.3
 
 
 def best_split(rows: Sequence[Row]) -> list[Entry]:
@@ -22,9 +22,15 @@ def best_split(rows: Sequence[Row]) -> list[Entry]:
         return best
     worth = _worth(best) * _WEIGHT_OF_LABELS
     for entries in filter(_is_list, split_by_layout(rows)):
-        if not best or _worth(entries) > worth * _CLEARLY_BETTER:
+        if not best or _worth(entries) > worth * (_FAR_BETTER if _hangs(best) else _CLEARLY_BETTER):
             best, worth = entries, _worth(entries)
     return best
+
+
+def _hangs(entries: list[Entry]) -> bool:
+    """Such indents say more than wording can."""
+    hanging = sum(entry.hangs and likeness(entry.rough_text) >= GOOD for entry in entries)
+    return not entries[0].label and hanging >= max(len(entries) / 2, 3)
 
 
 def _worth(entries: list[Entry]) -> float:

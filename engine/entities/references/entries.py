@@ -28,6 +28,11 @@ class Entry:
         return " ".join(row.text for row in self.rows)
 
     @property
+    def hangs(self) -> bool:
+        first, *others = self.rows
+        return bool(others) and others[0].is_under(first) and others[0].left > first.left + first.em / 5
+
+    @property
     def text(self) -> str:
         lines: list[str] = []
         for row in self.rows:

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from engine.entities.references.entries import MOST_ROWS, Entry, differs_in_size, pitch_of
 from engine.entities.references.headings import ends_list, interrupts_list, opens_list
-from engine.entities.references.row import Row
+from engine.entities.references.row import WIDEST_TAB, Row
 
 NEAR, FARTHEST = 25, 600  # rows
+_LONGEST_LETTERING = 35
 
 Start = tuple[int, int, str | None]  # the place of a row, the end of its label, and the label
 
@@ -19,8 +20,20 @@ def entries_at(rows: Sequence[Row], marks: Sequence[Start]) -> list[Entry]:
     for (place, end, label), stop in zip(marks, [*stops, None], strict=False):
         first = replace(rows[place], text=rows[place].text[end:])
         following = rows[place + 1 : min(stop or len(rows), place + FARTHEST)]
+        if stop:
+            following = [row for row in following if not _is_lettering(row, rows[place], rows[stop])]
         entries.append(Entry(_own_rows(first, following, pitch, is_last=stop is None), label))
     return entries
+
+
+def _is_lettering(row: Row, *labelled: Row) -> bool:
+    """Of a figure between two entries: it is short, and in line with neither."""
+    if not row.placed or len(row.text) > _LONGEST_LETTERING:
+        return False
+    return not any(
+        row.page == each.page and each.left - row.em < row.left < max(each.right, each.left + WIDEST_TAB * row.em)
+        for each in labelled
+    )
 
 
 def _own_rows(first: Row, following: Sequence[Row], pitch: float, *, is_last: bool) -> tuple[Row, ...]:

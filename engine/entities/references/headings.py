@@ -42,9 +42,13 @@ _CLOSING = re.compile(
     r"|submit your (?:next )?manuscript|ready to submit|open access\b|copyright\b|©|(?:manuscript )?received:? (?:\d"
     r"|\w+ \d)"
     r"|accepted:? \d|edited by:|reviewed by:|keywords?:|correspondence\b|pre-publication history"
-    r"|additional information)"
+    r"|additional information|(?:associate|handling|subject|corresponding) editor:|editorial responsibility:"
+    r"|communicated by |(?:sample|data) availability|authors and affiliations)"
 )
-_CAPTION = re.compile(r"(?i)(?:fig(?:ure|ura|\.)|table|tabla) ?[A-Z]?[\dIVX]+\b")
+_CAPTION = re.compile(r"(?i)(?:fig(?:ure|ura|\.)|table|tabla) ?(?:[A-Z][.-]?)?[\dIVX]+\b")
+_FIRST_APPENDIX = re.compile(r"A(?:\.1)?[.:]? [A-Z][^,]{3,60}(?<!\.)$")
+_OF_AN_APPENDIX = re.compile(r"(?i)\S+ (?:proofs?|appendix|additional|supplementary|derivations?)\b")
+_HEADING_WORDS = "references", "literaturecited", "bibliography"
 
 
 def opens_list(row: Row) -> bool:
@@ -53,7 +57,13 @@ def opens_list(row: Row) -> bool:
 
 def may_open_list(row: Row) -> bool:
     """Such a heading as "Notes", under which there is often something else."""
-    return _is_named(row, _DOUBTFUL)
+    return _is_named(row, _DOUBTFUL) or _is_misread(row)
+
+
+def _is_misread(row: Row) -> bool:
+    """By OCR, in a letter or two."""
+    letters = squeezed(row.text) if len(row.text) <= _LONGEST and row.text[0].isupper() else ""
+    return any(len(word) == len(letters) and sum(map(str.__ne__, word, letters)) <= 2 for word in _HEADING_WORDS)
 
 
 def after_run_in_heading(row: Row) -> str | None:
@@ -65,6 +75,13 @@ def ends_list(row: Row) -> bool:
     """No more entries come after it."""
     short = len(row.text) <= _LONGEST and not row.text[0].islower() and not row.text.endswith((".", ","))
     return short and bool(_FINAL.match(squeezed(row.text)))
+
+
+def opens_appendix(row: Row, above: Row) -> bool:
+    """Proceedings head the first one with its letter alone: "A Proofs"."""
+    stands_out = row.bold > above.bold or row.size > 1.1 * above.size or bool(_OF_AN_APPENDIX.match(row.text))
+    is_apart = not row.is_under(above) or row.bottom - above.bottom > 1.6 * above.em
+    return stands_out and is_apart and bool(_FIRST_APPENDIX.match(row.text))
 
 
 def interrupts_list(row: Row) -> bool:

@@ -11,6 +11,7 @@ from engine.entities.references.row import WIDEST_TAB, Row
 _LONE_LABEL = re.compile(r"\[? ?\d{1,3} ?[\]).]{0,2}|\[[^\]]{2,20}\]|[-_—–―]{2,}[.,]?|[a-zA-Z]\.|•")
 _ROUND_LABEL = re.compile(r"\(\d{1,3}\)")  # joined only to the next line read, since equations have them too
 _WIDEST_SPACE, _WIDEST_JUSTIFIED = 3.5, 9  # in ems
+_NARROW_TAB = 2.5
 _LETTERS_OF_A_COLUMN = 15
 _ROWS_OF_A_COLUMN = 4
 _MOST_GUTTERS = 12  # that are tried
@@ -32,14 +33,21 @@ def _with_labels(rows: list[Row]) -> list[Row]:
     for place in set(range(len(rows))).difference(labels) if labels else ():
         levels[round(rows[place].bottom / 4)].append(place)
     joined: list[Row | None] = list(rows)
+    printed = {rows[place].text for place in labels}
     for place in labels:
         label, level = rows[place], round(rows[place].bottom / 4)
         near = (each for step in (0, 1, -1) for each in levels[level + step][:12])
-        beside = [each for each in near if -1 < rows[each].left - label.right < WIDEST_TAB * rows[each].em]
+        reach = _NARROW_TAB if _is_stray(label.text, printed) else WIDEST_TAB
+        beside = [each for each in near if -1 < rows[each].left - label.right < reach * rows[each].em]
         if beside and joined[text := min(beside, key=lambda each: rows[each].left)] is rows[text]:
             joined[place] = None
             joined[text] = replace(rows[text], text=f"{label.text} {rows[text].text}", left=label.left)
     return [row for row in joined if row]
+
+
+def _is_stray(label: str, labels: set[str]) -> bool:
+    """A bare number without its neighbours may be on the axis of a figure."""
+    return label.isdecimal() and labels.isdisjoint((str(int(label) - 1), str(int(label) + 1)))
 
 
 def _gutters(rows: list[Row]) -> list[float]:
@@ -65,10 +73,22 @@ def _by_column(rows: list[Row], gutters: list[float]) -> list[Row]:
     ordered: list[Row] = []
     for spans, group in groupby(rows, lambda row: bisect_left(gutters, row.left) != bisect_left(gutters, row.right)):
         band = [(bisect_left(gutters, row.left), row) for row in group]
-        if not spans and sum(one > other for (one, _), (other, _) in pairwise(band)) >= _ZIGZAGS:
+        zigzags = sum(one > other for (one, _), (other, _) in pairwise(band))
+        if not spans and (zigzags >= _ZIGZAGS or _breaks_a_paragraph(band)):
             band.sort(key=lambda each: (each[0], round(each[1].bottom / 3), each[1].left))
         ordered += [row for _, row in band]
     return ordered
+
+
+def _breaks_a_paragraph(band: list[tuple[int, Row]]) -> bool:
+    """Whether the reader came back to a column for the very next row of its text."""
+    latest: dict[int, Row] = {}
+    for (before, left_off), (column, row) in pairwise(band):
+        latest[before] = left_off
+        above = latest.get(column) if column != before and len(row.text) >= 2 * _LETTERS_OF_A_COLUMN else None
+        if above and len(above.text) >= 2 * _LETTERS_OF_A_COLUMN and 0 < row.bottom - above.bottom < 1.5 * row.em:
+            return True
+    return False
 
 
 def _joined(rows: list[Row], gutters: list[float]) -> list[Row]:

@@ -48,6 +48,15 @@ _OF_A_PERSON = re.compile(
     r"| thanks? (?:the |[A-Z])| (?:was|is) (?:\w+ )?(?:supported|funded) by "
     r"|\bis an? (?:\w+ ){0,2}(?i:professor|student|candidate|scientist|engineer|researcher) (?:at|in|of|with) "
 )
+_CITING = re.compile(  # as running text does
+    rf"et al\.,? {YEAR}[a-z]?[);]|^[^.]{{0,60}}\({_WORD}(?: (?:and|&) {_WORD})?, {YEAR}[a-z]?\)"
+    rf"|\({YEAR}[a-z]?\),? (?:we|who|[a-z]+ that|(?:show|prov|propos|us|introduc|found|report)(?:e?[sd]?)) "
+)
+_END_OF_AN_ENTRY = re.compile(  # an address, or a journal and the place in it
+    r"(?i:doi|https?|pmid|url)\b|(?:(?:[A-Z][A-Za-z]*\.?|of|and|the|in|&),? ){1,7}"
+    rf"(?!{YEAR})\d{{1,4}}(?: ?\(\d[\d–-]{{0,6}}\)|, \d+ \({YEAR}\))?[:,] ?[A-Za-z]?\d+(?:[–-]\d+)?[.,]?"
+    r"(?: \(?(?i:doi|http)|$)"
+)
 _POSTAL = re.compile(r"\w@\w+\.\w|\b[A-Z]{2},? \d{5}(?:-\d{4})?, (?:USA|United States)")
 _WORDS = re.compile(r"[^\W\d_]{2,}")
 _LEADERS = re.compile(r"(?:\. ?){6}")
@@ -70,12 +79,21 @@ def opens_with_date(text: str) -> bool:
     return bool(_DATED.match(text))
 
 
+def opens_with_any_date(text: str) -> bool:
+    """The name of a program may have no capital."""
+    return opens_with_date(text[:1].upper() + text[1:])
+
+
 def has_source(text: str) -> bool:
     return bool(_SOURCE.search(text))
 
 
 def has_year(text: str) -> bool:
     return bool(_YEAR.search(text))
+
+
+def cites_as_prose(text: str) -> bool:
+    return bool(_CITING.search(text, 0, 600))
 
 
 def is_about_an_author(text: str) -> bool:
@@ -95,7 +113,7 @@ def likeness(text: str) -> float:
     if is_about_an_author(text) or (not is_sourced and _is_sparse(text)):
         return 0.0
     found = opening + 0.3 * has_year(text) + 0.25 * is_sourced
-    verbs = len(_PROSE.findall(text))
+    verbs = len(_PROSE.findall(text)) + 4 * cites_as_prose(text)
     prose = 0.12 * max(verbs - (2 if opening > 0.3 else 0), 0)
     return round(max(found - min(prose, 0.6), 0.0), 2)
 
@@ -107,6 +125,8 @@ def _is_sparse(text: str) -> bool:
 
 
 def _opening(text: str) -> float:
+    if _END_OF_AN_ENTRY.match(text):
+        return 0.0
     if _PERSON.match(text):
         return 0.45
     return 0.35 if _DATED.match(text) else 0.3 if _NAMES.match(text) or _BODY.match(text) else 0.0

@@ -9,15 +9,22 @@ from engine.reading.document import Line
 
 _LEADING_NUMBER = re.compile(r"(\d{1,4})(?: |$)")
 _FEWEST = 4  # on a page
+_FEWEST_PAGES = 3
 _STEPS = {1: 0.3, 5: 0.06}  # from one number to the next, and the least share of a page's lines that they then are
 
 
 def without_line_numbers(pages: list[list[Line]]) -> list[list[Line]]:
-    """Half of the pages must have them, since one page of short numbered entries looks the same."""
+    """Many pages must have them, since one page of short numbered entries looks the same."""
     numbered = [_numbered(lines) for lines in pages]
-    if sum(map(bool, numbered)) < max(len(pages) / 2, 2):
+    if not _is_manuscript([place for place, found in enumerate(numbered) if found], len(pages)):
         return pages
     return [list(_without(lines, places or _numbered(lines, 2))) for lines, places in zip(pages, numbered, strict=True)]
+
+
+def _is_manuscript(numbered: list[int], count: int) -> bool:
+    """Half of its pages are numbered, or most of the first ones: the figures and tables at its end are not."""
+    from_the_start = len(numbered) >= _FEWEST_PAGES and numbered[0] <= 1 and len(numbered) > 0.7 * numbered[-1]
+    return from_the_start or len(numbered) >= max(count / 2, 2)
 
 
 def _numbered(lines: list[Line], fewest: int = 0) -> set[int]:

@@ -25,7 +25,7 @@ def find_lists(body: Body) -> list[list[Entry]]:
     lists = [entries for span in _under_headings(rows) if (entries := best_split(span))]
     if (count := sum(map(len, lists))) < FEWEST_ENTRIES:
         others = list(unheaded_lists(rows))
-        lists = others if sum(map(len, others)) > count else lists
+        lists = others if sum(map(len, others)) > 1.5 * count else lists
     room, capped = MOST_ENTRIES, []
     for entries in lists:
         capped += [entries[:room]] if room > 0 else []
@@ -38,10 +38,15 @@ def _heading_first(page: list[Row]) -> list[Row]:
     place = next((place for place, row in enumerate(page) if row.placed and opens_list(row)), 0)
     edge = page[place].left + _NARROWEST_COLUMN
     early = [row for row in page[:place] if row.left > edge]
-    if min(sum(map(_opens_entry, early)), sum(has_year(row.text) for row in early)) < max(len(early) / 10, 2):
-        return page
     late = [row for row in page[place + 1 :] if row.left > edge]
+    entries = min(sum(map(_opens_entry, early)), sum(has_year(row.text) for row in early))
+    if entries < max(len(early) / 10, 1 if early and late and _runs_on(early[-1], late[0]) else 2):
+        return page
     return [row for row in page if row.left <= edge] + early + late
+
+
+def _runs_on(above: Row, row: Row) -> bool:
+    return row.is_under(above) and row.bottom - above.bottom < 2 * row.em
 
 
 def _opens_entry(row: Row) -> bool:

@@ -21,6 +21,7 @@ STYLES = (
 _MISREAD = str.maketrans("lIO", "110", " ")
 _DAMAGED = re.compile(r"\S{1,5} ")
 _LONGEST_SKIP = 4  # from one number to the next
+_ROWS_OF_AN_ENTRY = 8
 LATEST_START = 40  # rows
 
 
@@ -46,7 +47,8 @@ def split_by_numbers(rows: Sequence[Row], style: re.Pattern[str]) -> list[Entry]
     marks = [_Mark(place, int(match[1].translate(_MISREAD)), match.end()) for place, match in matches if match]
     chain = _without_tail(_longest_chain(marks, rows), rows)
     chain = sorted(chain + _strays(marks, chain, rows), key=lambda mark: mark.place)
-    chain = sorted(chain + list(_damaged(chain, rows)), key=lambda mark: mark.place)
+    for mending in (_damaged, _lost):
+        chain = sorted(chain + list(mending(chain, rows)), key=lambda mark: mark.place)
     entries = entries_at(rows, [(mark.place, mark.end, str(mark.number)) for mark in chain])
     return sorted(entries, key=lambda entry: int(entry.label or 0))
 
@@ -131,3 +133,21 @@ def _damaged(chain: list[_Mark], rows: Sequence[Row]) -> Iterator[_Mark]:
             for place, number in zip(places, missing, strict=True) if len(places) == len(missing) else ():
                 label = _DAMAGED.match(rows[place].text)
                 yield _Mark(place, number, label.end() if label and not label[0][:3].isalpha() else 0)
+
+
+def _lost(chain: list[_Mark], rows: Sequence[Row]) -> Iterator[_Mark]:
+    """OCR may drop a column of numbers. Then a paragraph starts between their neighbours for each."""
+    taken = {mark.number for mark in chain}
+    for one, other in pairwise([_Mark(-1, 0, 0), *chain]) if len(chain) > 2 else ():
+        missing, between = range(one.number + 1, other.number), range(one.place + 1, other.place)
+        if 0 < len(missing) <= len(between) <= _ROWS_OF_AN_ENTRY * (len(missing) + 1) and taken.isdisjoint(missing):
+            places = [each for each in between if _starts_a_paragraph(rows, each)]
+            if len(places) == len(missing):
+                yield from (_Mark(place, number, 0) for place, number in zip(places, missing, strict=True))
+
+
+def _starts_a_paragraph(rows: Sequence[Row], place: int) -> bool:
+    row = rows[place]
+    if place and (row.shares_region(rows[place - 1]) or rows[place - 1].text[-1] not in ".)]0123456789"):
+        return False
+    return row.text[0].isupper() and _likeness_at(_Mark(place, 0, 0), rows) >= WEAK

@@ -14,7 +14,7 @@ from engine.entities.references.likeness import (
 from engine.entities.references.row import Row
 
 DEEPEST_INDENT = 7.5  # in ems
-_LEAST_INDENT = 0.4
+_LEAST_INDENT, _TINY_INDENT = 0.4, 0.2
 _WIDE_STEP, PARTING_STEP = 1.15, 2.6  # in pitches
 _LONGEST_LINE = 140  # letters; more is a whole paragraph
 _UNFINISHED = re.compile(r"(?:[,&:;–-]|\b(?:and|[Ii]n|of|the|by|for)|(?<!D\.)(?<!U\.)(?<!N\.)(?<!S\.)\b[A-Z]\.)$")
@@ -26,10 +26,15 @@ Starts = list[bool | None]  # for each row, whether an entry starts with it; Non
 def ways_to_start(rows: Sequence[Row], pitch: float) -> Iterator[Starts]:
     """The most reliable first. A way of which the list shows no sign is left out."""
     if pitch:
-        ways = (_by_indent(rows, pitch, 1), _by_spacing(rows, pitch), _by_indent(rows, pitch, -1))
-        yield from (starts for starts in ways if sum(map(bool, starts[:60])) >= len(starts[:60]) / 15)
+        if not _shows(hanging := _by_indent(rows, pitch, 1)):
+            hanging = _by_indent(rows, pitch, _LEAST_INDENT / _TINY_INDENT)
+        yield from filter(_shows, (hanging, _by_spacing(rows, pitch), _by_indent(rows, pitch, -1)))
     yield _by_region(rows)
     yield [None] * len(rows)
+
+
+def _shows(starts: Starts) -> bool:
+    return sum(map(bool, starts[:60])) >= len(starts[:60]) / 15
 
 
 def starts_by_wording(entry: Sequence[Row], row: Row) -> bool:
@@ -58,11 +63,11 @@ def _by_spacing(rows: Sequence[Row], pitch: float) -> Starts:
     return [None, *(step > _WIDE_STEP * pitch if step else None for step in steps)]
 
 
-def _by_indent(rows: Sequence[Row], pitch: float, direction: int) -> Starts:
-    """Hanging (1) or of the first line (-1). Each row is compared with the one above, since a scan may be askew."""
+def _by_indent(rows: Sequence[Row], pitch: float, scale: float) -> Starts:
+    """Hanging, or with a negative scale of the first line. A row is compared with the one above, as a scan is askew."""
     starts: Starts = []
     for column in _columns(rows, pitch):
-        shifts = [direction * (row.left - above.left) / row.em for above, row in pairwise(column)]
+        shifts = [scale * (row.left - above.left) / row.em for above, row in pairwise(column)]
         first = next((shift for shift in shifts if abs(shift) > _LEAST_INDENT), None)
         starts.append(None if first is None else first > 0)
         for shift in shifts:

@@ -23,7 +23,8 @@ _AFTER_TITLE = re.compile(
     rf", in:? (?=[A-Z])|,? [Ii]n:? (?=Proc)|, dated |, Pub\. ?L\.|, (?:[A-Z][a-z]+ ?){{1,2}}, (?:[A-Z]{{2}}|D\.C\.): "
     rf"| \((?=[^()]{{3,120}}[:,] [^()]{{0,60}}{YEAR}\))|; (?=[A-Z][^;:]{{2,60}}: [A-Z]|[^;]{{3,60}}, Eds?\.)"
     r"|[,.]? \(?(?:\d+(?:st|nd|rd|th|d)?|[Ss]econd|[Tt]hird|[Rr]ev\.) [Ee]d(?:ition|n)?\b| \((?:[Vv]ol|pp)\b"
-    r"| \[[\w .]{3,30}\]$"
+    r"| \[[\w .]{3,30}\]$| \((?:Tech$|Technical Rep|(?:Unpublished )?(?i:doctoral|master|ph\.? ?d)\b)"
+    rf"|, (?=[A-Z][^,()]{{3,80}} (?:\d+ \({YEAR}\), (?:no\. )?\d|\([^()]{{3,80}}, eds?\.\)))"
 )
 _FINAL_DATE = re.compile(rf"(?:, (?:\d\d? )?(?:{MONTH},? (?:\d\d?, )?)?{YEAR}(?: \([^()]*\))?| \({YEAR}\))$")
 _SOURCE_NEXT = re.compile(

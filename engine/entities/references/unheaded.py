@@ -21,7 +21,8 @@ from engine.entities.references.numbered import number_of
 from engine.entities.references.row import Row
 
 FEWEST_ENTRIES = 5
-_FEWEST_UNLABELLED = 7
+_FEWEST_UNLABELLED, _FEWEST_AT_THE_END = 7, 4
+_WHOLE = 0.85  # in likeness
 _ENTRIES_A_PAGE = 3  # fewer are footnotes
 _TRIES_A_PAGE, _MOST_LISTS = 4, 30
 _GLANCED_AT, _TRIED = 30, 100  # rows
@@ -34,7 +35,9 @@ def unheaded_lists(rows: list[Row]) -> Iterator[list[Entry]]:
         if row.page <= done or tries[kind] == _TRIES_A_PAGE or found == _MOST_LISTS or not _may_start(rows, place):
             continue
         tries[kind] += 1
-        if _is_plainly_a_list(_from(rows[place : place + _TRIED])) and (entries := _from(rows[place:])):
+        tried = _from(rows[place : place + _TRIED])
+        is_expected = place + _TRIED >= len(rows) or bool(place and may_open_list(rows[place - 1]))
+        if (_is_plainly_a_list(tried) or (is_expected and _is_flawless(tried))) and (entries := _from(rows[place:])):
             done, found = max(entry.rows[-1].page for entry in entries), found + 1
             if _is_unbroken(entries, rows[place:]):
                 yield entries
@@ -70,6 +73,14 @@ def _may_start(rows: list[Row], place: int) -> bool:
         return False
     signs = (has_year, opens_like_reference, has_source)
     return all(sum(sign(each.text) for each in near) >= FEWEST_ENTRIES - 1 for sign in signs)
+
+
+def _is_flawless(entries: list[Entry]) -> bool:
+    """That is enough for a short one at the end of a document."""
+    whole = sum(likeness(entry.rough_text) >= _WHOLE for entry in entries)
+    persons = sum(opens_with_person(entry.rough_text) for entry in entries)
+    is_sure = whole >= max(_FEWEST_AT_THE_END, 0.75 * len(entries)) and persons >= len(entries) / 2
+    return is_sure and entries[0].label in (None, "1")
 
 
 def _is_plainly_a_list(entries: list[Entry]) -> bool:
