@@ -28,9 +28,14 @@ class Entry:
         return " ".join(row.text for row in self.rows)
 
     @property
+    def indent(self) -> float:
+        """Of the second row, in points."""
+        first, second = self.rows[0], self.rows[:2][-1]
+        return second.left - first.left if second.is_under(first) else 0.0
+
+    @property
     def hangs(self) -> bool:
-        first, *others = self.rows
-        return bool(others) and others[0].is_under(first) and others[0].left > first.left + first.em / 5
+        return self.indent > self.rows[0].em / 5
 
     @property
     def text(self) -> str:

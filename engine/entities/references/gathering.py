@@ -9,6 +9,7 @@ from engine.entities.references.row import WIDEST_TAB, Row
 
 NEAR, FARTHEST = 25, 600  # rows
 _LONGEST_LETTERING = 35
+_DEEPEST_LABEL = 4  # in ems, where the first row of an entry is the indented one
 
 Start = tuple[int, int, str | None]  # the place of a row, the end of its label, and the label
 
@@ -30,8 +31,9 @@ def _is_lettering(row: Row, *labelled: Row) -> bool:
     """Of a figure between two entries: it is short, and in line with neither."""
     if not row.placed or len(row.text) > _LONGEST_LETTERING:
         return False
+    before, after = _DEEPEST_LABEL * row.em, WIDEST_TAB * row.em
     return not any(
-        row.page == each.page and each.left - row.em < row.left < max(each.right, each.left + WIDEST_TAB * row.em)
+        row.page == each.page and each.left - before < row.left < max(each.right, each.left + after)
         for each in labelled
     )
 

@@ -20,6 +20,7 @@ _NAMES = re.compile(
     rf"{_WORD}(?:,? (?:{CAPITAL}\.? ?){{0,3}}{PARTICLE}{{0,2}}{_WORD}){{1,3}}(?: {CAPITAL}\.)?(?:[,.]| and | & | \()"
 )
 _DATED = re.compile(rf"[\[(]?{CAPITAL}.{{1,150}}?(?:[.,] ?\(?| \()(?:{YEAR}[a-z]?[.,):;]|n\.d\.|(?i:in press|undated))")
+_PROGRAM = re.compile(rf"[a-z][\w-]{{1,25}}\. \((?:{YEAR}|n\.d\.)\)\. [A-Z]")  # its name stands for the author
 _BODY = re.compile(
     r"(?:The )?(?:U\. ?S\. |US[A-Z]{0,4}\b|United States|(?:National|Federal|Department of|Office of|Bureau of) [A-Z]"
     r"|Executive Order|Public Law|(?:Title )?\d+ (?:C\.?F\.?R|U\.?S\.?C)|[A-Z]{3,6}(?: [A-Z]{1,3}"
@@ -57,13 +58,14 @@ _END_OF_AN_ENTRY = re.compile(  # an address, or a journal and the place in it
     rf"(?!{YEAR})\d{{1,4}}(?: ?\(\d[\d–-]{{0,6}}\)|, \d+ \({YEAR}\))?[:,] ?[A-Za-z]?\d+(?:[–-]\d+)?[.,]?"
     r"(?: \(?(?i:doi|http)|$)"
 )
+_QUOTED_TITLE = re.compile(r"(?<=[.,] )“[^“”]{8,300}[.,?]”")
 _POSTAL = re.compile(r"\w@\w+\.\w|\b[A-Z]{2},? \d{5}(?:-\d{4})?, (?:USA|United States)")
 _WORDS = re.compile(r"[^\W\d_]{2,}")
 _LEADERS = re.compile(r"(?:\. ?){6}")
 _LONGEST = 2500
 _SHORTEST = 12
 
-SURE, GOOD, WEAK = 0.7, 0.6, 0.3
+WHOLE, SURE, GOOD, WEAK = 0.85, 0.7, 0.6, 0.3
 
 
 def opens_with_person(text: str) -> bool:
@@ -113,7 +115,7 @@ def likeness(text: str) -> float:
     if is_about_an_author(text) or (not is_sourced and _is_sparse(text)):
         return 0.0
     found = opening + 0.3 * has_year(text) + 0.25 * is_sourced
-    verbs = len(_PROSE.findall(text)) + 4 * cites_as_prose(text)
+    verbs = len(_PROSE.findall(_QUOTED_TITLE.sub("", text, count=1))) + 5 * cites_as_prose(text)
     prose = 0.12 * max(verbs - (2 if opening > 0.3 else 0), 0)
     return round(max(found - min(prose, 0.6), 0.0), 2)
 
@@ -121,7 +123,7 @@ def likeness(text: str) -> float:
 def _is_sparse(text: str) -> bool:
     """Such as the row of a table that cites a work."""
     words = [word for word in _WORDS.findall(text) if word not in ("et", "al", "and")]
-    return len(words) < 3 or len(words) < len(re.findall(r"\d+", text))
+    return len(words) < 3 or len(words) < len(re.findall(r"\d+", text)) * (1 if _PERSON.match(text) else 1.5)
 
 
 def _opening(text: str) -> float:
@@ -129,4 +131,6 @@ def _opening(text: str) -> float:
         return 0.0
     if _PERSON.match(text):
         return 0.45
-    return 0.35 if _DATED.match(text) else 0.3 if _NAMES.match(text) or _BODY.match(text) else 0.0
+    if _DATED.match(text) or _PROGRAM.match(text):
+        return 0.35
+    return 0.3 if _NAMES.match(text) or _BODY.match(text) else 0.0

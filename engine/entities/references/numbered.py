@@ -9,7 +9,16 @@ from itertools import pairwise
 from engine.entities.references.entries import Entry
 from engine.entities.references.gathering import FARTHEST, NEAR, entries_at
 from engine.entities.references.headings import ends_list, interrupts_list
-from engine.entities.references.likeness import CAPITAL, DITTO, GOOD, PARTICLE, WEAK, likeness
+from engine.entities.references.likeness import (
+    CAPITAL,
+    DITTO,
+    GOOD,
+    PARTICLE,
+    WEAK,
+    has_year,
+    likeness,
+    opens_with_person,
+)
 from engine.entities.references.row import Row
 
 STYLES = (
@@ -148,6 +157,9 @@ def _lost(chain: list[_Mark], rows: Sequence[Row]) -> Iterator[_Mark]:
 
 def _starts_a_paragraph(rows: Sequence[Row], place: int) -> bool:
     row = rows[place]
-    if place and (row.shares_region(rows[place - 1]) or rows[place - 1].text[-1] not in ".)]0123456789"):
+    if place and rows[place - 1].text[-1] not in ".)]0123456789":
         return False
-    return row.text[0].isupper() and _likeness_at(_Mark(place, 0, 0), rows) >= WEAK
+    text = row.text.lstrip(".,| ")
+    if place and row.shares_region(rows[place - 1]):
+        return opens_with_person(text) and has_year(rows[place - 1].text)
+    return text[:1].isupper() and _likeness_at(_Mark(place, 0, 0), rows) >= WEAK

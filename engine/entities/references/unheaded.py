@@ -11,6 +11,7 @@ from engine.entities.references.headings import may_open_list
 from engine.entities.references.likeness import (
     GOOD,
     SURE,
+    WHOLE,
     has_source,
     has_year,
     likeness,
@@ -22,7 +23,6 @@ from engine.entities.references.row import Row
 
 FEWEST_ENTRIES = 5
 _FEWEST_UNLABELLED, _FEWEST_AT_THE_END = 7, 4
-_WHOLE = 0.85  # in likeness
 _ENTRIES_A_PAGE = 3  # fewer are footnotes
 _TRIES_A_PAGE, _MOST_LISTS = 4, 30
 _GLANCED_AT, _TRIED = 30, 100  # rows
@@ -77,7 +77,7 @@ def _may_start(rows: list[Row], place: int) -> bool:
 
 def _is_flawless(entries: list[Entry]) -> bool:
     """That is enough for a short one at the end of a document."""
-    whole = sum(likeness(entry.rough_text) >= _WHOLE for entry in entries)
+    whole = sum(likeness(entry.rough_text) >= WHOLE for entry in entries)
     persons = sum(opens_with_person(entry.rough_text) for entry in entries)
     is_sure = whole >= max(_FEWEST_AT_THE_END, 0.75 * len(entries)) and persons >= len(entries) / 2
     return is_sure and entries[0].label in (None, "1")
