@@ -13,6 +13,7 @@ _ANY = re.compile(f"[{''.join(ACCENTS)}]")
 # Not an apostrophe or a comma, nor the opening of a quotation.
 _BESIDE_ITS_LETTER = re.compile(rf"([cCsStT])(¸)|(?!´[st]\b|(?<=\.)¸|(?<![^\W\d_])`)({_ANY.pattern})([^\W\d_])")
 _OPEN_CEDILLA = re.compile(r"(?<=[cCsStT])¸ (?!and\b|AND\b|et\b)(?=[a-zı]|[AOU][A-Z])")
+_CARRIED_ON = re.compile(rf"^({_ANY.pattern}) (?=[a-zı])")  # the rest of a word that was broken at an accent
 _LIKELY = "aeiouyıcgnrszAEIOUYCGNRSZ"
 _LONGEST_LINE = 600  # characters
 _WIDTHS = dict.fromkeys("ıiljtfrI.,;:'- 0123456789*", 0.3) | dict.fromkeys("mwMW", 0.85)  # in font sizes, roughly
@@ -56,8 +57,9 @@ def _words(line: Line) -> list[Word]:
     if line.measured or not line.box:
         return list(line.measured)
     left, top, right, bottom = line.box
-    edges, start, words = _edges(line.text, left, right), 0, []
-    for text in line.text.split(" "):
+    whole = _CARRIED_ON.sub(r"\1", line.text)
+    edges, start, words = _edges(whole, left, right), 0, []
+    for text in whole.split(" "):
         words.append(Word(text, (edges[start], top, edges[start + len(text)], bottom)))
         start += len(text) + 1
     return words

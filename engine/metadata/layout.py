@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 from engine.metadata.accents import with_accents_placed
 from engine.metadata.model import Evidence
@@ -22,6 +23,7 @@ _NOTICE = re.compile(
     r"|reproduced from|^disclaimer$|^report documentation page|^technical report documentation page",
     re.IGNORECASE,
 )
+_NUMBERED = re.compile(r"(\d{1,4})(?: ([a-z]{2})?|$)")
 _LOWER_CASE_WORD = re.compile(r"(?<![\w./@-])[a-záéíóúñ]{3,}\b")
 
 
@@ -146,16 +148,25 @@ class Layout:
 def _without_line_numbers(lines: list[Line]) -> list[Line]:
     """A draft for comment numbers its lines in the margin."""
     alone = [line.box for line in lines if line.box and line.text.isdecimal() and line.box[2] < _MARGIN]
-    if len(alone) < 5 or max(box[2] for box in alone) - min(box[2] for box in alone) > 3:
+    are_aligned = len(alone) >= 5 and max(box[2] for box in alone) - min(box[2] for box in alone) <= 3
+    if not (are_aligned or _are_numbered_in_mid_sentence(lines)):
         return lines
+    edge = alone[0][2] if are_aligned else _MARGIN
     kept = []
     for line in lines:
         number, _, rest = line.text.partition(" ")
-        if not (line.box and number.isdecimal() and line.box[0] < alone[0][2]):
+        if not (line.box and number.isdecimal() and line.box[0] < edge):
             kept.append(line)
         elif rest:
             kept.append(replace(line, text=rest, measured=line.measured[1:]))
     return kept
+
+
+def _are_numbered_in_mid_sentence(lines: list[Line]) -> bool:
+    """The numbers were read as part of their lines. Those of a list would not break into its sentences."""
+    found = [start for line in lines if line.box and line.box[0] < _MARGIN and (start := _NUMBERED.match(line.text))]
+    rising = [lower for upper, lower in pairwise(found) if int(lower[1]) == int(upper[1]) + 1]
+    return 2 * len(found) > len(lines) and sum(bool(start[2]) for start in rising) >= 5
 
 
 def is_prose(text: str) -> bool:

@@ -119,6 +119,11 @@ BYLINES = {
         ("Tuomas Ylikoski", "Daniel Reyes"),
     ),
     "marks as OCR reads them": (["11|Maria T. Okafor’ - Daniel Reyes'? -", "11|Wei Xu!", ADDRESS], (*TWO, "Wei Xu")),
+    "capitals before a body, in two sizes": (
+        ["11|MARIA T. OKAFOR, Harbor State University, USA", "9|DANIEL REYES, Tide Institute, Norway"],
+        TWO,
+    ),
+    "a name broken at its accent": (["11|Maria Nun", "11=@100|˜ ez", ADDRESS], ("Maria Nuñez",)),
     "a cedilla in capitals": (["9|FRANC¸ OIS REYES AND WEI LI", ADDRESS], ("François Reyes", "Wei Li")),
     "surnames that are places": (
         ["11|Maria T. Okafor1, Daniel Reyes2, Ana Paula", "11|Jordan1, Mei Hua Lake2, Wei Xu1", ADDRESS],
@@ -210,6 +215,13 @@ def test_a_cover_sheet_s_first_few_authors_do_not_outvote_the_byline():
 
 def test_an_accent_that_is_read_as_a_line_of_its_own_is_put_on_its_letter():
     assert described(50, f"18b|{TITLE}", 12, "11|Ines Okafor", "11=@69|´", ADDRESS, *HEADED).authors == ("Inés Okafor",)
+
+
+def test_a_manuscript_s_line_numbers_are_no_part_of_its_abstract():
+    lines = ["ABSTRACT", *ABSTRACT, *ABSTRACT[1:], *ABSTRACT[1:]]
+    numbered = [f"10@44|{number} {text}" for number, text in enumerate(lines, 4)]
+    first = page(1, 50, f"18b|{TITLE}", 12, NAMES, ADDRESS, 14, *numbered)
+    assert extract(Document("pdf", (first,), 1), Context()).abstract == " ".join(lines[1:])
 
 
 def test_an_abstract_with_no_heading_may_be_overleaf():

@@ -60,7 +60,10 @@ class BylineReader:
         first = next(level, start)
         taken, passed = [first], list[Spot]()
         for row in self._candidates(first):
-            (taken if same_size(first, row) and self._belongs(row, taken, passed) else passed).append(row)
+            # Such a line has the size of the name or of the body, whichever is in its middle.
+            is_alike = _capitals_before_a_body(first.text) and _capitals_before_a_body(row.text)
+            belongs = is_alike or (same_size(first, row) and self._belongs(row, taken, passed))
+            (taken if belongs else passed).append(row)
         return Byline(tuple(taken), spelled_out([piece for piece in self._flowing(taken) if piece.is_name]))
 
     def _candidates(self, first: Spot) -> Iterator[Spot]:
@@ -91,7 +94,7 @@ class BylineReader:
     def _are_persons(self, row: Spot, taken: Sequence[Spot], passed: Sequence[Spot]) -> bool:
         """Where addresses are set like names, a town or a firm is told by its place: close under another line."""
         names = self._names(row)
-        if len(names) > 2 or any(map(self._has_a_mailbox, names)) or _capitals_before_a_body(row.text):
+        if len(names) > 2 or any(map(self._has_a_mailbox, names)):
             return True
         above = next((each for each in reversed(passed) if is_below(each, row, 0.7)), None)
         if above and same_type(above, row) and not re.search(r"@|^(?:and|AND)$", above.text):
