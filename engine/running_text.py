@@ -14,7 +14,9 @@ _OUTERMOST = 2  # lines at each end, where they have no boxes
 _LONGEST_HEAD = 200
 _LINES_AT_ONCE = 200  # mending hyphens takes quadratic time, and a text file is one page
 _NUMBER = re.compile(r"\d+|\b[ivx]+\b")
-_PAGE_NUMBER = re.compile(r"\W*(?:(?:page|página) )?(?:[a-z]{1,2}-)?(?:\d{1,4}|[ivx]+)(?: (?:of|de) \d+)?\W*", re.I)
+_PAGE_NUMBER = re.compile(
+    r"(?!(?:19|20)\d\d\.$)\W*(?:(?:page|página) )?(?:[a-z]{1,2}-)?(?:\d{1,4}|[ivx]+)(?: (?:of|de) \d+)?\W*", re.I
+)
 _BROKEN_OFF = re.compile(r"[^\W\d_]-$")
 # A sign belongs to its number: "-5", "<5" and "5%" are not "5".
 _CORE = re.compile(r"(?:[-+<>≤≥$.](?=\d))?[^\W_](?:.*[^\W_])?%?|^[<>≤≥=]$")

@@ -13,7 +13,7 @@ from engine.entities.references.likeness import CAPITAL, WEAK, likeness, opens_w
 from engine.entities.references.numbered import LATEST_START, STYLES, number_of, split_by_numbers
 from engine.entities.references.row import Row
 
-_KEY = re.compile(r"\[([^\W\d][^\[\]]{1,30})\] ?")
+_KEY = re.compile(r"\[((?:[^\W\d]|\d{2,4}-\d)[^\[\]]{1,30})\] ?")
 _NOTE = re.compile(r"(?i)crossref|pubmed|online|accessed|google|internet|cited|available|doi|pm")
 _LETTER = re.compile(r"\(?([a-z]{1,2}|[A-Z])[.)] ")
 _BULLET = re.compile("[•●▪■◦\uf0b7] ?")
