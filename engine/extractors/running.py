@@ -1,6 +1,8 @@
 """Running a plan on one file in the capped workers, and going on after an extractor that hangs or dies."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,11 +19,27 @@ from engine.runner import Failure, Workers, overdue
 _SECONDS_AROUND_THE_STEPS = 120  # to unpack the file and the results that it has
 
 
-def loaded(workers: Workers[None], choices: Iterable[Choice]) -> Iterator[tuple[Choice, Step | str]]:
-    """Each with its step, or with a clause that says why it has none."""
-    for choice in choices:
-        described = workers.call(describe, choice, SECONDS_TO_LOAD)
-        yield choice, _cause(described) if isinstance(described, Failure) else described
+def loaded(workers: Workers[None], choices: Sequence[Choice]) -> list[tuple[Choice, Step | str]]:
+    """Each with its step, or with a clause that says why it has none. The workers share the importing."""
+
+    def described(choice: Choice) -> tuple[Choice, Step | str]:
+        step = workers.call(describe, choice, SECONDS_TO_LOAD)
+        return choice, _cause(step) if isinstance(step, Failure) else step
+
+    with threads_for(workers) as threads:
+        return list(threads.map(described, choices))
+
+
+@contextmanager
+def threads_for(workers: Workers[None]) -> Iterator[ThreadPoolExecutor]:
+    """One more than there are workers, so that none idles while a result is stored. An error ends the workers."""
+    with ThreadPoolExecutor(workers.count + 1) as threads:
+        try:
+            yield threads
+        except BaseException:
+            threads.shutdown(wait=False, cancel_futures=True)
+            workers.close()
+            raise
 
 
 def run_plan(

@@ -3,7 +3,7 @@
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -15,7 +15,7 @@ from weakref import WeakValueDictionary
 from engine.errors import Unreadable
 from engine.extractors.outcomes import Outcome
 from engine.extractors.plan import Plan
-from engine.extractors.running import run_plan
+from engine.extractors.running import run_plan, threads_for
 from engine.runner import Workers
 from govharvest.errors import Stopped
 from govharvest.pipeline.digests import file_digest
@@ -74,8 +74,7 @@ class Batch:
     ) -> Generator[Answer, None, None]:
         """In order. `answer` is called on another thread, as soon as a file is finished."""
         waiting, ahead = iter(items), deque[Future[list[Answer]]]()
-        # One more than there are workers, so that none idles while a result is stored.
-        with ThreadPoolExecutor(self._workers.count + 1) as threads:
+        with threads_for(self._workers) as threads:
             try:
                 while True:
                     for item in islice(waiting, 0 if self.was_stopped else _MOST_AHEAD - len(ahead)):
@@ -85,8 +84,7 @@ class Batch:
                     if wait([ahead[0]], timeout=1).done:  # with no timeout, Windows would not deliver Ctrl-C
                         yield from ahead.popleft().result()
             except BaseException:
-                self.stop_softly()
-                self._workers.close()
+                self.stop_softly()  # so that no extractor is blamed for the end of its worker
                 raise
         if not self.was_stopped:
             self._store.finish(self._provisional)
