@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from scripts import environment, programs
 
@@ -38,14 +39,24 @@ def _run_checks(pytest_arguments: list[str]) -> int:
     commands = [["pytest", *pytest_arguments]] if pytest_arguments else everything
     # The tests start hundreds of processes, and where Python may not write bytecode each would compile our source.
     environment.compile_source()
-    failed = []
-    for name, *options in commands:
-        print(f"== {' '.join([name, *options])}", flush=True)
-        if subprocess.call([environment.program(name), *options], cwd=environment.ROOT):
-            failed.append(name)
+    *quick, tests = commands
+    with ThreadPoolExecutor(1) as meanwhile:  # while the tests are collected, a core is free
+        checked = meanwhile.map(partial(_check, captured=True), quick)
+        ended = [_check(tests, captured=False), *checked]
+    for command, each in zip(quick, ended[1:], strict=True):
+        print(f"== {' '.join(command)}\n{each.stdout}", end="")
+    failed = [command[0] for command, each in zip([tests, *quick], ended, strict=True) if each.returncode]
     if failed:
         environment.say(f"Failed: {', '.join(failed)}")
     return int(bool(failed))
+
+
+def _check(command: list[str], *, captured: bool) -> "subprocess.CompletedProcess[str]":
+    if not captured:
+        print(f"== {' '.join(command)}", flush=True)
+    out, errors = (subprocess.PIPE, subprocess.STDOUT) if captured else (None, None)
+    program = [environment.program(command[0]), *command[1:]]
+    return subprocess.run(program, cwd=environment.ROOT, stdout=out, stderr=errors, text=True, errors="replace")
 
 
 def _become(program: str, arguments: list[str]) -> int:

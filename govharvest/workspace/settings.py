@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from importlib.resources import files
@@ -183,7 +184,7 @@ def read_settings(path: Path) -> Settings:
     if not path.exists():
         return Settings()
     try:
-        given = by_known_name(_parse(path).unwrap(), [*_SECTIONS, "catalogs", "agency", "extractor"], "section")
+        given = by_known_name(_values(path), [*_SECTIONS, "catalogs", "agency", "extractor"], "section")
         sections = {name: read_table(kind, given.get(name, {}), f"[{name}]") for name, kind in _SECTIONS.items()}
         agencies, catalogs = _agencies(given.get("agency", [])), _catalogs(given.get("catalogs", {}))
         extractors = _extractors(given.get("extractor", {}))
@@ -258,11 +259,23 @@ def _catalogs(given: Any) -> dict[str, str]:
     return paths
 
 
-def _parse(path: Path) -> tomlkit.TOMLDocument:
+def _values(path: Path) -> dict[str, Any]:
+    """Every command reads them, and tomllib is many times as fast. tomlkit explains a fault, or overlooks it."""
+    try:
+        return tomllib.loads(_text(path))
+    except (tomllib.TOMLDecodeError, RecursionError):
+        return _parse(path).unwrap()
+
+
+def _text(path: Path) -> str:
     if path.stat().st_size > _MOST_BYTES:
         raise BadInput(f"{path} is larger than the limit of {_MOST_BYTES // 1_000_000} MB.")
+    return decode_typed(path.read_bytes())
+
+
+def _parse(path: Path) -> tomlkit.TOMLDocument:
     try:
-        return tomlkit.parse(decode_typed(path.read_bytes()))
+        return tomlkit.parse(_text(path))
     except (TOMLKitError, RecursionError) as error:
         hint = (
             "text needs straight quotes, and single ones if it has a backslash, as a Windows path or a local field does"

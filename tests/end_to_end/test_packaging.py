@@ -45,7 +45,7 @@ def test_the_wheel_holds_every_file_and_works_outside_the_checkout(tmp_path):
     assert [path for path in sources if not (installed / path.relative_to(ROOT)).exists()] == []
 
     def python(*arguments):
-        variables = os.environ | {"PYTHONPATH": str(installed)}
+        variables = os.environ | {"PYTHONPATH": str(installed), "PYTHONDONTWRITEBYTECODE": ""}
         return subprocess.run(
             [sys.executable, *arguments], cwd=tmp_path, env=variables, capture_output=True, text=True, check=True
         ).stdout

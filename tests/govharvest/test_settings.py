@@ -1,9 +1,17 @@
 import re
+from dataclasses import replace
 
 import pytest
 
 from govharvest.errors import BadInput
-from govharvest.workspace.settings import AgencySettings, Settings, add_agency, read_settings, write_template
+from govharvest.workspace.settings import (
+    AgencySettings,
+    ExtractorSettings,
+    Settings,
+    add_agency,
+    read_settings,
+    write_template,
+)
 
 CLEAN = '[crawl]\ndelay = 2\n\n[[agency]]\nname = "Oficina de Señales"\nseeds = ["https://senales.example/"]\n'
 
@@ -16,11 +24,12 @@ def path(tmp_path):
 def test_the_template_shows_the_true_defaults(path):
     write_template(path)
     assert read_settings(path) == Settings()
-    uncommented, count = re.subn(r"(?m)^# (?=\w+ = |\[\[)", "", path.read_text())
+    uncommented, count = re.subn(r"(?m)^# (?=\w+ = |\[\S+\]$)", "", path.read_text())
     path.write_text(uncommented)
     read = read_settings(path)
     assert count > 10
-    assert read == Settings(agencies=read.agencies)
+    assert read == Settings(agencies=read.agencies, extractors=read.extractors)
+    assert replace(read.extractors["pdf-facts"], command=(), seconds=0) == ExtractorSettings()
     assert read.agency("hsb").hosts == ("library.hsb.example",)
 
 

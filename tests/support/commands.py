@@ -14,6 +14,7 @@ from typer.main import get_command
 from govharvest.cli import app
 from govharvest.cli.failing import run_to_status
 from tests.support.children import quick_children
+from tests.support.shortcuts import quick_set_up
 
 AGENCY = "Harbor Survey Bureau"
 _COMMAND = get_command(app)  # a call of the app would build it anew
@@ -79,7 +80,7 @@ class InProcess(Govharvest):
 
     def execute(self, *arguments):
         out, errors = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2))
-        with chdir(self.folder), quick_children(), redirect_stdout(out), redirect_stderr(errors):
+        with chdir(self.folder), quick_children(), quick_set_up(), redirect_stdout(out), redirect_stderr(errors):
             status = run_to_status(lambda: _COMMAND(list(map(str, arguments)), "govharvest", standalone_mode=False))
         return status, *(each.buffer.getvalue().decode().replace("\r\n", "\n") for each in (out, errors))
 

@@ -8,6 +8,7 @@ from multiprocessing import forkserver
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from engine.entities.built_in import BUILT_IN
 from tests.support.children import quick_context
 
 
@@ -37,6 +38,8 @@ for name in (
     "crawler.site",
     "crawler.importing.copying",
     "engine.reading.visuals",
+    "engine.extractors.working",
+    *(target.partition(":")[0] for target, _ in BUILT_IN.values()),
     "pebble",
 ):
     import_module(name)
