@@ -1,8 +1,12 @@
 """Child processes that start in a moment: the suite starts hundreds, and each would import for a second or two."""
 
 import multiprocessing
+import operator
+from contextlib import contextmanager
 from multiprocessing import get_context
 from unittest import mock
+
+from engine.metadata.resources import Resources, load_resources
 
 
 def quick_context(method="spawn"):
@@ -14,5 +18,17 @@ def quick_context(method="spawn"):
     return context
 
 
+def _reduced(resources):
+    """The fork server has the shipped ones already, which spares sending megabytes to every worker."""
+    parts = tuple(vars(resources).values())
+    is_shipped = all(map(operator.is_, parts, vars(load_resources()).values()))
+    return (load_resources, ()) if is_shipped else (Resources, parts)
+
+
+@contextmanager
 def quick_children():
-    return mock.patch("multiprocessing.get_context", quick_context)
+    with (
+        mock.patch("multiprocessing.get_context", quick_context),
+        mock.patch.object(Resources, "__reduce__", _reduced),
+    ):
+        yield
