@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from engine.entities.mending import mended
 from engine.entities.mending.heads import numbered_heads
+from engine.entities.remembering import for_the_latest
 from engine.reading.document import Document, Page
 from engine.running_text import without_furniture
 
@@ -17,16 +18,9 @@ class Body:
     heads: tuple[str, ...]  # the running heads and feet that were left out, each once
 
 
-_latest: list[tuple[Document, Body]] = []  # one extractor after another asks for the same
-
-
-def body_of(document: Document) -> Body:
-    if not (_latest and _latest[0][0] is document):
-        _latest[:] = [(document, _body(mended(document)))]
-    return _latest[0][1]
-
-
-def _body(document: Document) -> Body:
+@for_the_latest
+def body_of(read: Document) -> Body:
+    document = mended(read)
     lines, heads = without_furniture(document)
     numbered, missed = set(map(id, numbered_heads(document.pages))), list[str]()
     for kept in lines if numbered else ():

@@ -12,6 +12,7 @@ from typing import Any, Self
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
+from engine.entities.remembering import for_the_latest
 from engine.reading import formats
 from engine.reading.document import Box, Document, rounded
 from engine.reading.pdf.artwork import own_matrix
@@ -56,16 +57,16 @@ class Drawn:
     capped: bool = False  # the page has more than MOST_OBJECTS
 
 
-_latest: list[tuple[Document, dict[int, Drawn]]] = []  # one extractor after another asks for the same pages
+@for_the_latest
+def _walked_pages(_: Document) -> dict[int, Drawn]:
+    return {}
 
 
 class Drawings:
     """Use it in a `with` block. The file is opened only when a page is needed that has not been walked."""
 
     def __init__(self, path: Path, document: Document) -> None:
-        if not (_latest and _latest[0][0] is document):
-            _latest[:] = [(document, {})]
-        self._path, self._document, self._walked = path, document, _latest[0][1]
+        self._path, self._document, self._walked = path, document, _walked_pages(document)
         self._pages = {page.number: page for page in document.pages}
 
     def __enter__(self) -> Self:

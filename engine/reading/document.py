@@ -20,6 +20,10 @@ def enclosing(boxes: Iterable[Box]) -> Box:
     return min(lefts), min(tops), max(rights), max(bottoms)
 
 
+def area(box: Box) -> float:
+    return (box[2] - box[0]) * (box[3] - box[1])
+
+
 def rounded(box: Box) -> Box:
     """To a tenth of a point. It is called for every word, and `round(side, 1)` takes four times as long."""
     left, top, right, bottom = box

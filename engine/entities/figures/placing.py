@@ -12,8 +12,8 @@ from engine.entities.captions.sheet import PROSE_LETTERS, is_scan, levelled
 from engine.entities.figures import rooms
 from engine.entities.figures.margins import margins_of, type_area
 from engine.entities.figures.rooms import Find, flip
-from engine.entities.figures.scene import Scene, area, scene_of
-from engine.reading.document import Box, Page, enclosing, rounded
+from engine.entities.figures.scene import Scene, scene_of
+from engine.reading.document import Box, Page, area, enclosing, rounded
 
 _MOST_ON_A_PAGE = 16  # captions whose pictures are looked for
 _MOST_PLATES = 40

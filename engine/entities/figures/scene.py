@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 from engine.entities.captions import Caption
 from engine.entities.captions.sheet import PROSE_LETTERS, Row, Sheet, levelled, shared_width
-from engine.reading.document import Box, Page, enclosing
+from engine.reading.document import Box, Page, area, enclosing
 
 _MOST_BACKDROPS = 40
 _OPEN_BLOCKS = 8  # that a line of a scan may go on from
@@ -23,10 +23,6 @@ class Scene:
     lettering: list[Box] = field(default_factory=list)  # every other line but those of captions
     plain: set[Box] = field(default_factory=set)  # the lettering that could be a heading or a line of the text
     marks: list[Box] = field(default_factory=list)  # pictures and drawn shapes, or the ink of a scan
-
-
-def area(box: Box) -> float:
-    return (box[2] - box[0]) * (box[3] - box[1])
 
 
 def holds(outer: Box, inner: Box, slack: float = 2) -> bool:

@@ -12,6 +12,7 @@ from engine.entities.references.likeness import DITTO, YEAR
 from engine.entities.references.report_numbers import ReportNumber, find_report_numbers, read_designation
 from engine.entities.references.sources import find_locator, read_imprint
 from engine.entities.references.titles import split_title
+from engine.metadata.accents import ACCENTS
 
 _LONGEST = 3000  # characters that are parsed
 _DITTO = re.compile(rf"{DITTO}|(?i:idem|ibid)\b\.?|(?={YEAR}[a-z]?[.,] )")
@@ -26,14 +27,13 @@ _MORE_NAMES = re.compile(rf"[^\d:“\"]{{1,600}}?(?=[.,]? \({YEAR}[a-z]?\)[.,]? 
 _LAST_NAME = re.compile(r",? (?:and|&) [^\d,.:“\"(]{2,40}(?=[.,:] | \()")
 _YEAR = re.compile(rf"(?<![A-Za-z:.]){YEAR}(?![–-]\d|\.\d|/\d{{3}}| pp?\b)|(?<=[a-z]\.){YEAR}")
 _DAY = re.compile(r"\bdated \d\d?-\d\d?-(\d{4})\b")
-_ACCENTS = {"¨": "\u0308", "´": "\u0301", "˜": "\u0303", "ˇ": "\u030c", "ˆ": "\u0302", "¸": "\u0327", "˚": "\u030a"}
 _LOOSE_ACCENT = re.compile(r"(?<=[aeiouncszAEIOU])[¨´˜ˇˆ¸˚](?=\w)| [¨´˜ˇˆ¸˚](?= |$)")  # as TeX draws them
 _ISSUER = re.compile(r"(?:NASA|NACA|NIST|NOAA|EPA|GAO|USDA|USGS|AIAA)\b")
 
 
 def parse_reference(text: str, previous: tuple[str, ...] = ()) -> Reference:
     """`previous` are the authors of the entry before, for which a dash stands."""
-    whole = mended(_LOOSE_ACCENT.sub(lambda found: _ACCENTS.get(found[0], ""), text[:_LONGEST]))
+    whole = mended(_LOOSE_ACCENT.sub(lambda found: ACCENTS.get(found[0], ""), text[:_LONGEST]))
     plain = unicodedata.normalize("NFC", without_addresses(whole)).lstrip("*•· ")
     byline = Byline() if read_designation(plain) else _byline(plain, previous)
     year, after, rest = _after_date(plain[byline.end :])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from engine.metadata.layout import Layout, Sheet
 from engine.metadata.vocabulary import words
-from engine.reading.document import Box, Page
+from engine.reading.document import Box, Page, area
 
 ACROSS, DOWN = 100, 200  # bins
 _MOST_BLOCKS = 24
@@ -55,12 +55,8 @@ def _blocks(page: Page) -> list[Block]:
 
     text = [(shares(box), "t") for region in page.regions if (box := region.box) and not region.lines[0].turned]
     # A picture of nearly the whole page is its background, or its scan.
-    graphics = [(box, "g") for box in map(shares, page.pictures) if _area(box) < 0.9]
-    return sorted(text + graphics, key=lambda block: -_area(block[0]))[:_MOST_BLOCKS]
-
-
-def _area(box: Box) -> float:
-    return (box[2] - box[0]) * (box[3] - box[1])
+    graphics = [(box, "g") for box in map(shares, page.pictures) if area(box) < 0.9]
+    return sorted(text + graphics, key=lambda block: -area(block[0]))[:_MOST_BLOCKS]
 
 
 def _bins(boxes: Sequence[Box]) -> int:

@@ -46,13 +46,15 @@ def stored_items(workspace: "Workspace", agency: str | None, ids: Collection[str
 
     agencies = [each.id for each in workspace.agencies(agency)]
     with workspace.database.reading() as connection:
-        present = None if ids is None else list[str]()
-        for given in ids or ():
+
+        def present_id(given: str) -> str:
             owner = publications.owner_of(connection, given)
             found = publications.by_id(connection, owner, given) if owner in agencies else None
             if not (found and found.listed):
                 raise NotFound(f"{workspace.root} lists no publication {given}.")
-            present = [*(present or ()), found.id]
+            return found.id
+
+        present = None if ids is None else list(map(present_id, ids))
         files = extractable.published(connection, agencies, present)
         loose = [] if agency or ids is not None else extractable.loose_paths(connection, workspace.root)
     return [Item(file_input(str(path))) for path in loose] + [

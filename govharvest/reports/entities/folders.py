@@ -34,11 +34,15 @@ def write_folder(output: Path, extracted: Extracted, line: Json, tell: Callable[
             if _digest_of(folder / name) == earlier["digests"][name]:
                 (folder / name).unlink()
         for key, name in names.items():
-            if (found := _digest_of(folder / name)) in (None, earlier["digests"].get(name, found)):
+            if (found := _digest_of(folder / name)) == digests[name]:
+                continue
+            if found in (None, earlier["digests"].get(name, found)):
                 _write(folder / name, files[key])
-            elif found != digests[name]:
+            else:
                 tell(f"{folder / name} has been changed, and is left as it is; delete it to have it written again.")
-        _write(folder / INDEX, json.dumps(index, indent=1).encode() + b"\n")
+        listing = json.dumps(index, indent=1).encode() + b"\n"
+        if _digest_of(folder / INDEX) != hashlib.sha256(listing).hexdigest():
+            _write(folder / INDEX, listing)
     return with_paths(line, {key: str(folder / name) for key, name in names.items()}) | {"folder": str(folder)}
 
 
@@ -70,7 +74,6 @@ def _folder_name(extracted: Extracted) -> str:
 
 
 def _write(path: Path, content: bytes) -> None:
-    if not (path.is_file() and path.read_bytes() == content):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as out:
-            out.write(content)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as out:
+        out.write(content)
