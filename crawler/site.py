@@ -5,7 +5,6 @@ import logging
 from collections.abc import AsyncIterator
 from contextlib import closing
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from scrapy import Spider
@@ -13,6 +12,7 @@ from scrapy.crawler import AsyncCrawlerRunner
 from scrapy.exceptions import CloseSpider
 from scrapy.utils.reactor import install_reactor
 
+from crawler.archiving.store import Archives
 from crawler.asking.download import ArchivingDownloadHandler
 from crawler.asking.fetching import Fetcher
 from crawler.asking.gate import Gate
@@ -36,7 +36,9 @@ class _Job:
     services: Services
 
 
-def crawl(plan: Plan, archive_folder: Path, prefix: str, ledger: Ledger, services: Services | None = None) -> Ending:
+def crawl(
+    plan: Plan, archive_folder: Archives, prefix: str, ledger: Ledger, services: Services | None = None
+) -> Ending:
     """Capture every address in the ledger's frontier, and every allowed one that they lead to."""
     _silence_libraries()
     info = {"software": plan.user_agent.partition(" ")[0], "robots": "obey", "http-header-user-agent": plan.user_agent}

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from crawler.archiving.heads import Head
+from crawler.archiving.store import Archives
 from crawler.archiving.streams import GZIP_MAGIC, CutOff, Damaged, decoded, exactly, inflate, joined, pieces
 from crawler.model import HarvestError, Location
 
@@ -24,20 +25,20 @@ class Original:
     content_encoding: str
 
 
-def copy_payload(archive_folder: Path, location: Location, out: BinaryIO) -> None:
+def copy_payload(archive_folder: Archives, location: Location, out: BinaryIO) -> None:
     """Write out the bytes that `Payload.sha256` is the hash of. After a HarvestError, `out` is not to be used."""
     for piece in read_payload(archive_folder, location):
         out.write(piece)
 
 
-def read_payload(archive_folder: Path, location: Location) -> Iterator[bytes]:
+def read_payload(archive_folder: Archives, location: Location) -> Iterator[bytes]:
     with _opened(archive_folder, location) as (original, body):
         yield from decoded(body, original.content_encoding)
         for _ in body:  # on to the record's checksum
             pass
 
 
-def read_original(archive_folder: Path, location: Location) -> Original:
+def read_original(archive_folder: Archives, location: Location) -> Original:
     with _opened(archive_folder, location) as (original, _):
         return original
 
@@ -83,7 +84,7 @@ def prefix_of(name: str) -> str | None:
     return found[1] if found else None
 
 
-def cut_torn_tails(archive_folder: Path, prefix: str, committed_ends: Mapping[str, int]) -> None:
+def cut_torn_tails(archive_folder: Archives, prefix: str, committed_ends: Mapping[str, int]) -> None:
     """Cut off the record that a killed harvest was writing. No harvest with this prefix may be running.
 
     `committed_ends` gives, by file name, the end of the last record that the ledger knows of.

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from crawler.archiving.store import Archives
 from crawler.archiving.streams import Damaged
 from crawler.importing.containers import holds_warcs, records
 from crawler.model import HarvestError, Ledger
@@ -15,7 +16,7 @@ def is_archive(path: Path) -> bool:
         return False
 
 
-def import_archive(source: Path, archive_folder: Path, prefix: str, ledger: Ledger, *, max_file_bytes: int) -> None:
+def import_archive(source: Path, archive_folder: Archives, prefix: str, ledger: Ledger, *, max_file_bytes: int) -> None:
     """Copy and capture what the archive holds of the web. What comes before any damage is committed all the same."""
     # Late, so that `is_archive` loads neither lxml nor warcio.
     from crawler.importing.copying import Copier

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from crawler.archiving.answers import Answer, media_type_by_name, size_problem, spool
+from crawler.archiving.store import Archives
 from crawler.archiving.streams import pieces
 from crawler.model import Capture, HarvestError, Ledger, unfetched
 from crawler.recorder import Recorder
@@ -16,7 +17,13 @@ class _Unreadable(Exception):
 
 
 def import_folder(
-    source: Path, archive_folder: Path, prefix: str, ledger: Ledger, *, max_file_bytes: int, skip: tuple[Path, ...] = ()
+    source: Path,
+    archive_folder: Archives,
+    prefix: str,
+    ledger: Ledger,
+    *,
+    max_file_bytes: int,
+    skip: tuple[Path, ...] = (),
 ) -> None:
     """Capture each regular file under a folder, or one single file, in sorted order."""
     top = _checked(source)

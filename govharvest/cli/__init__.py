@@ -10,6 +10,7 @@ from engine.garbage import collect_less_often
 from govharvest import __version__
 from govharvest.cli import (
     audit,
+    backups,
     batches,
     catalog,
     comparing,
@@ -19,16 +20,20 @@ from govharvest.cli import (
     documents,
     entities,
     exporting,
+    fleet,
     groups,
     harvest,
     leads,
+    monitoring,
     packaging,
+    pruning,
     queueing,
     reading,
     reporting,
     results,
     reviewing,
     rules,
+    scheduling,
     searching,
     serving,
     templates,
@@ -73,6 +78,8 @@ app.command()(entities.extractors)
 app.command()(searching.search)
 app.command()(leads.leads)
 app.command()(training.train)
+for each in (scheduling, monitoring, backups, pruning, fleet):
+    each.register(app)
 app.add_typer(crawls.app, name="crawls")
 app.add_typer(decisions.app, name="decisions")
 app.add_typer(groups.app, name="groups")

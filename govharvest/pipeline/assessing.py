@@ -8,15 +8,15 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from engine.context import Agency
-from engine.runner import Failure, Workers
+from engine.runner import Failure
 from govharvest.pipeline import names
 from govharvest.pipeline.contexts import stored_context
 from govharvest.pipeline.digests import digest, source_digest
 from govharvest.pipeline.examining import Equipment, StoredDocument, assess_stored, read_content
 from govharvest.pipeline.judging import judge_cases, watched
 from govharvest.pipeline.opinions import MISSED
+from govharvest.pipeline.pools import Pool, assessing_pool
 from govharvest.pipeline.progress import Progress, Update
-from govharvest.pipeline.working import start_workers
 from govharvest.workspace import assessments, labels, publications, readings, subjects
 from govharvest.workspace.agencies import StoredAgency
 from govharvest.workspace.assessments import ReadFile
@@ -35,7 +35,7 @@ class Assessor:
     agency_id: int
     agency: Agency | None
     equipment: Equipment
-    workers: Workers[Equipment]
+    workers: Pool[Equipment]
 
     def read_files(self, progress: Progress) -> int:
         """Returns how many were parsed. The same bytes at several addresses are parsed once."""
@@ -129,7 +129,7 @@ class Assessor:
 @contextmanager
 def assessor_for(workspace: Workspace, agency: StoredAgency, equipment: Equipment) -> Iterator[Assessor]:
     identity = workspace.settings.identify(agency.name) if agency.named else None
-    with start_workers(equipment, workspace.settings.reading) as workers:
+    with assessing_pool(equipment, workspace.settings) as workers:
         yield Assessor(workspace.database, agency.id, identity, equipment, workers)
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn, TypeVar
 
+from crawler.archiving.store import Archives
 from engine.context import Context
 from engine.errors import NotADocument, Unreadable, Unsupported
 from engine.metadata import explain
@@ -53,7 +54,7 @@ class Equipment(Tools):
     """And to decide scope, and to reach stored copies."""
 
     rules: RuleSet
-    archives: Path = Path()
+    archives: Archives = Path()
     own_resources: str = ""  # the digest of the workspace's templates, lists and models
     former_rules: RuleSet | None = None  # to compare `rules` with
     grouping_rules: GroupingRules = field(default_factory=load_grouping_rules)

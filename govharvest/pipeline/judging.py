@@ -6,9 +6,10 @@ from itertools import islice
 from typing import TypeVar
 
 from engine.errors import TryAgain
-from engine.runner import Failure, Workers
+from engine.runner import Failure
 from govharvest.errors import BadInput
 from govharvest.pipeline.examining import Equipment, judge
+from govharvest.pipeline.pools import Pool
 from govharvest.workspace.results import Case, Judged
 from scope_rules.decision import Earlier
 from scope_rules.rule import TIMED_OUT
@@ -21,7 +22,7 @@ _MOST_TIMEOUTS, _MOST_SHARE_OF_TIMEOUTS = 5, 0.01
 
 
 def judge_cases(
-    workers: Workers[Equipment], equipment: Equipment, cases: Iterable[Case]
+    workers: Pool[Equipment], equipment: Equipment, cases: Iterable[Case]
 ) -> Iterator[tuple[Case, Judged | Failure]]:
     """In no set order. Where a rule may have whole files read, each has a task, and so the time limit, to itself."""
     may_read = any(rules and rules.reads_full_text for rules in (equipment.rules, equipment.former_rules))
@@ -39,7 +40,7 @@ def watched(results: Iterable[tuple[Task, Result | Failure]]) -> Iterator[tuple[
         yield task, result
 
 
-def _answers(workers: Workers[Equipment], cases: Iterator[Case], size: int) -> Iterator[tuple[Case, Judged | Failure]]:
+def _answers(workers: Pool[Equipment], cases: Iterator[Case], size: int) -> Iterator[tuple[Case, Judged | Failure]]:
     batches = iter(lambda: list(islice(cases, size)), [])
     for batch, results in workers.map(_judge_batch, batches):
         if isinstance(results, Failure):

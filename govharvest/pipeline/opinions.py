@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from crawler.archiving.store import Archives
 from crawler.model import Location
 from engine.errors import TryAgain, Unreadable
 from engine.metadata.offers import Offer
@@ -27,7 +28,7 @@ def server_of(settings: "Settings") -> "Server | None":
 
 
 def second_opinion(
-    server: "Server | None", document: Document, archives: Path, location: Location | Path
+    server: "Server | None", document: Document, archives: Archives, location: Location | Path
 ) -> tuple[list[Offer], dict[str, str]]:
     """The offers, or a note of why there are none."""
     if server is None or document.format != "pdf":

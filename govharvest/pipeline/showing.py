@@ -7,6 +7,7 @@ from pathlib import Path
 from threading import Lock
 from typing import TypeVar
 
+from crawler.archiving.store import Archives
 from engine.runner import Failure, Limits, Workers
 from govharvest.pipeline.working import stored_file
 from govharvest.workspace import settings
@@ -28,7 +29,7 @@ class _PageOf:
 class Showing:
     """It keeps what was last asked for."""
 
-    def __init__(self, archives: Path, chosen: settings.Reading, room: int = MOST_BYTES_KEPT) -> None:
+    def __init__(self, archives: Archives, chosen: settings.Reading, room: int = MOST_BYTES_KEPT) -> None:
         limits = Limits(min(chosen.seconds_per_file, MOST_SECONDS), chosen.memory_mb)
         self._workers = Workers(archives, min(chosen.workers or _WORKERS, _WORKERS), limits)
         self._kept: OrderedDict[object, bytes] = OrderedDict()
@@ -62,14 +63,14 @@ class Showing:
                 self._room += len(self._kept.popitem(last=False)[1])
 
 
-def _page(archives: Path, task: _PageOf) -> bytes:
+def _page(archives: Archives, task: _PageOf) -> bytes:
     from engine.showing.pictures import page_picture
 
     with stored_file(archives, task.content.location) as path:
         return page_picture(path, task.number, task.turn)
 
 
-def _inert(archives: Path, content: Content) -> bytes:
+def _inert(archives: Archives, content: Content) -> bytes:
     from engine.showing.inert import inert_copy
 
     with stored_file(archives, content.location) as path:

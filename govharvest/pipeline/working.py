@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from crawler.archiving.store import Archives
 from crawler.model import HarvestError, Location
 from engine.errors import TryAgain, Unreadable
 from engine.runner import Limits, Shared, Workers
@@ -28,7 +29,7 @@ def check_is_file(path: Path) -> None:
 
 
 @contextmanager
-def stored_file(archives: Path, location: Location | Path) -> Iterator[Path]:
+def stored_file(archives: Archives, location: Location | Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         path = location if isinstance(location, Path) else Path(scratch) / "content"
         if isinstance(location, Location):
@@ -36,7 +37,7 @@ def stored_file(archives: Path, location: Location | Path) -> Iterator[Path]:
         yield path
 
 
-def _unpack(archives: Path, location: Location, path: Path) -> None:
+def _unpack(archives: Archives, location: Location, path: Path) -> None:
     from crawler.archiving.warc import copy_payload
 
     try:

@@ -17,8 +17,8 @@ from govharvest.reports.records import Drafter
 from govharvest.reports.review_values import reviewed
 from govharvest.reports.sheets import write_sheet, write_workbook
 from govharvest.reports.suggested import SUGGESTED_COLUMNS, suggested_cells
-from govharvest.workspace.folder import ARCHIVES_NAME
 from govharvest.workspace.reviews import state_of
+from govharvest.workspace.storage import ARCHIVES_NAME
 
 _COLUMNS = (
     *("id", "verdict", "change", "title", "subtitle", "authors", "year", "report_numbers", "publisher", "language"),

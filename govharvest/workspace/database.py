@@ -11,13 +11,13 @@ from sqlalchemy import URL, Connection, Executable, Row, create_engine, delete, 
 from govharvest.errors import WorkspaceUnusable
 from govharvest.workspace import schema
 
-FORMAT_VERSION = 7  # the number of the latest migration
+FORMAT_VERSION = 8  # the number of the latest migration
 _SECONDS_TO_WAIT_FOR_A_WRITER = 120
 
 
 class Database:
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path = self.address = path  # another process opens the same database by its address
         self._engine = create_engine(
             URL.create("sqlite", database=str(path)),
             connect_args={"timeout": _SECONDS_TO_WAIT_FOR_A_WRITER},

@@ -1,20 +1,20 @@
 """Opening and creating a workspace, its layout, and its locks."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from govharvest.errors import WorkspaceBusy, WorkspaceUnusable, WrongCall
+from crawler.archiving.store import Archives
+from govharvest.errors import WorkspaceUnusable, WrongCall
 from govharvest.workspace import settings as settings_file
 from govharvest.workspace.agencies import StoredAgency, all_agencies
 from govharvest.workspace.database import Database
+from govharvest.workspace.locks import Locks
 from govharvest.workspace.settings import MAIN_CATALOG, AgencySettings, Settings
+from govharvest.workspace.storage import ARCHIVES_NAME, archives_of
 
 DATABASE_NAME = "workspace.sqlite"
-ARCHIVES_NAME = "warc"
 RESOURCES_NAME = "metadata"
 LABELLED_NAME = "labelled"
 CATALOGS_NAME = "catalogs"
@@ -36,8 +36,12 @@ class Workspace:
         return self.root / settings_file.FILE_NAME
 
     @property
-    def archives(self) -> Path:
-        return self.root / ARCHIVES_NAME
+    def archives(self) -> Archives:
+        return archives_of(self.root, self.settings.storage)
+
+    @property
+    def locks(self) -> Locks:
+        return Locks(self.root)
 
     @property
     def resources(self) -> Path:
@@ -78,7 +82,8 @@ class Workspace:
         path = path.resolve()
         indexes = (self.root / name for name in (QUEUE_NAME, SEARCH_NAME, LEADS_NAME))
         own = self.database.path, *indexes, *catalogs, self.settings_path, *rule_files
-        folders = self.archives, self.labelled, self.rule_versions, self.root / PRIVATE_NAME
+        stored_here = [self.archives] if isinstance(self.archives, Path) else []
+        folders = *stored_here, self.labelled, self.rule_versions, self.root / PRIVATE_NAME
         return path in (each.resolve() for each in own) or any(path.is_relative_to(each.resolve()) for each in folders)
 
     def agencies(self, name: str | None = None) -> list[StoredAgency]:
@@ -95,47 +100,36 @@ class Workspace:
 
     def remember(self, agency: AgencySettings) -> None:
         """Add the agency to the settings file, unless another run has just done so."""
-        with _lock(self.root, "setup"):
+        with self.locks.waiting_for("setup"):
             if settings_file.read_settings(self.settings_path).agency(agency.name) is None:
                 settings_file.add_agency(self.settings_path, agency)
 
     def name_rule_file(self, name: str) -> None:
-        with _lock(self.root, "setup"):
+        with self.locks.waiting_for("setup"):
             settings_file.add_rule_file(self.settings_path, name)
         self._reread_rule_names()
 
     @contextmanager
     def changing_rules(self) -> Iterator[None]:
         """One change at a time, and each sees the files that the one before it named."""
-        with _lock(self.root, "rules"):
+        with self.locks.waiting_for("rules"):
             self._reread_rule_names()
             yield
 
     def _reread_rule_names(self) -> None:
         self.settings = replace(self.settings, scope=settings_file.read_settings(self.settings_path).scope)
 
-    @contextmanager
-    def working_on(self, agency_id: int, name: str) -> Iterator[None]:
-        """One run at a time for each agency. The system frees the lock of a run that is killed."""
-        try:
-            with _lock(self.root, "asking"):
-                held = _lock(self.root, f"agency-{agency_id}").acquire(blocking=False)
-        except Timeout:
-            raise WorkspaceBusy(f"Another run is working on {name} in {self.root}; try again when it ends.") from None
-        with held:
-            yield
+    def working_on(self, agency_id: int, name: str) -> AbstractContextManager[None]:
+        """One run at a time for each agency."""
+        refusal = f"Another run is working on {name} in {self.root}; try again when it ends."
+        return self.locks.holding(f"agency-{agency_id}", refusal)
 
     def is_worked_on(self, agency_id: int) -> bool:
-        """A lock can only be tested by taking it, so a run that starts meanwhile waits for its turn to ask."""
-        try:
-            with _lock(self.root, "asking"), _lock(self.root, f"agency-{agency_id}").acquire(blocking=False):
-                return False
-        except Timeout:
-            return True
+        return self.locks.is_held(f"agency-{agency_id}")
 
-    def making_a_batch(self) -> FileLock:
+    def making_a_batch(self) -> AbstractContextManager[None]:
         """One at a time, so that each sees what the one before it took."""
-        return _lock(self.root, "batches")
+        return self.locks.waiting_for("batches")
 
     def path_of(self, name: str) -> Path:
         """Of a file that the settings name."""
@@ -155,18 +149,13 @@ def open_workspace(root: Path, *, create: bool = False) -> Iterator[Workspace]:
     root.mkdir(parents=True, exist_ok=True)
     with closing(Database(root / DATABASE_NAME)) as database:
         if not database.is_current():
-            with _lock(root, "setup"):
+            with Locks(root).waiting_for("setup"):
                 if not database.is_current():
                     database.migrate()
         settings_path = root / settings_file.FILE_NAME
         if create:
             (root / ARCHIVES_NAME).mkdir(exist_ok=True)
-            with _lock(root, "setup"):
+            with Locks(root).waiting_for("setup"):
                 if not settings_path.exists():
                     settings_file.write_template(settings_path)
         yield Workspace(root, database, settings_file.read_settings(settings_path))
-
-
-def _lock(root: Path, name: str) -> FileLock:
-    (root / "locks").mkdir(exist_ok=True)
-    return FileLock(root / "locks" / f"{name}.lock")

@@ -426,3 +426,20 @@ loose_file = Table(
     Column("url", Text),
     Column("agency", Text),
 )
+
+# Each thing that `due` has begun.
+scheduled_run = Table(
+    "scheduled_run",
+    tables,
+    Column("id", Integer, primary_key=True),
+    Column("task", Text, nullable=False),
+    Column("agency", Text, nullable=False),  # its name, since a run may fail before it has a row; or empty
+    Column("machine", Text, nullable=False),
+    Column("started_at", Moment, nullable=False),
+    Column("ended_at", Moment),  # null while it runs, and after a kill
+    Column("outcome", Text),
+    Column("problem", Text),
+    Column("details", JSON, nullable=False),
+    Column("told", JSON, nullable=False),  # the channels whose digest has had it
+    Index(None, "task", "agency", "id"),
+)

@@ -97,6 +97,24 @@ class Grobid:
 
 
 @dataclass(frozen=True)
+class DatabaseSettings:
+    url: str = ""
+
+
+@dataclass(frozen=True)
+class Storage:
+    url: str = ""
+    options: dict[str, Any] = field(default_factory=dict, hash=False, metadata={"any_values": True})
+
+
+@dataclass(frozen=True)
+class Cluster:
+    scheduler: str = ""
+    wait_minutes: float = 10.0
+    lease_seconds: float = _at_least(1, 60.0)
+
+
+@dataclass(frozen=True)
 class ExtractorSettings:
     enabled: bool = True
     plugin: str = ""
@@ -141,6 +159,9 @@ class Settings:
     review: Review = Review()
     entities: Entities = Entities()
     grobid: Grobid = Grobid()
+    database: DatabaseSettings = DatabaseSettings()
+    storage: Storage = Storage()
+    cluster: Cluster = Cluster()
     extractors: dict[str, ExtractorSettings] = field(default_factory=dict)
     agencies: tuple[AgencySettings, ...] = ()
     catalogs: dict[str, str] = field(default_factory=dict)  # the paths of named catalogs that are kept elsewhere
@@ -172,6 +193,9 @@ _SECTIONS: dict[str, type[Any]] = {
     "review": Review,
     "entities": Entities,
     "grobid": Grobid,
+    "database": DatabaseSettings,
+    "storage": Storage,
+    "cluster": Cluster,
 }
 
 

@@ -5,6 +5,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from crawler.archiving.store import Archives
 from govharvest.pipeline.extracting.batches import Batch, Wanted
 from govharvest.pipeline.extracting.choosing import Setup, plan_of
 from govharvest.pipeline.extracting.items import stored_items
@@ -24,7 +25,7 @@ def setup_of(workspace: "Workspace") -> Setup:
 
 
 @contextmanager
-def started(setup: Setup, store: Store, archives: Path = Path()) -> Iterator[Batch]:
+def started(setup: Setup, store: Store, archives: Archives = Path()) -> Iterator[Batch]:
     with start_workers(None, setup.settings.reading) as workers:
         yield Batch(plan_of(setup, workers), workers, store, archives)
 

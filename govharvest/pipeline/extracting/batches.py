@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
+from crawler.archiving.store import Archives
 from engine.errors import Unreadable
 from engine.extractors.outcomes import Outcome
 from engine.extractors.plan import Plan
@@ -55,7 +56,7 @@ class Wanted:
 
 
 class Batch:
-    def __init__(self, plan: Plan, workers: Workers[None], store: Store, archives: Path) -> None:
+    def __init__(self, plan: Plan, workers: Workers[None], store: Store, archives: Archives) -> None:
         self.plan, self.tallies = plan, Tallies(plan.steps)
         self.was_stopped = False
         self._workers, self._store, self._archives = workers, store, archives

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from sqlalchemy.exc import DBAPIError
 
+from crawler.archiving.store import Archives
 from crawler.archiving.warc import cut_torn_tails
 from crawler.model import Ending, HarvestError, Ledger
 from engine.confinement import confine
@@ -22,7 +23,7 @@ from govharvest.workspace.harvests import Harvest
 from govharvest.workspace.ledger import DatabaseLedger
 
 # Given the folder of WARC files, the prefix of their names, the ledger, and where to send a sentence for the operator.
-Collect = Callable[[Path, str, Ledger, Callable[[str], None]], Ending | None]
+Collect = Callable[[Archives, str, Ledger, Callable[[str], None]], Ending | None]
 OpenLedger = Callable[[Database, Harvest], Ledger]
 Meanwhile = Callable[[Callable[[], None]], None]  # is given something to call now and then while it works
 
@@ -62,7 +63,7 @@ def collect_in_child(
     """Raises if this machine is at fault. `meanwhile` is called again and again while the child works."""
     context = multiprocessing.get_context("spawn")
     receiver, sender = context.Pipe(duplex=False)
-    arguments = collect, open_ledger, workspace.database.path, workspace.archives, harvest, sender.send
+    arguments = collect, open_ledger, workspace.database.address, workspace.archives, harvest, sender.send
     child = context.Process(target=_collect, args=arguments)
     with receiver:
         child.start()
@@ -119,7 +120,7 @@ def _collect(
     collect: Collect,
     open_ledger: OpenLedger,
     database_path: Path,
-    archives: Path,
+    archives: Archives,
     harvest: Harvest,
     report: Callable[[Outcome | GovharvestError | str], None],
 ) -> None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from crawler.archiving.store import Archives
 from crawler.archiving.warc import copy_payload, read_payload
 from crawler.model import Ending, Ledger, Payload
 from crawler.plan import Plan, Services
@@ -20,19 +21,19 @@ class CrawlJob:
     plan: Plan
     limits: Limits = field(default_factory=Limits)
 
-    def __call__(self, archives: Path, prefix: str, ledger: Ledger, note: Callable[[str], None]) -> Ending:
+    def __call__(self, archives: Archives, prefix: str, ledger: Ledger, note: Callable[[str], None]) -> Ending:
         from crawler.site import crawl
 
         with closing(Workers(archives, 1, self.limits)) as workers:
             return crawl(self.plan, archives, prefix, ledger, Services(partial(_pdf_addresses, workers), note))
 
 
-def _pdf_addresses(workers: Workers[Path], payloads: Sequence[Payload]) -> list[list[str] | None]:
+def _pdf_addresses(workers: Workers[Archives], payloads: Sequence[Payload]) -> list[list[str] | None]:
     found = dict(workers.map(_addresses_in, dict.fromkeys(payloads)))
     return [None if isinstance(addresses := found[each], Failure) else addresses for each in payloads]
 
 
-def _addresses_in(archives: Path, payload: Payload) -> list[str]:
+def _addresses_in(archives: Archives, payload: Payload) -> list[str]:
     from engine.reading.pdf.addresses import addresses_in
 
     if payload.size <= _MOST_BYTES_IN_MEMORY:

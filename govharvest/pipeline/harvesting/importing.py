@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from crawler.archiving.store import Archives
 from crawler.importing.archives import import_archive
 from crawler.importing.folder import import_folder
 from crawler.model import Ending, Ledger
@@ -14,7 +15,7 @@ from govharvest.pipeline.sources import Sources
 from govharvest.workspace import files, harvests
 from govharvest.workspace.folder import Workspace
 
-_Import = Callable[[Path, str, Ledger], None]
+_Import = Callable[[Archives, str, Ledger], None]
 
 
 def import_sources(
@@ -53,5 +54,5 @@ def _import(
     return Harvested(harvest, captured, 0, {str(path): fault} if fault else {}, fruitless=not captured)
 
 
-def _silently(job: _Import, archives: Path, prefix: str, ledger: Ledger, _note: Callable[[str], None]) -> None:
+def _silently(job: _Import, archives: Archives, prefix: str, ledger: Ledger, _note: Callable[[str], None]) -> None:
     job(archives, prefix, ledger)

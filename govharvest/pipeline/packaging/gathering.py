@@ -1,9 +1,9 @@
 """From a publication's files to all that they load, and to where each of their links leads."""
 
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 from typing import TypeVar
 
+from crawler.archiving.store import Archives
 from crawler.model import Link
 from crawler.offline.linking import Reference, Use
 from crawler.spelling import Spelling
@@ -20,12 +20,12 @@ _MOST_FRAMES_DEEP = 3  # or a page that frames the next would bring in a whole s
 _MOST_REQUISITES = 20_000
 
 
-def gather(publication: Publication, history: History, spelling: Spelling, workers: Workers[Path]) -> Contents:
+def gather(publication: Publication, history: History, spelling: Spelling, workers: Workers[Archives]) -> Contents:
     return _Gatherer(publication, history, spelling, workers).contents()
 
 
 def results(
-    workers: Workers[Path], function: Callable[[Path, jobs.Job], Result], members: Sequence[Member]
+    workers: Workers[Archives], function: Callable[[Archives, jobs.Job], Result], members: Sequence[Member]
 ) -> Iterator[tuple[Member, Result]]:
     """As they are ready. A member that fails gets the reason instead."""
     by_key = {each.fetched.key: each for each in members}
@@ -37,7 +37,9 @@ def results(
 
 
 class _Gatherer:
-    def __init__(self, publication: Publication, history: History, spelling: Spelling, workers: Workers[Path]) -> None:
+    def __init__(
+        self, publication: Publication, history: History, spelling: Spelling, workers: Workers[Archives]
+    ) -> None:
         self._history, self._spelling, self._workers = history, spelling, workers
         self._folders = history.imported_folders()
         self._members: dict[str, Member] = {}

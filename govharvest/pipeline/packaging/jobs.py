@@ -4,9 +4,9 @@ import io
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 from crawler.archiving.answers import Answer, size_problem
+from crawler.archiving.store import Archives
 from crawler.archiving.streams import joined
 from crawler.archiving.warc import read_original, read_payload
 from crawler.finding.pages import MOST_BYTES, is_page
@@ -39,7 +39,7 @@ class Kind:
     charset: str | None = None
 
 
-def kind_of(archives: Path, job: Job) -> Kind:
+def kind_of(archives: Archives, job: Job) -> Kind:
     fetched = job.fetched
     with _reading():
         content_type = read_original(archives, fetched.payload.location).content_type
@@ -56,15 +56,15 @@ def kind_of(archives: Path, job: Job) -> Kind:
     return Kind(ending, media_type, charset)
 
 
-def references_in(archives: Path, job: Job) -> list[Reference]:
+def references_in(archives: Archives, job: Job) -> list[Reference]:
     return list(_rewritten(archives, replace(job, paths={}))[1].asked)
 
 
-def browsing_copy(archives: Path, job: Job) -> bytes:
+def browsing_copy(archives: Archives, job: Job) -> bytes:
     return _rewritten(archives, job)[0]
 
 
-def _rewritten(archives: Path, job: Job) -> tuple[bytes, Linker]:
+def _rewritten(archives: Archives, job: Job) -> tuple[bytes, Linker]:
     fetched = job.fetched
     if fetched.payload.size > MOST_BYTES:
         raise Unreadable(size_problem(MOST_BYTES))

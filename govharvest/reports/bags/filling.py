@@ -8,6 +8,7 @@ from pathlib import Path
 from pymarc import Record
 
 from catalog_match.writing import write_records
+from crawler.archiving.store import Archives
 from crawler.archiving.warc import read_payload
 from crawler.model import HarvestError, Payload
 from crawler.offline.names import Names
@@ -25,7 +26,7 @@ from govharvest.workspace.folder import Workspace
 
 
 def fill(
-    folder: Path, workspace: Workspace, entry: Entry, record: Record, contents: Contents, workers: Workers[Path]
+    folder: Path, workspace: Workspace, entry: Entry, record: Record, contents: Contents, workers: Workers[Archives]
 ) -> tuple[Json, int]:
     """It gives the bag's description, and the size of its payload."""
     bag = BagWriter(folder)
@@ -41,7 +42,7 @@ def fill(
     return described, bag.finish(bag_info(described, settings.records.organization_code, settings.crawl.contact))
 
 
-def _add_originals(bag: BagWriter, archives: Path, contents: Contents) -> None:
+def _add_originals(bag: BagWriter, archives: Archives, contents: Contents) -> None:
     """The same bytes are stored once. A damaged requisite is only lacking, but a damaged part stops the bag."""
     names, stored = Names(), dict[tuple[str, str], str]()
     for member in contents.members:
@@ -57,7 +58,7 @@ def _add_originals(bag: BagWriter, archives: Path, contents: Contents) -> None:
             _note_damaged(member, contents)
 
 
-def _copied(bag: BagWriter, path: str, archives: Path, body: Payload) -> bool:
+def _copied(bag: BagWriter, path: str, archives: Archives, body: Payload) -> bool:
     try:
         if bag.add(path, read_payload(archives, body.location)).digests["sha256"] == body.sha256:
             return True
@@ -72,7 +73,7 @@ def _note_damaged(damaged: Member, contents: Contents) -> None:
     contents.lacking.append(Lack(damaged.fetched.url, damaged.use, "its stored copy is damaged", needed_by))
 
 
-def _add_browsing_copies(bag: BagWriter, members: list[Member], workers: Workers[Path]) -> None:
+def _add_browsing_copies(bag: BagWriter, members: list[Member], workers: Workers[Archives]) -> None:
     for member, copy in results(workers, jobs.browsing_copy, [each for each in members if not each.problem]):
         bag.add(str(member.browse), [copy])
     for member in (each for each in members if each.problem):

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from crawler.archiving.store import Archives
 from engine.runner import Workers
 from govharvest.errors import DamageFound, GovharvestError, WrongCall
 from govharvest.pipeline.harvesting.planning import spelling_of
@@ -78,7 +79,7 @@ def pack(workspace: Workspace, order: Order, destination: Destination) -> Iterat
             yield line
 
 
-def _pack(workspace: Workspace, entry: Entry, item: Item, destination: Destination, workers: Workers[Path]) -> Json:
+def _pack(workspace: Workspace, entry: Entry, item: Item, destination: Destination, workers: Workers[Archives]) -> Json:
     publication = entry.publication
     place = destination.of(publication)
     exists = holds_bag(place, publication.id, to_replace=destination.replaces)

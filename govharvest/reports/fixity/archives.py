@@ -12,7 +12,8 @@ from govharvest.pipeline.progress import Progress
 from govharvest.reports.fixity.findings import Finding, Tally
 from govharvest.workspace import fixity, harvests
 from govharvest.workspace.fixity import Inventory
-from govharvest.workspace.folder import ARCHIVES_NAME, DATABASE_NAME, Workspace
+from govharvest.workspace.folder import DATABASE_NAME, Workspace
+from govharvest.workspace.storage import ARCHIVES_NAME
 
 _MEGABYTE = 1_000_000
 

@@ -1,0 +1,5 @@
+"""Where the WARC files are kept."""
+
+from pathlib import Path
+
+Archives = Path

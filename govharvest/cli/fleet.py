@@ -1,0 +1,7 @@
+"""`crawler`."""
+
+import typer
+
+
+def register(app: typer.Typer) -> None:
+    pass

@@ -1,0 +1,7 @@
+"""`prune`."""
+
+import typer
+
+
+def register(app: typer.Typer) -> None:
+    pass

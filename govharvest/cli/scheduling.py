@@ -1,0 +1,7 @@
+"""`due`."""
+
+import typer
+
+
+def register(app: typer.Typer) -> None:
+    pass

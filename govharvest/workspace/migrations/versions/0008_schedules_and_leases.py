@@ -1,0 +1,25 @@
+"""Format 8: what was run on schedule, and the crawls and hosts that several crawlers share."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "8"
+down_revision = "7"
+
+
+def upgrade() -> None:
+    op.create_table(
+        "scheduled_run",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("task", sa.Text(), nullable=False),
+        sa.Column("agency", sa.Text(), nullable=False),
+        sa.Column("machine", sa.Text(), nullable=False),
+        sa.Column("started_at", sa.DateTime(), nullable=False),
+        sa.Column("ended_at", sa.DateTime()),
+        sa.Column("outcome", sa.Text()),
+        sa.Column("problem", sa.Text()),
+        sa.Column("details", sa.JSON(), nullable=False),
+        sa.Column("told", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_scheduled_run")),
+    )
+    op.create_index(op.f("ix_scheduled_run_task_agency_id"), "scheduled_run", ["task", "agency", "id"])
