@@ -67,3 +67,9 @@ class Stopped(GovharvestError):
     """`entities` was asked to stop, and has finished the files that it had begun."""
 
     status = 12
+
+
+class Unhealthy(GovharvestError):
+    """A scheduled task has failed, or a check has found something overdue or missing."""
+
+    status = 13
