@@ -443,3 +443,36 @@ scheduled_run = Table(
     Column("told", JSON, nullable=False),  # the channels whose digest has had it
     Index(None, "task", "agency", "id"),
 )
+
+# The last three tables hold only what is going on now.
+host_lease = Table(
+    "host_lease",
+    tables,
+    Column("host", Text, primary_key=True),
+    Column("holder", Text, nullable=False, index=True),  # the prefix of the WARC files that it writes
+    Column("harvest_id", Integer, nullable=False),
+    Column("crawler", Text, nullable=False),  # its name; empty for a run's own
+    Column("taken_at", Moment, nullable=False),
+    Column("expires_at", Moment, nullable=False),
+    Column("wanted_for", Integer),
+    Column("wanted_until", Moment),
+)
+
+sitting = Table(
+    "sitting",
+    tables,
+    Column("token", Text, primary_key=True),
+    Column("harvest_id", Integer, nullable=False),
+    Column("orders", JSON, nullable=False),
+    Column("spent", Integer, nullable=False),  # of its budget of pages
+    Column("expires_at", Moment, nullable=False),
+)
+
+crawler = Table(
+    "crawler",
+    tables,
+    Column("name", Text, primary_key=True),
+    Column("machine", Text, nullable=False),
+    Column("seen_at", Moment, nullable=False),
+    Column("expires_at", Moment, nullable=False),
+)
