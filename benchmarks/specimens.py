@@ -16,7 +16,7 @@ _LINES_OF_A_COLUMN = 48
 @cache
 def specimens() -> dict[str, bytes]:
     shapes = ((pages, columns) for pages in (2, 6, 12, 40) for columns in (1, 2))
-    return {f"report-{pages}-{columns}.pdf": _file(_report(pages, columns), pages) for pages, columns in shapes}
+    return {f"report-{pages}-{columns}.pdf": pdf_of(_report(pages, columns), pages) for pages, columns in shapes}
 
 
 def web_pages(seed: int) -> dict[str, bytes]:
@@ -32,34 +32,34 @@ def web_pages(seed: int) -> dict[str, bytes]:
 
 
 def long_report(pages: int, *, nested: bool) -> bytes:
-    return _file(_report(pages, 1), _KIDS_OF_A_NODE if nested else pages)
+    return pdf_of(_report(pages, 1), _KIDS_OF_A_NODE if nested else pages)
 
 
 def _report(pages: int, columns: int) -> list[str]:
     cover = [
-        _shown("HSB-TR-2021-04", 72, 720, 12),
-        _shown("Silt in the Lower Basin", 72, 560, 24, bold=True),
-        _shown("By Maria T. Okafor and Daniel Reyes", 72, 500, 13),
-        _shown("March 2021", 72, 460, 13),
-        _shown("U.S. Department of Commerce", 72, 90, 13),
+        shown_at("HSB-TR-2021-04", 72, 720, 12),
+        shown_at("Silt in the Lower Basin", 72, 560, 24, bold=True),
+        shown_at("By Maria T. Okafor and Daniel Reyes", 72, 500, 13),
+        shown_at("March 2021", 72, 460, 13),
+        shown_at("U.S. Department of Commerce", 72, 90, 13),
     ]
     return ["".join(cover), *(_page(number, columns) for number in range(2, pages + 1))]
 
 
 def _page(number: int, columns: int) -> str:
     text = " ".join(random.Random(number).choices(_WORDS.split(), k=1000))
-    shown = [_shown(f"Station {number}", 72, 720, 14, bold=True), _shown(str(number), 300, 40, 10)]
+    shown = [shown_at(f"Station {number}", 72, 720, 14, bold=True), shown_at(str(number), 300, 40, 10)]
     for index, line in enumerate(textwrap.wrap(text, 96 // columns)[: columns * _LINES_OF_A_COLUMN]):
         column, row = divmod(index, _LINES_OF_A_COLUMN)
-        shown.append(_shown(line, 72 + 245 * column, 695 - 13 * row, 11))
+        shown.append(shown_at(line, 72 + 245 * column, 695 - 13 * row, 11))
     return "".join(shown)
 
 
-def _shown(text: str, x: int, y: int, size: int, *, bold: bool = False) -> str:
+def shown_at(text: str, x: int, y: int, size: int, *, bold: bool = False) -> str:
     return f"BT /F{1 + bold} {size} Tf {x} {y} Td ({text}) Tj ET\n"
 
 
-def _file(contents: Sequence[str], most_kids: int) -> bytes:
+def pdf_of(contents: Sequence[str], most_kids: int) -> bytes:
     objects = [b"<</Type/Catalog/Pages 2 0 R>>", b""]
 
     def add(body: bytes) -> int:

@@ -13,10 +13,12 @@ def records() -> bytes:
         ("Lighthouse foundations on soft ground", 2018, "HSB-TR-2018-05", None, True),
         ("Eelgrass recovery after dredging in Heron Bay", 2021, "HSB-TR-2022-07", "Instance, Eve", True),
     ]
-    return b"".join(_record(f"demo{n:05}", *each).as_marc() for n, each in enumerate(described, 1))
+    return b"".join(record_of(f"demo{n:05}", *each).as_marc() for n, each in enumerate(described, 1))
 
 
-def _record(control_number: str, title: str, year: int, report_number: str, author: str | None, online: bool) -> Record:
+def record_of(
+    control_number: str, title: str, year: int, report_number: str, author: str | None, online: bool
+) -> Record:
     record = Record(leader="00000nam a2200000 i 4500", force_utf8=True)
     record.fields += (
         Field("001", data=control_number),
