@@ -24,6 +24,7 @@ from govharvest.cli import (
     groups,
     harvest,
     leads,
+    logs,
     monitoring,
     packaging,
     pruning,
@@ -99,11 +100,18 @@ def _print_version(wanted: bool) -> None:
 
 @app.callback()
 def _options(
+    context: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
+    log: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FORMAT", callback=logs.choose, help="Of standard error: text, or json for a log collector."
+        ),
+    ] = None,
 ) -> None:
-    pass
+    logs.bind(command=context.invoked_subcommand)
 
 
 def main() -> None:

@@ -7,7 +7,8 @@ from contextlib import AbstractContextManager, contextmanager
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-from govharvest.cli.printing import printable, warn
+from govharvest.cli.logs import event, is_json
+from govharvest.cli.printing import note, printable
 from govharvest.pipeline.progress import Update
 
 _SECONDS_BETWEEN_LINES = 60
@@ -18,10 +19,10 @@ class Bars:
         self._console = Console(stderr=True)
 
     def stage(self, name: str) -> AbstractContextManager[Update]:
-        return self._bar(name) if self._console.is_interactive else self._lines(name)
+        return self._bar(name) if self._console.is_interactive and not is_json() else self._lines(name)
 
     def note(self, message: str) -> None:
-        warn(message)
+        note(message)
 
     @contextmanager
     def _bar(self, name: str) -> Iterator[Update]:
@@ -33,13 +34,17 @@ class Bars:
 
     @contextmanager
     def _lines(self, name: str) -> Iterator[Update]:
-        last_line = time.monotonic()
+        began = last_line = time.monotonic()
+        reached = 0
 
         def update(done: int, total: int | None) -> None:
-            nonlocal last_line
+            nonlocal last_line, reached
+            reached = done
             if time.monotonic() - last_line >= _SECONDS_BETWEEN_LINES:
                 last_line = time.monotonic()
-                warn(f"{name}: {done:,}" + (f" of {total:,}" if total else ""))
+                line = f"{name}: {done:,}" + (f" of {total:,}" if total else "")
+                event("progress", message=line, stage=name, done=done, total=total)
 
-        warn(f"{name} ...")
+        event("stage_started", message=f"{name} ...", stage=name)
         yield update
+        event("stage_finished", stage=name, done=reached, seconds=round(time.monotonic() - began, 3))

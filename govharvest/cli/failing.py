@@ -3,11 +3,12 @@
 import io
 import os
 import sys
+import traceback
 from collections.abc import Callable
 
 import typer
 
-from govharvest.cli.printing import printable
+from govharvest.cli import logs
 from govharvest.errors import GovharvestError, WrongCall
 
 INTERRUPTED = 130
@@ -17,6 +18,11 @@ def run_to_status(command: Callable[[], int | None]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a Windows pipe cannot carry every title
+    with logs.kept_to_one_command():
+        return _status_of(command)
+
+
+def _status_of(command: Callable[[], int | None]) -> int:
     try:
         status = command() or 0
         sys.stdout.flush()
@@ -26,14 +32,21 @@ def run_to_status(command: Callable[[], int | None]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except Exception as error:
-        if os.environ.get("GOVHARVEST_DEBUG"):
+        is_debugged = bool(os.environ.get("GOVHARVEST_DEBUG"))
+        if is_debugged and not logs.is_json():
             raise
         failure = _translated(error)
-        print(f"govharvest: {printable(str(failure))}", file=sys.stderr)
+        _end_with(str(failure), failure.status, **({"traceback": traceback.format_exc()} if is_debugged else {}))
         return failure.status
     if status == INTERRUPTED:
-        print("govharvest: Interrupted; a run keeps its finished work, and goes on from it next time.", file=sys.stderr)
+        _end_with("Interrupted; a run keeps its finished work, and goes on from it next time.", status)
     return status
+
+
+def _end_with(sentence: str, status: int, **fields: str) -> None:
+    logs.event(
+        "failed", "error", message=sentence if logs.is_json() else f"govharvest: {sentence}", status=status, **fields
+    )
 
 
 def _translated(error: Exception) -> GovharvestError:

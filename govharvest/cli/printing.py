@@ -8,6 +8,9 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
+from govharvest.cli.logs import event
+from govharvest.cli.logs import printable as printable
+
 TESSERACT_REMEDY = (
     "Install Tesseract (Debian or Ubuntu: apt install tesseract-ocr tesseract-ocr-spa; macOS: brew install tesseract "
     "tesseract-lang; Windows: winget install UB-Mannheim.TesseractOCR), then run the same command again."
@@ -16,11 +19,6 @@ TESSERACT_REMEDY = (
 
 def print_json(value: Mapping[str, object]) -> None:
     print(json.dumps(value), flush=True)
-
-
-def printable(text: str) -> str:
-    """Harvested text must not move the cursor or start a line of its own."""
-    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def say(line: str = "") -> None:
@@ -34,7 +32,13 @@ def item(name: str, value: str | None) -> None:
 
 def warn(*messages: str) -> None:
     for message in messages:
-        print(printable(message), file=sys.stderr)
+        event("warning", "warning", message=message)
+
+
+def note(*messages: str) -> None:
+    """On standard error too, but nothing is amiss."""
+    for message in messages:
+        event("note", message=message)
 
 
 def command(*arguments: str | Path) -> str:

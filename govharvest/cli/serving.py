@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from govharvest.cli.options import ByOption, WorkspaceOption, who
-from govharvest.cli.printing import command, warn
+from govharvest.cli.printing import command, note, warn
 from govharvest.errors import WrongCall
 
 if TYPE_CHECKING:
@@ -55,9 +55,9 @@ def serve(
             admitted = SignIn(users, port, exposure.is_encrypted) if users else owner
             server = server_of(create_app(desk, admitted, exposure), certificate, key)
             with stopped_by_signals(server):
-                warn(f"The review pages are at {exposure.address(port)} until you press Ctrl-C.")
+                note(f"The review pages are at {exposure.address(port)} until you press Ctrl-C.")
                 if users:
-                    warn(f"It listens on port {port} of {exposure.host}, and everyone must sign in.")
+                    note(f"It listens on port {port} of {exposure.host}, and everyone must sign in.")
                 warn(*exposure.cautions())
                 server.run([listener])
 
