@@ -4,9 +4,28 @@ import dataclasses
 import difflib
 import json
 import math
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 Section = TypeVar("Section")
+
+
+def at_least(least: float, default: Any) -> Any:
+    return dataclasses.field(default=default, metadata={"least": least})
+
+
+def one_of(*choices: str, default: str | None = None) -> Any:
+    return dataclasses.field(default=choices[0] if default is None else default, metadata={"choices": choices})
+
+
+def checked_by(check: Callable[[Any], object], default: Any) -> Any:
+    """`check` raises ValueError with what is wrong."""
+    return dataclasses.field(default=default, metadata={"check": check})
+
+
+def overriding(section: type[Any], name: str) -> Any:
+    """Read as that section's setting is, and None unless it is given."""
+    return dataclasses.field(default=None, metadata={"like": section.__dataclass_fields__[name]})
 
 
 def read_table(kind: type[Section], given: Any, place: str) -> Section:
@@ -30,7 +49,23 @@ def by_known_name(given: dict[str, Any], known: list[str], what: str) -> dict[st
     return named
 
 
-def _checked(value: Any, setting: "dataclasses.Field[Any]", place: str) -> Any:
+def _checked(given: Any, setting: "dataclasses.Field[Any]", place: str) -> Any:
+    setting = setting.metadata.get("like", setting)
+    if choices := setting.metadata.get("choices"):
+        if (choice := str(given).strip().lower()) not in choices:
+            raise ValueError(f"{place} must be one of {', '.join(map(json.dumps, choices))}")
+        return choice
+    if check := setting.metadata.get("check"):
+        value = _typed(str(given) if type(given) in (int, float) else given, setting, place)
+        try:
+            check(value)
+        except ValueError as error:
+            raise ValueError(f"{place}: {error}") from None
+        return value
+    return _typed(given, setting, place)
+
+
+def _typed(value: Any, setting: "dataclasses.Field[Any]", place: str) -> Any:
     if setting.metadata.get("any_values"):
         if not isinstance(value, dict):
             raise ValueError(f"{place} must be a table, such as {{ least = 3 }}")

@@ -5,6 +5,7 @@ import re
 import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -16,27 +17,25 @@ from engine.context import Agency
 from engine.decoding import decode_typed
 from govharvest.errors import BadInput
 from govharvest.workspace.saving import replacing
-from govharvest.workspace.setting_values import by_known_name, read_table
+from govharvest.workspace.schedule_settings import CatalogSource, Digest, Schedule
+from govharvest.workspace.setting_values import at_least, by_known_name, overriding, read_table
 
 FILE_NAME = "govharvest.toml"
 MAIN_CATALOG, GPO_CATALOG = "main", "cgp"
-_MOST_BYTES = 1_000_000
+_MOST_BYTES = 10_000_000
+_MOST_BYTES_FOR_TOMLKIT = 200_000  # to explain a fault; it takes seconds for a megabyte
 _ALWAYS_WRITTEN = ("aliases", "seeds", "hosts")
-
-
-def _at_least(least: float, default: Any) -> Any:
-    return field(default=default, metadata={"least": least})
 
 
 @dataclass(frozen=True)
 class Crawl:
     contact: str = ""
     delay: float = 1.0
-    max_file_mb: int = _at_least(1, 500)
-    max_depth: int = _at_least(1, 30)
+    max_file_mb: int = at_least(1, 500)
+    max_depth: int = at_least(1, 30)
     min_free_mb: int = 500
     outage_minutes: float = 60.0
-    assess_seconds: float = _at_least(1, 60.0)
+    assess_seconds: float = at_least(1, 60.0)
     skip_out_of_scope: bool = False
     browser: str = ""
 
@@ -44,8 +43,8 @@ class Crawl:
 @dataclass(frozen=True)
 class Reading:
     workers: int = 0
-    seconds_per_file: float = _at_least(1, 300.0)
-    memory_mb: int = _at_least(256, 2048)
+    seconds_per_file: float = at_least(1, 300.0)
+    memory_mb: int = at_least(256, 2048)
     tesseract: str = "tesseract"
 
 
@@ -57,7 +56,7 @@ class RuleFiles:
 @dataclass(frozen=True)
 class Catalog:
     path: str = "catalog.sqlite"
-    stale_days: int = _at_least(1, 90)
+    stale_days: int = at_least(1, 90)
 
 
 @dataclass(frozen=True)
@@ -89,7 +88,7 @@ class Entities:
 @dataclass(frozen=True)
 class Grobid:
     url: str = ""
-    seconds: float = _at_least(1, 120.0)
+    seconds: float = at_least(1, 120.0)
 
     def __post_init__(self) -> None:
         if self.url and not re.fullmatch(r"(?i)https?://[^\s/?#@]+(/[^\s?#]*)?", self.url):
@@ -111,7 +110,7 @@ class Storage:
 class Cluster:
     scheduler: str = ""
     wait_minutes: float = 10.0
-    lease_seconds: float = _at_least(1, 60.0)
+    lease_seconds: float = at_least(1, 60.0)
 
 
 @dataclass(frozen=True)
@@ -143,6 +142,13 @@ class AgencySettings:
     recipes: tuple[str, ...] = ()
     javascript: bool = False
     javascript_paths: tuple[str, ...] = ()
+    every: str | None = overriding(Schedule, "every")
+    hours: tuple[str, ...] | None = overriding(Schedule, "hours")
+    time_zone: str | None = overriding(Schedule, "time_zone")
+    max_pages: int | None = overriding(Schedule, "max_pages")
+    max_hours: float | None = overriding(Schedule, "max_hours")
+    budget_per: str | None = overriding(Schedule, "budget_per")
+    fall_percent: float | None = overriding(Schedule, "fall_percent")
 
     def answers_to(self, name: str) -> bool:
         return _folded(name) in map(_folded, (self.name, *self.aliases))
@@ -162,12 +168,19 @@ class Settings:
     database: DatabaseSettings = DatabaseSettings()
     storage: Storage = Storage()
     cluster: Cluster = Cluster()
+    schedule: Schedule = field(default_factory=Schedule)
+    digest: Digest = field(default_factory=Digest)
+    catalog_sources: tuple[CatalogSource, ...] = ()
     extractors: dict[str, ExtractorSettings] = field(default_factory=dict)
     agencies: tuple[AgencySettings, ...] = ()
     catalogs: dict[str, str] = field(default_factory=dict)  # the paths of named catalogs that are kept elsewhere
 
     def agency(self, name: str) -> AgencySettings | None:
-        return next((agency for agency in self.agencies if agency.answers_to(name)), None)
+        return self._by_name.get(_folded(name))
+
+    @cached_property
+    def _by_name(self) -> dict[str, AgencySettings]:
+        return {_folded(name): each for each in reversed(self.agencies) for name in (each.name, *each.aliases)}
 
     def identify(self, name: str) -> Agency:
         known = self.agency(name)
@@ -196,6 +209,8 @@ _SECTIONS: dict[str, type[Any]] = {
     "database": DatabaseSettings,
     "storage": Storage,
     "cluster": Cluster,
+    "schedule": Schedule,
+    "digest": Digest,
 }
 
 
@@ -208,27 +223,42 @@ def read_settings(path: Path) -> Settings:
     if not path.exists():
         return Settings()
     try:
-        given = by_known_name(_values(path), [*_SECTIONS, "catalogs", "agency", "extractor"], "section")
+        given = by_known_name(
+            _values(path), [*_SECTIONS, "catalogs", "agency", "extractor", "catalog_source"], "section"
+        )
         sections = {name: read_table(kind, given.get(name, {}), f"[{name}]") for name, kind in _SECTIONS.items()}
         agencies, catalogs = _agencies(given.get("agency", [])), _catalogs(given.get("catalogs", {}))
         extractors = _extractors(given.get("extractor", {}))
-        return Settings(**sections, agencies=agencies, catalogs=catalogs, extractors=extractors)
+        sources = _catalog_sources(given.get("catalog_source", []))
+        return Settings(
+            **sections, agencies=agencies, catalogs=catalogs, extractors=extractors, catalog_sources=sources
+        )
     except ValueError as error:
         raise BadInput(f"{path}: {error}.") from error
 
 
-def add_agency(path: Path, agency: AgencySettings) -> None:
+def add_agency(path: Path, *agencies: AgencySettings) -> None:
     """The rest of the file, with its comments, stays as it is."""
-    document = _parse(path)
-    given = ((name, value) for name, value in dataclasses.asdict(agency).items() if value or name in _ALWAYS_WRITTEN)
-    entry = {name: list(value) if isinstance(value, tuple) else value for name, value in given}
-    key = next((key for key in document if key.lower() == "agency"), None)
-    if key is None:
-        document.append("agency", [entry])
-    else:
-        document[key].append(entry)
+    entries, text = list(map(_entry, agencies)), _text(path)
+    key = _as_spelled("agency", _values(path))
+    added = "".join(f"\n{tomlkit.dumps({key: [entry]})}" for entry in entries)
+    text += added.replace("\n", "\r\n") if "\r\n" in text else added
+    try:
+        tomllib.loads(text)
+    except tomllib.TOMLDecodeError:  # such as agencies in one array, which only the slower tomlkit can add to
+        document = _parse(path)
+        document.setdefault(key, tomlkit.aot()).extend(entries)
+        text = document.as_string()
+    if len(text.encode()) > _MOST_BYTES:
+        raise BadInput(f"{path} would be larger than the limit of {_MOST_BYTES // 1_000_000} MB; add fewer agencies.")
     with replacing(path) as out:
-        out.write(document.as_string().encode())
+        out.write(text.encode())
+
+
+def _entry(agency: AgencySettings) -> dict[str, Any]:
+    defaults = vars(AgencySettings())
+    given = {name: value for name, value in vars(agency).items() if value != defaults[name] or name in _ALWAYS_WRITTEN}
+    return {name: list(value) if isinstance(value, tuple) else value for name, value in given.items()}
 
 
 def add_rule_file(path: Path, name: str) -> None:
@@ -287,7 +317,9 @@ def _values(path: Path) -> dict[str, Any]:
     """Every command reads them, and tomllib is many times as fast. tomlkit explains a fault, or overlooks it."""
     try:
         return tomllib.loads(_text(path))
-    except (tomllib.TOMLDecodeError, RecursionError):
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        if path.stat().st_size > _MOST_BYTES_FOR_TOMLKIT:
+            raise _not_toml(path, error) from error
         return _parse(path).unwrap()
 
 
@@ -301,10 +333,24 @@ def _parse(path: Path) -> tomlkit.TOMLDocument:
     try:
         return tomlkit.parse(_text(path))
     except (TOMLKitError, RecursionError) as error:
-        hint = (
-            "text needs straight quotes, and single ones if it has a backslash, as a Windows path or a local field does"
-        )
-        raise BadInput(f"{path} is not valid TOML: {error} ({hint}).") from error
+        raise _not_toml(path, error) from error
+
+
+def _not_toml(path: Path, error: Exception) -> BadInput:
+    hint = "text needs straight quotes, and single ones if it has a backslash, as a Windows path or a local field does"
+    return BadInput(f"{path} is not valid TOML: {error} ({hint}).")
+
+
+def _catalog_sources(entries: Any) -> tuple[CatalogSource, ...]:
+    if not isinstance(entries, list):
+        raise ValueError("each source of a catalog must begin with [[catalog_source]], in double brackets")
+    sources = []
+    for number, entry in enumerate(entries, 1):
+        source = read_table(CatalogSource, entry, place := f"[[catalog_source]] number {number}")
+        source.check(place)
+        name = catalog_name(source.catalog or (GPO_CATALOG if source.kind == "gpo" else MAIN_CATALOG))
+        sources.append(dataclasses.replace(source, catalog=name))
+    return tuple(sources)
 
 
 def _agencies(entries: Any) -> tuple[AgencySettings, ...]:
@@ -315,6 +361,8 @@ def _agencies(entries: Any) -> tuple[AgencySettings, ...]:
         agency = read_table(AgencySettings, entry, f"[[agency]] number {number}")
         if not agency.name:
             raise ValueError(f"[[agency]] number {number} has no name")
+        if (agency.fall_percent or 0) > 100:
+            raise ValueError(f"fall_percent in [[agency]] number {number} must be from 0 to 100")
         agencies.append(agency)
     owners: dict[str, AgencySettings] = {}
     for agency in agencies:

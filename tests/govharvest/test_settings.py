@@ -28,7 +28,7 @@ def test_the_template_shows_the_true_defaults(path):
     path.write_text(uncommented)
     read = read_settings(path)
     assert count > 10
-    assert read == Settings(agencies=read.agencies, extractors=read.extractors)
+    assert read == Settings(agencies=read.agencies, extractors=read.extractors, catalog_sources=read.catalog_sources)
     assert replace(read.extractors["pdf-facts"], command=(), seconds=0) == ExtractorSettings()
     assert read.agency("hsb").hosts == ("library.hsb.example",)
 
@@ -64,7 +64,7 @@ def test_settings_as_people_save_them(path, saved):
         ("[[agency]]\nseeds = []", "has no name"),
         ('[[agency]]\nname = "A"\n[[agency]]\nname = "B"\naliases = ["a"]', 'two agencies are called "a"'),
         ("x = " + "[" * 5000, "not valid TOML"),
-        ("#" * 1_000_001, "larger than the limit"),
+        ("#" * 10_000_001, "larger than the limit"),
     ],
     ids=range(11),
 )

@@ -1,0 +1,1 @@
+"""What is due and when, and running each task in a process of its own."""
