@@ -4,12 +4,12 @@ import hashlib
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
 from types import TracebackType
 from typing import Self
 
 from crawler.archiving.answers import Answer, size_problem, status_problem
 from crawler.archiving.heads import Head
+from crawler.archiving.store import Archives, ObjectStore, StoreUnavailable, local_folder
 from crawler.archiving.streams import Damaged, joined
 from crawler.archiving.warc import Original, read_original, read_payload
 from crawler.archiving.writing import WarcFiles
@@ -21,6 +21,7 @@ from crawler.urls import canonical, is_web, resolve
 
 _BATCH = 200
 _BATCH_SECONDS = 0.75
+_OBJECT_BATCH, _OBJECT_SECONDS, _OBJECT_BYTES = 2000, 60.0, 32_000_000  # in a store, each commit makes an object
 _START = 8192
 _WHOLE = (200, 203)
 _REDIRECTS = (301, 302, 303, 307, 308)
@@ -43,11 +44,12 @@ class Recorder:
     """As a context manager, it commits what is left unless an exception ends the block."""
 
     def __init__(
-        self, folder: Path, prefix: str, ledger: Ledger, max_file_bytes: int, info: dict[str, str] | None = None
+        self, archives: Archives, prefix: str, ledger: Ledger, max_file_bytes: int, info: dict[str, str] | None = None
     ) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        self.folder, self.max_file_bytes, self._ledger = folder, max_file_bytes, ledger
-        self._files = WarcFiles(folder, prefix, {"software": "govharvest", **(info or {})})
+        self._archives, self.max_file_bytes, self._ledger = archives, max_file_bytes, ledger
+        self.folder = local_folder(archives)
+        self.commits_are_costly = isinstance(archives, ObjectStore)
+        self._files = WarcFiles(archives, prefix, {"software": "govharvest", **(info or {})})
         self._captures: list[Capture] = []
         self._found: dict[str, Queued] = {}
         self.awaited_hosts: set[str] = set()  # of the addresses that the next commit will queue
@@ -80,7 +82,7 @@ class Recorder:
 
     def record_unchanged(self, answer: Answer, earlier: Payload) -> Capture:
         """Write down a server's word that the earlier copy still holds. What type it names is mostly its default."""
-        return self._revisit(replace(answer, content_type=""), earlier, read_original(self.folder, earlier.location))
+        return self._revisit(replace(answer, content_type=""), earlier, read_original(self._archives, earlier.location))
 
     def record_revisit(self, answer: Answer, theirs: Head, earlier: Payload | None) -> Capture:
         """Write down another archive's revisit record, which has no body; `earlier` is that body, if we have it."""
@@ -108,7 +110,7 @@ class Recorder:
         return self._original(payload) is not None
 
     def content(self, payload: Payload) -> Iterator[bytes]:
-        return read_payload(self.folder, payload.location)
+        return read_payload(self._archives, payload.location)
 
     def addresses_of(self, sha256: str) -> list[str]:
         """A few of the links that have given this harvest these bytes."""
@@ -124,7 +126,10 @@ class Recorder:
 
     @property
     def is_due(self) -> bool:
-        return len(self._captures) >= _BATCH or time.monotonic() - self._committed_at >= _BATCH_SECONDS
+        count, seconds = len(self._captures), time.monotonic() - self._committed_at
+        if self.commits_are_costly:
+            return count >= _OBJECT_BATCH or seconds >= _OBJECT_SECONDS or self._files.size >= _OBJECT_BYTES
+        return count >= _BATCH or seconds >= _BATCH_SECONDS
 
     def commit(self) -> None:
         if self._captures:
@@ -166,8 +171,12 @@ class Recorder:
     def _original(self, earlier: Payload | None) -> Original | None:
         """None also when its WARC file has been lost, so that the bytes are stored again."""
         try:
-            return read_original(self.folder, earlier.location) if earlier else None
+            return read_original(self._archives, earlier.location) if earlier else None
+        except StoreUnavailable:
+            raise
         except HarvestError:
+            if not self.folder.is_dir():
+                raise StoreUnavailable(f"The folder {self.folder} has gone; mount it again, and try again.") from None
             return None
 
 

@@ -5,10 +5,11 @@ import hashlib
 import io
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from crawler.archiving.heads import Head
+from crawler.archiving.store import Archives, open_range
 from crawler.archiving.streams import Damaged, decoded, exactly, inflate, joined
 
 _END_OF_RECORD = b"\r\n\r\n"
@@ -30,10 +31,10 @@ class Damage:
 
 
 class FileCheck:
-    def __init__(self, path: Path, end: int, known: Mapping[int, Body | None]) -> None:
+    def __init__(self, archives: Archives, name: str, end: int, known: Mapping[int, Body | None]) -> None:
         """`known` has the offsets at which records must start, each with the body that it must hold, if any."""
         self.records = self.bodies = 0  # the sound ones
-        self._path, self._end, self._known = path, end, known
+        self._archives, self._name, self._end, self._known = archives, name, end, known
         self._starts = sorted(known)
         self._footholds = sorted({*known, *(each.end for each in known.values() if each), end})
 
@@ -48,13 +49,14 @@ class FileCheck:
         return found
 
     def _damage(self, advanced: Callable[[int], None]) -> Iterator[Damage]:
+        opened = ExitStack()
         try:
-            file = self._path.open("rb")
+            file = opened.enter_context(open_range(self._archives, self._name, 0, self._end))
         except OSError as error:
             is_missing = isinstance(error, FileNotFoundError)
             yield Damage(0, self._end, "it is missing" if is_missing else f"it cannot be opened ({error.strerror})")
             return
-        with file:
+        with opened:
             offset = 0
             while offset < self._end:
                 try:
@@ -74,7 +76,7 @@ class FileCheck:
         _check_content(joined(inflate(file)), body)
         end, following = file.tell(), bisect_right(self._starts, start)
         overlaps = following < len(self._starts) and self._starts[following] < end
-        if overlaps or end > self._end or (body and body.end != end):
+        if overlaps or (body and body.end != end):
             raise Damaged("a record does not end where the database says")
         self.records += 1
         self.bodies += body is not None

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from pathlib import Path
 
 from crawler.archiving.heads import Head
-from crawler.archiving.streams import CutOff, Damaged, exactly, inflate, joined, pieces
+from crawler.archiving.store import Archives, address_of, open_range
+from crawler.archiving.streams import Damaged, exactly, inflate, joined, pieces
 from crawler.model import HarvestError, Location
 
 _MOST_POSTED = 1 << 22
@@ -35,25 +35,23 @@ class Scanned:
         return self.fields.get("warc-payload-digest")
 
 
-def check_length(folder: Path, stretch: Location) -> None:
-    with _opened(folder, stretch):
+def check_length(archives: Archives, stretch: Location) -> None:
+    with _opened(archives, stretch):
         pass
 
 
-def scan(folder: Path, stretch: Location) -> Iterator[Scanned]:
+def scan(archives: Archives, stretch: Location) -> Iterator[Scanned]:
     """The records in this stretch of a file, each once its checksum has passed. What lies beyond may be torn."""
-    with _opened(folder, stretch) as file:
+    with _opened(archives, stretch) as file:
         while (offset := file.tell()) < stretch.end:
             fields, http, posted = _read(joined(inflate(file)))
-            if file.tell() > stretch.end:
-                raise Damaged("a record in it does not end where it should")
             if (at := moment(fields.get("warc-date"))) is None:
                 raise Damaged("a record in it has no valid date")
             yield Scanned(Location(stretch.file, offset, file.tell()), fields, http, at, posted)
 
 
-def stored_bytes(folder: Path, record: Location) -> Iterator[bytes]:
-    with _opened(folder, record) as file:
+def stored_bytes(archives: Archives, record: Location) -> Iterator[bytes]:
+    with _opened(archives, record) as file:
         yield from exactly(file, record.end - record.offset)
 
 
@@ -79,13 +77,10 @@ def _read(record: io.BufferedReader) -> tuple[Head, Head, bytes]:
 
 
 @contextmanager
-def _opened(folder: Path, stretch: Location) -> Iterator[io.BufferedReader]:
-    path, remedy = folder / Path(stretch.file).name, "restore it from a backup"
+def _opened(archives: Archives, stretch: Location) -> Iterator[io.BufferedReader]:
+    path, remedy = address_of(archives, stretch.file), "restore it from a backup"
     try:
-        with path.open("rb") as file:
-            if file.seek(0, io.SEEK_END) < stretch.end:
-                raise CutOff
-            file.seek(stretch.offset)
+        with open_range(archives, stretch.file, stretch.offset, stretch.end, whole=True) as file:
             yield file
     except FileNotFoundError as error:
         raise HarvestError(f"The WARC file {path} is missing; {remedy}.") from error

@@ -9,12 +9,12 @@ import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
-from pathlib import Path
 from uuid import uuid4
 
 from crawler.archiving.cdxj import WHOLE, Index
 from crawler.archiving.heads import Head
 from crawler.archiving.scanning import Scanned, moment, scan, stored_bytes
+from crawler.archiving.store import Archives
 from crawler.archiving.warc import read_payload
 from crawler.model import Location, Payload
 
@@ -36,9 +36,9 @@ def is_local(url: str) -> bool:
 
 
 class Selection:
-    def __init__(self, folder: Path, scratch: sqlite3.Connection, index: Index) -> None:
+    def __init__(self, archives: Archives, scratch: sqlite3.Connection, index: Index) -> None:
         self.left_out = self.borrowed = 0
-        self._folder, self._scratch, self._index = folder, scratch, index
+        self._archives, self._scratch, self._index = archives, scratch, index
         scratch.executescript(_TABLES)
 
     def offer(self, originals: Iterable[Payload]) -> None:
@@ -52,7 +52,7 @@ class Selection:
 
     def own(self, stretch: Location) -> Iterator[Copy]:
         """Each must be in the index before the next is asked for."""
-        for record in scan(self._folder, stretch):
+        for record in scan(self._archives, stretch):
             if is_local(record.url):
                 self.left_out += 1
             elif record.kind == "revisit" and is_local(record.fields.get("warc-refers-to-target-uri")):
@@ -67,12 +67,12 @@ class Selection:
         yield _warcinfo(name, software, now)
         query = "SELECT file, start, end FROM borrowed WHERE part = ? ORDER BY file, start"
         for row in self._scratch.execute(query, (part,)):
-            for record in scan(self._folder, Location(*row)):
+            for record in scan(self._archives, Location(*row)):
                 self.borrowed += 1
                 yield self._verbatim(record)
 
     def _verbatim(self, record: Scanned) -> Copy:
-        return record, stored_bytes(self._folder, record.location)
+        return record, stored_bytes(self._archives, record.location)
 
     def _originals(self, revisit: Scanned) -> list[tuple[Location, int]]:
         at = moment(revisit.fields.get("warc-refers-to-date"))
@@ -91,7 +91,7 @@ class Selection:
             return replace(revisit, fields=fields), _packed(fields, revisit.http, [])
         location, size = originals[0]
         block = hashlib.sha1(revisit.http.raw, usedforsecurity=False)
-        for piece in read_payload(self._folder, location):
+        for piece in read_payload(self._archives, location):
             block.update(piece)
         changes = dict.fromkeys((*_REFERENCE, "WARC-Profile"), "") | {
             "WARC-Type": "response",
@@ -99,7 +99,7 @@ class Selection:
             "Content-Length": str(len(revisit.http.raw) + size),
         }
         fields = _changed(revisit.fields, changes)
-        return replace(revisit, fields=fields), _packed(fields, revisit.http, read_payload(self._folder, location))
+        return replace(revisit, fields=fields), _packed(fields, revisit.http, read_payload(self._archives, location))
 
 
 def _columns(location: Location) -> tuple[str, int, int]:

@@ -19,6 +19,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 from crawler.archiving.cdxj import Index, summary_heading
 from crawler.archiving.scanning import check_length
 from crawler.archiving.selecting import ORIGINALS, SHARED, Copy, Selection
+from crawler.archiving.store import Archives
 from crawler.model import Location, Payload
 
 _INDEX = "index.cdx.gz"
@@ -51,23 +52,23 @@ class Counts:
 
 
 @contextmanager
-def packing(folder: Path, scratch_folder: Path) -> Iterator["Package"]:
+def packing(archives: Archives, scratch_folder: Path) -> Iterator["Package"]:
     """All that grows with the number of records is kept in a database, which lasts as long as the block."""
     with TemporaryDirectory(".partial", ".wacz-index.", scratch_folder) as temporary:
         try:
             with closing(sqlite3.connect(Path(temporary, "scratch.sqlite"))) as scratch:
-                yield Package(folder, scratch)
+                yield Package(archives, scratch)
         except sqlite3.OperationalError as error:
             code = errno.ENOSPC if error.sqlite_errorcode == sqlite3.SQLITE_FULL else errno.EIO
             raise OSError(code, os.strerror(code)) from error
 
 
 class Package:
-    def __init__(self, folder: Path, scratch: sqlite3.Connection) -> None:
+    def __init__(self, archives: Archives, scratch: sqlite3.Connection) -> None:
         scratch.executescript(_SETUP)
-        self._folder, self._scratch, self._now = folder, scratch, datetime.now(UTC)
+        self._archives, self._scratch, self._now = archives, scratch, datetime.now(UTC)
         self._index = Index(scratch)
-        self._selection = Selection(folder, scratch, self._index)
+        self._selection = Selection(archives, scratch, self._index)
         self._resources: list[dict[str, object]] = []
         self._warc_files = self._pages = 0
 
@@ -87,7 +88,7 @@ class Package:
     def write(self, out: BinaryIO, stretches: Sequence[Location], title: str, software: str) -> Counts:
         """`stretches` are the WARC files, each up to its committed end."""
         for stretch in stretches:  # now, and not after hours of copying
-            check_length(self._folder, stretch)
+            check_length(self._archives, stretch)
         with ZipFile(out, "w") as package:
             for stretch in stretches:
                 self._add_warc(package, stretch.file, self._selection.own(stretch))

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from crawler.archiving.heads import Head
-from crawler.archiving.store import Archives
+from crawler.archiving.store import Archives, ObjectStore, list_files, local_folder, open_range
 from crawler.archiving.streams import GZIP_MAGIC, CutOff, Damaged, decoded, exactly, inflate, joined, pieces
 from crawler.model import HarvestError, Location
 
@@ -25,31 +25,28 @@ class Original:
     content_encoding: str
 
 
-def copy_payload(archive_folder: Archives, location: Location, out: BinaryIO) -> None:
+def copy_payload(archives: Archives, location: Location, out: BinaryIO) -> None:
     """Write out the bytes that `Payload.sha256` is the hash of. After a HarvestError, `out` is not to be used."""
-    for piece in read_payload(archive_folder, location):
+    for piece in read_payload(archives, location):
         out.write(piece)
 
 
-def read_payload(archive_folder: Archives, location: Location) -> Iterator[bytes]:
-    with _opened(archive_folder, location) as (original, body):
+def read_payload(archives: Archives, location: Location) -> Iterator[bytes]:
+    with _opened(archives, location) as (original, body):
         yield from decoded(body, original.content_encoding)
         for _ in body:  # on to the record's checksum
             pass
 
 
-def read_original(archive_folder: Archives, location: Location) -> Original:
-    with _opened(archive_folder, location) as (original, _):
+def read_original(archives: Archives, location: Location) -> Original:
+    with _opened(archives, location) as (original, _):
         return original
 
 
 @contextmanager
-def _opened(folder: Path, location: Location) -> Iterator[tuple[Original, Iterator[bytes]]]:
+def _opened(archives: Archives, location: Location) -> Iterator[tuple[Original, Iterator[bytes]]]:
     try:
-        with (folder / Path(location.file).name).open("rb") as file:
-            if file.seek(0, io.SEEK_END) < location.end:
-                raise CutOff
-            file.seek(location.offset)
+        with open_range(archives, location.file, location.offset, location.end, whole=True) as file:
             yield _parse(joined(inflate(file)))
     except FileNotFoundError as error:
         raise HarvestError(f"The WARC file {location.file} is missing.") from error
@@ -84,14 +81,24 @@ def prefix_of(name: str) -> str | None:
     return found[1] if found else None
 
 
-def cut_torn_tails(archive_folder: Archives, prefix: str, committed_ends: Mapping[str, int]) -> None:
+def prefixes(archives: Archives) -> set[str]:
+    """Of all the WARC files there, and of those in this machine's spool."""
+    names = [*list_files(archives), *(list_files(archives.spool) if isinstance(archives, ObjectStore) else ())]
+    return {prefix for name in names if (prefix := prefix_of(name))}
+
+
+def cut_torn_tails(archives: Archives, prefix: str, committed_ends: Mapping[str, int]) -> None:
     """Cut off the record that a killed harvest was writing. No harvest with this prefix may be running.
 
     `committed_ends` gives, by file name, the end of the last record that the ledger knows of.
     """
-    for path in archive_folder.glob("*.warc.gz"):
-        if prefix_of(path.name) == prefix:
+    for path in local_folder(archives).glob("*.warc.gz"):
+        if prefix_of(path.name) != prefix:
+            continue
+        if isinstance(archives, Path):
             _mend(path, committed_ends.get(path.name, 0))
+        elif path.name not in committed_ends:  # an object is whole, and what was never uploaded was never committed
+            path.unlink(missing_ok=True)
 
 
 def _mend(path: Path, committed_end: int) -> None:

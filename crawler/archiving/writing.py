@@ -3,8 +3,9 @@
 import io
 import itertools
 import os
-import sys
-from contextlib import suppress
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO, Any, BinaryIO
@@ -16,6 +17,7 @@ from zlib_ng import zlib_ng
 
 from crawler.archiving.answers import Answer
 from crawler.archiving.heads import Head
+from crawler.archiving.store import Archives, ObjectStore, StoreUnavailable, local_folder, sync_folder, writing_to
 from crawler.archiving.warc import Original
 from crawler.model import Location, Payload
 
@@ -37,13 +39,25 @@ class _Verbatim(StatusAndHeaders):  # type: ignore[misc]
 
 
 class WarcFiles:
-    """The new files of one harvest. The first is made when there is something to put in it."""
+    """The new files of one harvest. The first is made when there is something to put in it.
 
-    def __init__(self, folder: Path, prefix: str, info: dict[str, str], file_bytes: int = FILE_BYTES) -> None:
-        self._folder, self._prefix, self._file_bytes = folder, prefix, file_bytes
+    An object cannot be added to, so a store's file is written in its spool, and each `sync` uploads it and ends it.
+    """
+
+    def __init__(self, archives: Archives, prefix: str, info: dict[str, str], file_bytes: int = FILE_BYTES) -> None:
+        self._archives, self._folder = archives, local_folder(archives)
+        self._prefix, self._file_bytes = prefix, file_bytes
         self._info = {"format": "WARC File Format 1.1", **info}
         self._serials = itertools.count()
         self._file: BinaryIO | None = None
+        self._failure: StoreUnavailable | None = None
+        with writing_to(self._folder):
+            self._folder.mkdir(parents=True, exist_ok=True)
+
+    @property
+    def size(self) -> int:
+        """Of the file that is being written."""
+        return self._file.tell() if self._file else 0
 
     def write(self, answer: Answer) -> Location:
         fields = {"WARC-Truncated": answer.truncated}
@@ -70,15 +84,41 @@ class WarcFiles:
         return self._write_exchange("revisit", answer, fields, io.BytesIO())
 
     def sync(self) -> None:
-        if self._file:
-            os.fsync(self._file.fileno())
+        """All that has been written is then durable, and other machines can read it."""
+        with self._writing():
+            if self._file and isinstance(self._archives, ObjectStore):
+                self._archives.put(Path(self._file.name).name, Path(self._file.name))
+                self.close()
+            elif self._file:
+                os.fsync(self._file.fileno())
 
     def close(self) -> None:
+        """What was not synced may be lost."""
         file, self._file = self._file, None
         if file:
-            file.close()
+            with suppress(OSError):  # on a full disk it tries the failed write again
+                file.close()
+            if isinstance(self._archives, ObjectStore):
+                with suppress(OSError):  # Windows keeps a file that is being read
+                    Path(file.name).unlink()
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        """After one failure nothing is written or synced, so a torn record stays last, and is never committed."""
+        if self._failure:
+            raise self._failure
+        try:
+            with writing_to(self._folder):
+                yield
+        except StoreUnavailable as failure:
+            self._failure = failure
+            raise
 
     def _write_exchange(self, kind: str, answer: Answer, fields: dict[str, str], body: IO[bytes]) -> Location:
+        with self._writing():
+            return self._write_records(kind, answer, fields, body)
+
+    def _write_records(self, kind: str, answer: Answer, fields: dict[str, str], body: IO[bytes]) -> Location:
         file = self._file_with_room()
         record_id, request_id, head = _new_id(), _new_id() if answer.request else "", answer.head
         shared = {"WARC-Date": _warc_date(answer.at), "WARC-Concurrent-To": record_id}
@@ -103,16 +143,27 @@ class WarcFiles:
             self._file = self._create()
             writer = _writer(self._file)
             writer.write_record(writer.create_warcinfo_record(Path(self._file.name).name, self._info))
-            _sync_folder(self._folder)
+            sync_folder(self._folder)
         return self._file
 
     def _create(self) -> BinaryIO:
         while True:
-            name = f"{self._prefix}-{datetime.now(UTC):%Y%m%d%H%M%S}-{next(self._serials):05}.warc.gz"
+            is_exclusive = isinstance(self._archives, Path)  # an upload would replace an object of the same name
+            name = _name(self._prefix, f"{next(self._serials):05}") if is_exclusive else unique_name(self._prefix)
             try:
                 return (self._folder / name).open("xb")
             except FileExistsError:
                 continue
+
+
+def unique_name(prefix: str) -> str:
+    """No other machine makes the same, and names still sort by time."""
+    now = datetime.now(UTC)
+    return _name(prefix, f"{now:%f}{secrets.randbelow(10**9):09}", now)
+
+
+def _name(prefix: str, number: str, at: datetime | None = None) -> str:
+    return f"{prefix}-{at or datetime.now(UTC):%Y%m%d%H%M%S}-{number}.warc.gz"
 
 
 def _new_id() -> str:
@@ -158,14 +209,3 @@ def _write_record(
 
 def _warc_date(moment: datetime) -> str:
     return moment.astimezone(UTC).replace(tzinfo=None).isoformat() + "Z"
-
-
-def _sync_folder(folder: Path) -> None:
-    """Make a new file's name last through a power cut. Windows does so by itself, and some shared disks cannot."""
-    if sys.platform != "win32":
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            with suppress(OSError):
-                os.fsync(descriptor)
-        finally:
-            os.close(descriptor)

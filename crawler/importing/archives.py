@@ -16,7 +16,7 @@ def is_archive(path: Path) -> bool:
         return False
 
 
-def import_archive(source: Path, archive_folder: Archives, prefix: str, ledger: Ledger, *, max_file_bytes: int) -> None:
+def import_archive(source: Path, archives: Archives, prefix: str, ledger: Ledger, *, max_file_bytes: int) -> None:
     """Copy and capture what the archive holds of the web. What comes before any damage is committed all the same."""
     # Late, so that `is_archive` loads neither lxml nor warcio.
     from crawler.importing.copying import Copier
@@ -25,7 +25,7 @@ def import_archive(source: Path, archive_folder: Archives, prefix: str, ledger: 
     if not is_archive(source):
         raise HarvestError(f"{source} is not a WARC or WACZ file that can be read.")
     damage = None
-    with Recorder(archive_folder, prefix, ledger, max_file_bytes) as recorder:
+    with Recorder(archives, prefix, ledger, max_file_bytes) as recorder:
         copier = Copier(recorder)
         try:
             for record in records(source):

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from crawler.archiving.answers import Answer, media_type_by_name, size_problem, spool
-from crawler.archiving.store import Archives
+from crawler.archiving.store import Archives, local_folder
 from crawler.archiving.streams import pieces
 from crawler.model import Capture, HarvestError, Ledger, unfetched
 from crawler.recorder import Recorder
@@ -18,7 +18,7 @@ class _Unreadable(Exception):
 
 def import_folder(
     source: Path,
-    archive_folder: Archives,
+    archives: Archives,
     prefix: str,
     ledger: Ledger,
     *,
@@ -28,8 +28,8 @@ def import_folder(
     """Capture each regular file under a folder, or one single file, in sorted order."""
     top = _checked(source)
     root = (top if top.is_dir() else top.parent).as_uri().rstrip("/") + "/"
-    skipped = {path.resolve() for path in (*skip, archive_folder)}
-    with Recorder(archive_folder, prefix, ledger, max_file_bytes) as recorder:
+    skipped = {path.resolve() for path in (*skip, local_folder(archives))}
+    with Recorder(archives, prefix, ledger, max_file_bytes) as recorder:
         for path, problem in walk(top, skipped):
             recorder.add(unfetched(path.as_uri(), problem) if problem else _capture(path, root, recorder))
             if recorder.is_due:

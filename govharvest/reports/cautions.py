@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 
 from catalog_match.catalog import Catalog
+from crawler.archiving.store import StoreUnavailable, list_files
 from govharvest.pipeline.catalogs import loaded_catalogs, open_catalogs
 from govharvest.pipeline.surveying.owners import harvested_owner
 from govharvest.reports.orders import Order
@@ -68,7 +69,12 @@ def weak_catalogs(workspace: Workspace, agency: StoredAgency, publications: int,
 def missing_archives(workspace: Workspace) -> Iterator[str]:
     with workspace.database.reading() as connection:
         names = harvests.archives_with_copies(connection)
-    if lost := [name for name in names if not (workspace.archives / name).exists()]:
+    try:
+        present = list_files(workspace.archives)
+    except StoreUnavailable as error:
+        yield str(error)
+        return
+    if lost := [name for name in names if name not in present]:
         yield (
             f"{workspace.archives} lacks {len(lost)} of its WARC files, such as {lost[0]}; restore them, since a new "
             "crawl brings back only what is still online."

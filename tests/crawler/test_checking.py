@@ -16,6 +16,10 @@ from crawler.archiving.writing import WarcFiles
 HEAD = Head(b"HTTP/1.1 200 OK\r\nContent-Encoding: gzip\r\n\r\n")
 
 
+def _check(path, end, known):
+    return FileCheck(path.parent, path.name, end, known)
+
+
 @pytest.fixture
 def written(tmp_path):
     files, known = WarcFiles(tmp_path, "test", {}), {}
@@ -29,10 +33,10 @@ def written(tmp_path):
 def test_any_changed_byte_is_found_and_costs_only_its_record(written):
     path, _, known = written
     sound, start = path.read_bytes(), sorted(known)[1]
-    assert FileCheck(*written).damage() == []
+    assert _check(*written).damage() == []
     for offset in range(start, known[start].end):
         path.write_bytes(changed := sound[:offset] + bytes([sound[offset] ^ 0xFF]) + sound[offset + 1 :])
-        check = FileCheck(*written)
+        check = _check(*written)
         found = [(each.start, each.end) for each in check.damage()]
         assert (found, check.bodies) == ([(start, known[start].end)], 2) or gzip.decompress(changed) == gzip.decompress(
             sound
@@ -43,7 +47,7 @@ def test_a_record_that_was_changed_and_packed_again_fails_its_digest(written):
     path, _, known = written
     sound, start = path.read_bytes(), max(known)
     size = path.write_bytes(sound[:start] + gzip.compress(gzip.decompress(sound[start:]).replace(b"200 OK", b"200 ok")))
-    (damage,) = FileCheck(path, size, {}).damage()
+    (damage,) = _check(path, size, {}).damage()
     assert (damage.start, damage.problem) == (start, "a record does not match its own digest")
 
 
@@ -55,5 +59,5 @@ def test_a_sound_record_must_be_the_one_that_the_ledger_knows(written):
         ({start + 1: None}, "does not end where"),
         ({end: None}, "beyond its committed end"),
     ):
-        (damage,) = FileCheck(path, end, known | wrong).damage()
+        (damage,) = _check(path, end, known | wrong).damage()
         assert problem in damage.problem

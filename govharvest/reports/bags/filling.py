@@ -8,7 +8,7 @@ from pathlib import Path
 from pymarc import Record
 
 from catalog_match.writing import write_records
-from crawler.archiving.store import Archives
+from crawler.archiving.store import Archives, StoreUnavailable
 from crawler.archiving.warc import read_payload
 from crawler.model import HarvestError, Payload
 from crawler.offline.names import Names
@@ -62,6 +62,8 @@ def _copied(bag: BagWriter, path: str, archives: Archives, body: Payload) -> boo
     try:
         if bag.add(path, read_payload(archives, body.location)).digests["sha256"] == body.sha256:
             return True
+    except StoreUnavailable:
+        raise
     except HarvestError:
         pass
     bag.discard(path)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from functools import cached_property
-from pathlib import Path
 
 from crawler.archiving.checking import Damage, FileCheck
+from crawler.archiving.store import list_files, size_of
 from crawler.archiving.warc import prefix_of
 from crawler.urls import canonical
 from govharvest.pipeline.progress import Progress
@@ -20,14 +20,14 @@ _MEGABYTE = 1_000_000
 
 def check_archives(workspace: Workspace, tally: Tally, progress: Progress) -> Iterator[Finding]:
     # Listed first: a file that a crawl begins after the database was read is then not seen at all.
-    present = {path.name: path for path in workspace.archives.glob("*")}
+    present = list_files(workspace.archives)
     with closing(Inventory()) as inventory:
         try:
             with workspace.database.reading() as connection:
                 ends = {str(name): int(end) for name, end in harvests.committed_ends(connection).items()}
                 inventory.take(connection)
         except fixity.UNSOUND:
-            ends = {name: _size(path) for name, path in present.items() if prefix_of(name)}
+            ends = {name: size for name, size in present.items() if prefix_of(name)}
             problem = "it cannot say what the WARC files should hold, so their records were checked only in themselves"
             yield Finding("database", DATABASE_NAME, problem)
         found = list(_check(_Blame(workspace, inventory), ends, tally, progress))  # a bar and lines would mingle
@@ -46,24 +46,17 @@ def _check(blame: "_Blame", ends: dict[str, int], tally: Tally, progress: Progre
             update((done + offset) // _MEGABYTE, total // _MEGABYTE)
 
         for name, end in sorted(ends.items()):
-            path = blame.workspace.archives / Path(name).name
-            check = FileCheck(path, end, blame.inventory.records(name))
+            check = FileCheck(blame.workspace.archives, name, end, blame.inventory.records(name))
             yield from (blame.finding(name, each) for each in check.damage(advanced))
-            if (tail := _size(path) - end) > 0:
+            size = size_of(blame.workspace.archives, name) or 0
+            if (tail := size - end) > 0:
                 problem = f"its last {tail:,} bytes are not committed, as when a run is going or was stopped"
                 yield Finding("warc", f"{ARCHIVES_NAME}/{name}", problem, False, end, end + tail)
             done += end
             tally.warc_files += 1
             tally.records += check.records
             tally.payloads += check.bodies
-            tally.bytes += min(end, _size(path))
-
-
-def _size(path: Path) -> int:
-    try:
-        return path.stat().st_size
-    except OSError:
-        return 0
+            tally.bytes += min(end, size)
 
 
 class _Blame:
