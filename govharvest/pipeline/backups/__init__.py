@@ -1,0 +1,1 @@
+"""Backing a workspace up, restoring it, and moving it to PostgreSQL."""

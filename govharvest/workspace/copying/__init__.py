@@ -1,0 +1,1 @@
+"""Copying a whole database, for a backup, a restoration or a move."""
