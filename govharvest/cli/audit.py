@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from govharvest.cli.options import ByOption, JsonOption, OnlyAgencyOption, WorkspaceOption, check_writable, who
-from govharvest.cli.printing import command, print_json, say, warn
+from govharvest.cli.printing import command, note, print_json, say, warn
 from govharvest.errors import WrongCall
 from govharvest.reports.plurals import counted
 
@@ -76,7 +76,7 @@ def sheet(workspace: WorkspaceOption, number: AuditOption = None, output: SheetO
     from govharvest.workspace.folder import open_workspace
 
     with open_workspace(workspace) as opened:
-        warn(f"Wrote {_write_sheet(opened, find_audit(opened, number), output)}.")
+        note(f"Wrote {_write_sheet(opened, find_audit(opened, number), output)}.")
 
 
 @app.command()
@@ -98,7 +98,7 @@ def review(
     with open_workspace(workspace) as opened:
         audit = auditing.audit_of_sheet(opened, given, number)
         recorded = auditing.review(opened, audit, given.rows, Bars())
-    warn(f"Recorded {counted(sum(each.is_new for each in recorded), 'new decision')}.")
+    note(f"Recorded {counted(sum(each.is_new for each in recorded), 'new decision')}.")
     report(workspace, audit.id, as_json)
 
 

@@ -9,7 +9,7 @@ import typer
 from govharvest.cli.delivering import check_destination, deliver
 from govharvest.cli.export_options import Encoding, EncodingOption, Format, SplitOption, tidy_batch_name
 from govharvest.cli.options import ByOption, JsonOption, OutputOption, WorkspaceOption, who
-from govharvest.cli.printing import command, print_json, say, warn
+from govharvest.cli.printing import command, note, print_json, say
 from govharvest.errors import GovharvestError
 from govharvest.reports.plurals import counted
 
@@ -34,7 +34,7 @@ def list_batches(workspace: WorkspaceOption, as_json: JsonOption = False) -> Non
     for batch in made:
         _show_batch(batch, as_json)
     if not made:
-        warn("There are no batches; `export --batch NAME` makes one.")
+        note("There are no batches; `export --batch NAME` makes one.")
 
 
 @app.command()
@@ -99,10 +99,10 @@ def export_batch(workspace: "Workspace", name: str, order: "Order", output: Path
 
     batch, is_new = obtain(workspace, name, order, who(None, workspace.root))
     if batch is None:
-        warn(f'There is nothing that no earlier batch holds, so "{name}" was not made, and nothing was written.')
+        note(f'There is nothing that no earlier batch holds, so "{name}" was not made, and nothing was written.')
     else:
         if not is_new:
-            warn(f'The batch "{batch.name}" was made on {batch.made_at.date()}; this is the same again.')
+            note(f'The batch "{batch.name}" was made on {batch.made_at.date()}; this is the same again.')
         _give(workspace, batch, order.layout, output)
     if is_new:
         _tell_of_earlier(workspace, batch)
@@ -121,7 +121,7 @@ def _give(workspace: "Workspace", batch: "Batch", layout: "Layout", output: Path
             f"{output or 'Standard output'} cannot be written ({error.strerror or error}), but the batch "
             f'"{batch.name}" is kept; `batches get` gives it.'
         ) from error
-    warn(f'Wrote the batch "{batch.name}", {counted(batch.size, "publication")}, to {place}.')
+    note(f'Wrote the batch "{batch.name}", {counted(batch.size, "publication")}, to {place}.')
 
 
 def _tell_of_earlier(workspace: "Workspace", new: "Batch | None") -> None:
@@ -135,7 +135,7 @@ def _tell_of_earlier(workspace: "Workspace", new: "Batch | None") -> None:
         if events:
             counts = ", ".join(f"{count:,} {event}" for event, count in sorted(events.items()))
             shown = command("batches", "show", batch.name, "--changed", "--workspace", workspace.root)
-            warn(f'Since the batch "{batch.name}": {counts}. To see which: {shown}')
+            note(f'Since the batch "{batch.name}": {counts}. To see which: {shown}')
 
 
 def _show_batch(batch: "Batch", as_json: bool) -> None:

@@ -9,7 +9,7 @@ import typer
 
 from govharvest.cli.delivering import check_extension
 from govharvest.cli.options import AgainstOption, JsonOption, OnlyAgencyOption, WorkspaceOption, check_writable
-from govharvest.cli.printing import print_json, warn
+from govharvest.cli.printing import note, print_json, warn
 from govharvest.errors import WrongCall
 from govharvest.reports.plurals import counted
 
@@ -95,7 +95,7 @@ def coverage(
             for item in surveyed(opened, chosen, names):
                 print_json(item)
         elif not coverage_words.show_items(surveyed(opened, chosen, names)) and listed:
-            warn("There is nothing to list.")
+            note("There is nothing to list.")
 
 
 def agreement(
@@ -145,7 +145,7 @@ def _checked(workspace: "Workspace", owner: "Owner", catalogs: Sequence[str], li
         return owner
     done = check_links(workspace, owner, catalogs, limit, Bars())
     more = f"; the same command goes on with the other {done.left:,}" if done.left else ""
-    warn(f"Checked {counted(done.tried, 'address', 'addresses')} of {owner.name}{more}.")
+    note(f"Checked {counted(done.tried, 'address', 'addresses')} of {owner.name}{more}.")
     return done.owner
 
 
@@ -156,4 +156,4 @@ def _write(items: Iterator["Json"], output: Path) -> None:
 
     with replacing(output) as out:
         write_sheet(COLUMNS, items, out)
-    warn(f"Wrote the lists to {output}.")
+    note(f"Wrote the lists to {output}.")

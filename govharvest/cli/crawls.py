@@ -7,7 +7,7 @@ import typer
 
 from crawler.obstacles import Obstacle
 from govharvest.cli.options import JsonOption, OnlyAgencyOption, WorkspaceOption
-from govharvest.cli.printing import command, print_json, say, warn
+from govharvest.cli.printing import command, note, print_json, say, warn
 
 app = typer.Typer(help="List the crawls, and see what each could not look at.", no_args_is_help=True)
 
@@ -81,7 +81,7 @@ def changes(
                 counts[change.change] += 1
                 (print_json if as_json else print_change)(crawls.change_line(change))
     told = ", ".join(f"{count:,} {name}" for name, count in sorted(counts.items())) or "no change"
-    warn(f"{owner.name}, from crawl {earlier.harvest.id} to crawl {later.harvest.id}: {told}.")
+    note(f"{owner.name}, from crawl {earlier.harvest.id} to crawl {later.harvest.id}: {told}.")
     if later.ending != "complete":
         warn(f"Crawl {later.harvest.id} is not complete, so nothing is said to have vanished.")
     if earlier.ending != "complete":

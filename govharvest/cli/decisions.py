@@ -15,7 +15,7 @@ from govharvest.cli.options import (
     check_writable,
     who,
 )
-from govharvest.cli.printing import command, print_json, say, warn
+from govharvest.cli.printing import command, note, print_json, say, warn
 from govharvest.cli.queueing import OneVerdictOption, SearchOption, ViewOption
 from govharvest.cli.reviewing import tell_of
 from govharvest.reports.plurals import counted
@@ -47,7 +47,7 @@ def list_decisions(workspace: WorkspaceOption, agency: OnlyAgencyOption = None, 
                 say(f"{line['act'] or '':>6}  {line['id']}  {line['title'] or line['files'][0]['url']}")
                 say(f"{'':8}{decision_in_words(line)}")
     if line is None:
-        warn("No one has decided on a publication here.")
+        note("No one has decided on a publication here.")
 
 
 @app.command()
@@ -92,7 +92,7 @@ def sheet(
         catch_up(opened, Bars())
         ids = ids_in(opened, query)
         place = deliver([lambda out: out.writelines(sheet_of(opened, ids))], output, None, opened)
-    warn(f"Wrote {counted(len(ids), 'publication')} to {place}; `decisions import` takes the sheet back.")
+    note(f"Wrote {counted(len(ids), 'publication')} to {place}; `decisions import` takes the sheet back.")
 
 
 @app.command("import")

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 
-from govharvest.cli.printing import TESSERACT_REMEDY, item, say, warn
+from govharvest.cli.printing import TESSERACT_REMEDY, item, note, say, warn
 from govharvest.pipeline.extracting.tallies import Tallies
 from govharvest.reports.plurals import counted
 from govharvest.reports.values import Json
@@ -89,11 +89,11 @@ def report(tallies: Tallies, *, with_table: bool) -> None:
     """On standard error, after a batch."""
     width = max(map(len, ["extractor", *tallies.of]))
     if with_table:
-        warn(f"{'extractor':{width}}{''.join(f'{name:>10}' for name in (*_STATUSES, 'cached', 'seconds'))}")
+        note(f"{'extractor':{width}}{''.join(f'{name:>10}' for name in (*_STATUSES, 'cached', 'seconds'))}")
         for name, tally in tallies.of.items():
             counts = "".join(f"{tally.statuses[status]:10,}" for status in _STATUSES)
-            warn(f"{name:{width}}{counts}{tally.cached:10,}{tally.seconds:10,.1f}")
-        warn(f"{counted(tallies.files, 'file')}, of which {tallies.unreadable:,} could not be read.")
+            note(f"{name:{width}}{counts}{tally.cached:10,}{tally.seconds:10,.1f}")
+        note(f"{counted(tallies.files, 'file')}, of which {tallies.unreadable:,} could not be read.")
     for name, tally in tallies.of.items():
         for reason, count in tally.reasons.most_common(_MOST_REASONS):
             warn(f'"{name}" failed on {counted(count, "file")}: {reason}.')

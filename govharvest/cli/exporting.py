@@ -24,7 +24,7 @@ from govharvest.cli.export_options import (
     tidy_batch_name,
 )
 from govharvest.cli.options import AgainstOption, OnlyAgencyOption, OutputOption, WorkspaceOption
-from govharvest.cli.printing import warn
+from govharvest.cli.printing import note, warn
 from govharvest.reports.plurals import counted
 
 if TYPE_CHECKING:
@@ -93,4 +93,4 @@ def _export(workspace: "Workspace", order: "Order", output: Path | None) -> None
     if output or not written:
         chosen = order.selection
         noun = "publication" if chosen.everything or chosen.verdicts or chosen.states else "candidate"
-        warn(f"Wrote {counted(written, noun)} to {place}.")
+        note(f"Wrote {counted(written, noun)} to {place}.")

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from govharvest.cli import entity_words
 from govharvest.cli.gathering import gather
-from govharvest.cli.printing import print_json, say, warn
+from govharvest.cli.printing import note, print_json, say, warn
 from govharvest.errors import BadInput, WrongCall
 from govharvest.pipeline.extracting import STAGE, setup_of, started
 from govharvest.pipeline.extracting.batches import Batch, Extracted, Wanted
@@ -171,7 +171,7 @@ def stop(workspace: Path | None, output: Path | None) -> None:
     if not (root := workspace or (output and output / CACHE_NAME)):
         raise WrongCall("--stop needs the --workspace or the --output of the batch.")
     is_asked = ask_to_stop(root)
-    warn("It will stop when the files in hand are finished." if is_asked else "No batch is working there.")
+    note("It will stop when the files in hand are finished." if is_asked else "No batch is working there.")
 
 
 def forget(root: Path | None, names: list[str], extractors: tuple[str, ...]) -> None:
@@ -183,6 +183,6 @@ def forget(root: Path | None, names: list[str], extractors: tuple[str, ...]) -> 
     with open_workspace(root) as workspace, workspace.database.writing() as connection:
         for name in names:
             count = extractable.forget_loose(connection, extractable.loose_name(root, Path(name)))
-            warn(f"{name}: {counted(count, 'file')} forgotten.")
+            note(f"{name}: {counted(count, 'file')} forgotten.")
         for name in extractors:
-            warn(f"{name}: {counted(extractions.forget(connection, name), 'result')} forgotten.")
+            note(f"{name}: {counted(extractions.forget(connection, name), 'result')} forgotten.")

@@ -7,7 +7,7 @@ import typer
 
 from govharvest.cli.documents import SettingsOption
 from govharvest.cli.options import JsonOption, OnlyAgencyOption, WorkspaceOption
-from govharvest.cli.printing import print_json, say, warn
+from govharvest.cli.printing import note, print_json, say
 from govharvest.reports.plurals import counted
 
 MoreRules = Annotated[
@@ -31,7 +31,7 @@ def list_rules(workspace: SettingsOption = None, rules: MoreRules = None, as_jso
     for each in loaded.enabled:
         line = {"rule": each.id, "weight": each.weight, "text": each.means, "veto": each.veto}
         print_json(line) if as_json else say(f"{weight_of(line):>5}  {each.id}: {each.means}")
-    warn(f"Files are joined from a total of {loaded.threshold:+g}.")
+    note(f"Files are joined from a total of {loaded.threshold:+g}.")
 
 
 def explain(
@@ -54,7 +54,7 @@ def explain(
     for line in map(tried, trials):
         print_json(line) if as_json else show_trial(line, loaded.threshold, with_fields=fields)
     if not trials:
-        warn("Nothing suggests that it is a part of anything; `groups merge` joins files all the same.")
+        note("Nothing suggests that it is a part of anything; `groups merge` joins files all the same.")
 
 
 def diff(
@@ -77,4 +77,4 @@ def diff(
             line = differing(side, group)
             about = f"{line['files'][0]}: {line['title'] or '(no title)'} ({counted(len(line['files']), 'file')})"
             print_json(line) if as_json else say(f"{'-' if side == 'old' else '+'} {about}")
-    warn(f"{counted(counts['old'], 'publication')} would give way to {counts['new']:,}.")
+    note(f"{counted(counts['old'], 'publication')} would give way to {counts['new']:,}.")

@@ -18,7 +18,7 @@ from govharvest.cli.export_options import (
 )
 from govharvest.cli.opening import opened_with
 from govharvest.cli.options import AgainstOption, JsonOption, OnlyAgencyOption, WorkersOption, WorkspaceOption
-from govharvest.cli.printing import print_json, say, warn
+from govharvest.cli.printing import note, print_json, say, warn
 from govharvest.errors import DamageFound, GovharvestError, WrongCall
 from govharvest.reports.plurals import counted
 
@@ -97,7 +97,7 @@ def _conclude(results: Counter[str]) -> None:
     if not results:
         warn("There is no such publication, so no bag was written.")
     if results[KEPT]:
-        warn(f"Left {counted(results[KEPT], 'earlier bag')} unchanged; --replace makes a bag anew.")
+        note(f"Left {counted(results[KEPT], 'earlier bag')} unchanged; --replace makes a bag anew.")
     if results[DAMAGED]:
         raise DamageFound(f"Damaged copies kept {counted(results[DAMAGED], 'bag')} from being written; run `verify`.")
     if results[IN_THE_WAY]:

@@ -7,7 +7,7 @@ import typer
 
 from govharvest.cli.export_options import Verdict
 from govharvest.cli.options import JsonOption, OnlyAgencyOption, WorkspaceOption
-from govharvest.cli.printing import print_json, say, warn
+from govharvest.cli.printing import note, print_json, say
 
 ViewOption = Annotated[
     str, typer.Option(metavar="NAME", help="open, accepted, rejected, catalogued, covered, matched or all.")
@@ -46,4 +46,4 @@ def queue(
                     say(f"{line['id']}  {line['title'] or line['head']}")
                     say(f"  {'; '.join((line['verdict'], line['review'], *line['signals']))}")
     if line is None:
-        warn("There is nothing in this part of the queue.")
+        note("There is nothing in this part of the queue.")

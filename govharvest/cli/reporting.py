@@ -8,7 +8,7 @@ import typer
 
 from govharvest.cli.delivering import check_extension
 from govharvest.cli.options import JsonOption, OnlyAgencyOption, WorkspaceOption, check_writable
-from govharvest.cli.printing import print_json, say, warn
+from govharvest.cli.printing import note, print_json, say, warn
 from govharvest.errors import WrongCall
 
 
@@ -50,7 +50,9 @@ def report(
     else:
         for sentence in found["summary"]:
             say(sentence)
-    warn(*found["cautions"], *([f"Wrote the report to {output}."] if output else ()))
+    warn(*found["cautions"])
+    if output:
+        note(f"Wrote the report to {output}.")
 
 
 def _chosen_format(output: Path | None, given: ReportFormat | None) -> ReportFormat | None:

@@ -19,7 +19,7 @@ from govharvest.cli.options import (
     WorkspaceOption,
     check_writable,
 )
-from govharvest.cli.printing import command, print_json, say, warn
+from govharvest.cli.printing import command, note, print_json, say, warn
 from govharvest.errors import WrongCall
 from govharvest.reports.plurals import counted
 
@@ -98,7 +98,7 @@ def diff(
             print_json(flipped(flip)) if as_json else show_flip(flipped(flip))
     kinds = "".join(f"; {count:,} {turn}" for turn, count in turns.most_common())
     failed = f"; {comparison.failed:,} could not be compared" if comparison.failed else ""
-    warn(f"{turns.total():,} of {counted(comparison.compared, 'document')} flip{kinds}{failed}.")
+    note(f"{turns.total():,} of {counted(comparison.compared, 'document')} flip{kinds}{failed}.")
 
 
 @app.command()

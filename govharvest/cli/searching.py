@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from govharvest.cli.options import JsonOption, OnlyAgencyOption, WorkspaceOption
-from govharvest.cli.printing import command, print_json, say, warn
+from govharvest.cli.printing import command, note, print_json, say, warn
 from govharvest.reports.plurals import counted
 
 if TYPE_CHECKING:
@@ -50,9 +50,9 @@ def search(
     for hit in found["items"]:
         print_json(hit) if as_json else _show(hit, finding.pieces(hit))
     if found["next"]:
-        warn(f"These are the best {limit:,} of {counted(found['total'], 'hit')}; --limit gives more.")
+        note(f"These are the best {limit:,} of {counted(found['total'], 'hit')}; --limit gives more.")
     elif not found["total"]:
-        warn(f"Nothing that has been extracted has {typed}.")
+        note(f"Nothing that has been extracted has {typed}.")
     warn_of_gaps(found["coverage"], workspace)
 
 

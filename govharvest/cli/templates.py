@@ -9,7 +9,7 @@ import typer
 from govharvest.cli.documents import Files, ListOption
 from govharvest.cli.labelled_sets import AcceptedOption, labelled_sets
 from govharvest.cli.options import JsonOption, OnlyAgencyOption, WorkersOption
-from govharvest.cli.printing import warn
+from govharvest.cli.printing import note
 from govharvest.cli.template_making import make
 from govharvest.errors import BadInput, GreedyTemplate, WrongCall
 from govharvest.reports.plurals import counted
@@ -127,7 +127,7 @@ def suggest(
     suggestions = suggesting.suggest(samples)
     print_suggestions(suggestions, as_json=as_json)
     documents = counted(len(samples), "document" if trusted_too else "untrusted document")
-    warn(f"{counted(len(suggestions), 'cluster')} among {documents}.")
+    note(f"{counted(len(suggestions), 'cluster')} among {documents}.")
 
 
 app.command()(make)

@@ -7,7 +7,7 @@ import typer
 
 from govharvest.cli.labelled_sets import AcceptedOption, labelled_sets
 from govharvest.cli.options import JsonOption, WorkersOption, check_output
-from govharvest.cli.printing import print_json, say, warn
+from govharvest.cli.printing import note, print_json, say
 from govharvest.errors import WrongCall
 from govharvest.reports.plurals import counted
 
@@ -54,7 +54,7 @@ def train(
             print_json({"list": name, "held_out": measured(new), "in_use": measured(in_use)})
         else:
             _show(name, new, in_use)
-    warn(f"Wrote {output}." if output else "Nothing was written; --workspace or --output keeps the model.")
+    note(f"Wrote {output}." if output else "Nothing was written; --workspace or --output keeps the model.")
 
 
 def _show(name: str, new: "Figures", in_use: "Figures") -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from govharvest.cli.options import JsonOption, WorkspaceOption
-from govharvest.cli.printing import print_json, say, warn
+from govharvest.cli.printing import note, print_json, say
 from govharvest.errors import WrongCall
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def list_users(workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
     for user in found:
         _show(user, as_json)
     if not found:
-        warn("There are no users; `users add NAME --role ROLE` adds one.")
+        note("There are no users; `users add NAME --role ROLE` adds one.")
 
 
 @app.command()
@@ -68,7 +68,7 @@ def change(
 @app.command()
 def remove(name: Name, workspace: WorkspaceOption) -> None:
     """Remove a user, who is signed out at once."""
-    warn(f"Removed {_users_of(workspace).remove(name).name}, whose decisions are kept.")
+    note(f"Removed {_users_of(workspace).remove(name).name}, whose decisions are kept.")
 
 
 @app.command()
@@ -80,10 +80,10 @@ def token(
     """Print a new token for the API, in place of the user's earlier one."""
     users = _users_of(workspace)
     if revoke:
-        warn(f"{users.revoke_token(name).name} has no token now.")
+        note(f"{users.revoke_token(name).name} has no token now.")
     else:
         say(users.issue_token(name))
-        warn('It cannot be shown again. Send it in the header "Authorization: Bearer TOKEN".')
+        note('It cannot be shown again. Send it in the header "Authorization: Bearer TOKEN".')
 
 
 def _users_of(workspace: Path) -> "Users":
