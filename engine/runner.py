@@ -49,9 +49,9 @@ class WorkersFailed(Exception):
 class Workers(Generic[Shared]):
     """A pool that starts when it first has work. `shared` goes to each worker once, and is passed to every call."""
 
-    def __init__(self, shared: Shared, count: int, limits: Limits) -> None:
+    def __init__(self, shared: Shared, count: int, limits: Limits, folder: Path | None = None) -> None:
         self._shared, self.count, self._limits = shared, count, limits
-        self._scratch = tempfile.TemporaryDirectory(prefix="govharvest-", ignore_cleanup_errors=True)
+        self._scratch = tempfile.TemporaryDirectory(prefix="govharvest-", dir=folder, ignore_cleanup_errors=True)
         self._pool: ProcessPool | None = None
         self._changing, self._closed = threading.Lock(), False
 
@@ -160,7 +160,15 @@ def _work(function: Callable[[Any, Task], Result], task: Task, limits: Limits) -
     # A parser that spins while holding the interpreter's lock stops the watch on the parent, but not this timer.
     faulthandler.dump_traceback_later(limits.seconds + 10, exit=True)
     try:
-        return function(_shared, task)
+        return attempt(function, _shared, task, limits)
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+
+
+def attempt(function: Callable[[Shared, Task], Result], shared: Shared, task: Task, limits: Limits) -> Result | Failure:
+    """In a worker: what the function gives, or why it gives nothing."""
+    try:
+        return function(shared, task)
     except NotADocument as error:
         return Failure(str(error), "skipped", lasting=True)
     except Unsupported as error:
@@ -175,5 +183,3 @@ def _work(function: Callable[[Any, Task], Result], task: Task, limits: Limits) -
         return Failure(f"it could not be opened ({error.strerror or error})")
     except Exception as error:
         return Failure(f"it crashed its parser ({type(error).__name__}: {error})")
-    finally:
-        faulthandler.cancel_dump_traceback_later()

@@ -2,12 +2,14 @@
 
 import os
 import tempfile
+from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from crawler.archiving.store import Archives
+from crawler.archiving.store import Archives, open_range
+from crawler.archiving.streams import CutOff
 from crawler.model import HarvestError, Location
 from engine.errors import TryAgain, Unreadable
 from engine.runner import Limits, Shared, Workers
@@ -15,10 +17,19 @@ from engine.runner import Limits, Shared, Workers
 if TYPE_CHECKING:
     from govharvest.workspace import settings
 
+missed_copies: deque[Location] = deque(maxlen=1)  # the last that this process failed to read, for a cluster's sake
+
 
 def start_workers(equipment: Shared, chosen: "settings.Reading") -> closing[Workers[Shared]]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return closing(Workers(equipment, chosen.workers or cores, Limits(chosen.seconds_per_file, chosen.memory_mb)))
+    return closing(Workers(equipment, chosen.workers or cores(), limits_of(chosen)))
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def limits_of(chosen: "settings.Reading") -> Limits:
+    return Limits(chosen.seconds_per_file, chosen.memory_mb)
 
 
 def check_is_file(path: Path) -> None:
@@ -37,6 +48,17 @@ def stored_file(archives: Archives, location: Location | Path) -> Iterator[Path]
         yield path
 
 
+def why_out_of_reach(archives: Archives, location: Location) -> str | None:
+    """None if this machine can get at the record, sound or not. Nothing is parsed."""
+    try:
+        with open_range(archives, location.file, location.offset, location.end, whole=True):
+            return None
+    except CutOff:
+        return "it is cut off"
+    except (HarvestError, OSError) as error:
+        return str(getattr(error, "strerror", None) or error).rstrip(".")
+
+
 def _unpack(archives: Archives, location: Location, path: Path) -> None:
     from crawler.archiving.warc import copy_payload
 
@@ -44,4 +66,5 @@ def _unpack(archives: Archives, location: Location, path: Path) -> None:
         with path.open("wb") as out:
             copy_payload(archives, location, out)
     except HarvestError as error:
+        missed_copies.append(location)
         raise TryAgain(f"its stored copy cannot be read: {str(error).rstrip('.')}") from error
