@@ -23,6 +23,7 @@ class Schedule:
     max_hours: float = 0.0
     budget_per: str = checked_by(parse_length, "1 day")
     parallel: int = at_least(1, 2)
+    turn_hours: float = 6.0
     retry_after: str = checked_by(parse_length, "15 minutes")
     overdue_after: str = checked_by(parse_length, "1 day")
     fall_percent: float = 50.0

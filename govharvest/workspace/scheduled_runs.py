@@ -28,7 +28,7 @@ class Task(StrEnum):
 
 class Outcome(StrEnum):
     COMPLETE = "complete"
-    PAUSED = "paused"  # by its hours or its budget
+    PAUSED = "paused"  # by its hours, its budget or its turn
     POSTPONED = "postponed"  # another command had its lock
     INTERRUPTED = "interrupted"  # `due` itself was stopped or killed
     FAILED = "failed"
@@ -104,6 +104,10 @@ def end(
 
 def by_id(connection: Connection, run_id: int) -> ScheduledRun:
     return _runs(connection, _where(_RUN.id == run_id))[0]
+
+
+def latest_id(connection: Connection, task: str, agency: str) -> int:
+    return connection.scalar(select(func.max(_RUN.id)).where(_RUN.task == str(task), _RUN.agency == agency)) or 0
 
 
 def histories(connection: Connection) -> dict[tuple[str, str], History]:

@@ -7,7 +7,7 @@ from typing import Any
 from govharvest.workspace.hours import Hours, parse_windows, parse_zone
 from govharvest.workspace.intervals import Interval, parse_interval, parse_length
 from govharvest.workspace.schedule_settings import Schedule
-from govharvest.workspace.scheduled_runs import History, Outcome
+from govharvest.workspace.scheduled_runs import FAILURES, History, Outcome
 from govharvest.workspace.settings import AgencySettings
 
 _LONGEST_BACK_OFF = timedelta(days=1)
@@ -64,14 +64,14 @@ def terms_of(defaults: Schedule, agency: AgencySettings) -> Terms:
 
 
 def retry_at(history: History, schedule: Schedule) -> datetime | None:
-    """When a task may be tried again, unless its last run was complete. A single crash is not waited out."""
+    """When a task may be tried again, unless it was complete. One crash or loss of the database is not waited out."""
     last = history.latest
     if last is None or last.outcome == Outcome.COMPLETE:
         return None
     ended_at, first_wait = last.ended_at or last.started_at, parse_length(schedule.retry_after).length
     if last.outcome == Outcome.POSTPONED:
         return ended_at + min(first_wait, _WAIT_FOR_A_LOCK)
-    if last.outcome == Outcome.FAILED or (last.outcome == Outcome.CRASHED and history.failures > 1):
+    if last.outcome in FAILURES and (history.failures > 1 or not last.details.get("passing")):
         wait: timedelta = min(first_wait, _LONGEST_BACK_OFF) * 2 ** min(history.failures - 1, _MOST_DOUBLINGS)
         return ended_at + max(first_wait, min(wait, _LONGEST_BACK_OFF))
     return ended_at

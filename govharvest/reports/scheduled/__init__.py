@@ -1,0 +1,1 @@
+"""The tasks of `due`, and what they write and send."""
