@@ -142,6 +142,7 @@ class AgencySettings:
     recipes: tuple[str, ...] = ()
     javascript: bool = False
     javascript_paths: tuple[str, ...] = ()
+    optional_seeds: bool = False
     every: str | None = overriding(Schedule, "every")
     hours: tuple[str, ...] | None = overriding(Schedule, "hours")
     time_zone: str | None = overriding(Schedule, "time_zone")

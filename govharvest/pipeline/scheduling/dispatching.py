@@ -15,6 +15,7 @@ from govharvest.pipeline.scheduling.children import Child, Perform
 from govharvest.pipeline.scheduling.claims import Claim, NoSlot
 from govharvest.pipeline.scheduling.jobs import Job, Result
 from govharvest.pipeline.scheduling.terms import Terms, terms_of
+from govharvest.pipeline.scheduling.timetable import note_a_look
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.scheduled_runs import FAILURES, Outcome, ScheduledRun, Task
 from govharvest.workspace.settings import read_settings
@@ -107,6 +108,7 @@ class Dispatcher:
             self._workspace.settings, self._settings_seen = read_settings(path), seen
 
     def _look(self) -> None:
+        note_a_look(self._workspace)
         self._stop_the_outdated()
         self._record_the_ended()
         claims.end_the_abandoned(self._workspace, [each.claim.run.id for each in self._in_hand])

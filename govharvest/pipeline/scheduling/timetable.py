@@ -1,9 +1,10 @@
-"""Where each configured agency stands at a given moment. It only looks."""
+"""Where each configured agency stands at a given moment."""
 
 import hashlib
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
+from pathlib import Path
 
 from sqlalchemy import Connection, select
 
@@ -16,6 +17,7 @@ from govharvest.workspace.settings import AgencySettings, Settings
 
 AGENCY_TASKS = (Task.CRAWL, Task.REPORT, Task.BATCH, Task.ENTITIES, Task.DELIVERY)
 _LEAST_REST = 0.25  # of the interval, so that a crawl that outlasts it does not run for ever
+_LOOK_NAME = "due-last-run"
 Histories = dict[tuple[str, str], History]
 
 
@@ -69,7 +71,7 @@ class Standing:
 def standings(workspace: Workspace, now: datetime, known: Histories | None = None) -> list[Standing]:
     """In the order of the settings."""
     settings, known = workspace.settings, histories(workspace) if known is None else known
-    running, configured_at = _running(workspace, known), min(now, _configured_at(workspace) or now)
+    running, configured_at = _running(workspace, known), min(now, _changed_at(workspace.settings_path) or now)
     return [
         standing_of(
             settings, each, known.get((Task.CRAWL, each.name), History()), now, running.get(each.name), configured_at
@@ -107,13 +109,24 @@ def histories(workspace: Workspace) -> Histories:
     """By task and agency. What was run under an alias counts for the agency's present name."""
     with workspace.database.reading() as connection:
         stored = scheduled_runs.histories(connection)
-    found: Histories = {}
+    found: _LOOK_NAME = "due-last-run"
+Histories = {}
     for (task, name), history in stored.items():
         agency = workspace.settings.agency(name) if task in AGENCY_TASKS else None
         key = task, agency.name if agency else name
         runs = sorted((*found.get(key, History()).runs, *history.runs), key=lambda run: run.id)
         found[key] = History(tuple(runs))
     return found
+
+
+def note_a_look(workspace: Workspace) -> None:
+    """So that a timer that has stopped can be told from one with nothing to do."""
+    (path := workspace.root / "locks" / _LOOK_NAME).parent.mkdir(exist_ok=True)
+    path.touch()
+
+
+def last_look(workspace: Workspace) -> datetime | None:
+    return _changed_at(workspace.root / "locks" / _LOOK_NAME)
 
 
 def lock_name(task: str, agency: str) -> str:
@@ -161,6 +174,5 @@ def _unfinished(connection: Connection) -> list[tuple[int, str, datetime]]:
     return [(row.id, row.name, row.started_at) for row in connection.execute(query)]
 
 
-def _configured_at(workspace: Workspace) -> datetime | None:
-    path = workspace.settings_path
+def _changed_at(path: Path) -> datetime | None:
     return datetime.fromtimestamp(path.stat().st_mtime, UTC) if path.exists() else None
