@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 from scripts.environment import TOOLS, SetupFailed, install_with_apt, pip_install, program, say, succeeds
 
@@ -48,6 +49,13 @@ def install_for_tests() -> None:
     missing = (packages for names, packages in _FOR_TESTS.items() if not any(map(shutil.which, names)))
     if wanted := [each for packages in missing for each in packages]:
         install_with_apt(*wanted)
+
+
+def postgresql_folder() -> Path | None:
+    """Where the server's programs are. Debian keeps them off the PATH."""
+    on_path = [Path(each).resolve().parent for each in [shutil.which("initdb")] if each]
+    folders = *on_path, *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True), _PREFIX / "bin"
+    return next((each for each in folders if (each / "initdb").exists() and (each / "postgres").exists()), None)
 
 
 def _fetch_tesseract() -> bool:

@@ -4,12 +4,25 @@ import pytest
 
 from engine.garbage import collect_less_often
 from tests.support.commands import Govharvest, InProcess
+from tests.support.postgres import shared_server
 
 
 def pytest_collection_finish():
     """By now all is imported, and every full collection would search it again."""
     gc.freeze()
     collect_less_often()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """Other tests use it too. To restart a server, start a `Server` of your own."""
+    return shared_server()
+
+
+@pytest.fixture
+def database_url(postgres):
+    """Of a new database that has the tables, and no rows."""
+    return postgres.new_database()
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
@@ -17,7 +17,6 @@ from govharvest.reports.values import Json
 from govharvest.review.desk import Desk
 from govharvest.review.jobs import Job, Lane
 from govharvest.review.recent import Recent
-from govharvest.workspace.watching import Watch
 
 Value = TypeVar("Value")
 _MOST_KEPT = 16
@@ -41,8 +40,8 @@ class Reckoning(Generic[Value]):
 
 
 class Reckoner:
-    def __init__(self, desk: Desk, watch: Watch) -> None:
-        self._desk, self._watch, self._lock = desk, watch, Lock()
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._lock = desk, Lock()
         self._quick = Lane()  # for what takes seconds, so that no page waits for a regrouping
         self._kept: OrderedDict[object, Reckoning[Any]] = OrderedDict()
         self.reports = Recent[Json](_MOST_KEPT)  # assessments both ways, for their downloads
@@ -73,7 +72,8 @@ class Reckoner:
         workspace = self._desk.workspace
         with open_catalogs(workspace) as catalogs:
             generations = [(each.name, each.generation) for each in catalogs]
-        return self._watch.version(), generations, workspace.settings, datetime.now(UTC).date()  # catalogs go stale
+        today = datetime.now(UTC).date()  # catalogs go stale
+        return workspace.database.version(), generations, workspace.settings, today
 
 
 def reckoner(desk: Desk) -> Reckoner:
@@ -82,5 +82,4 @@ def reckoner(desk: Desk) -> Reckoner:
 
 @contextmanager
 def _open(desk: Desk) -> Iterator[Reckoner]:
-    with closing(Watch(desk.workspace.database)) as watch:
-        yield Reckoner(desk, watch)
+    yield Reckoner(desk)

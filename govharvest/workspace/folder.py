@@ -5,12 +5,15 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from sqlalchemy import exists, inspect, select
+
 from crawler.archiving.store import Archives
-from govharvest.errors import WorkspaceUnusable, WrongCall
+from govharvest.errors import BadInput, WorkspaceUnusable, WrongCall
+from govharvest.workspace import schema
 from govharvest.workspace import settings as settings_file
 from govharvest.workspace.agencies import StoredAgency, all_agencies
 from govharvest.workspace.database import Database
-from govharvest.workspace.locks import Locks
+from govharvest.workspace.locks import NamedLocks
 from govharvest.workspace.settings import MAIN_CATALOG, AgencySettings, Settings
 from govharvest.workspace.storage import ARCHIVES_NAME, archives_of
 
@@ -40,8 +43,8 @@ class Workspace:
         return archives_of(self.root, self.settings.storage)
 
     @property
-    def locks(self) -> Locks:
-        return Locks(self.root)
+    def locks(self) -> NamedLocks:
+        return self.database.locks
 
     @property
     def resources(self) -> Path:
@@ -81,7 +84,7 @@ class Workspace:
         rule_files = *self.rule_files, *self.grouping_rule_files
         path = path.resolve()
         indexes = (self.root / name for name in (QUEUE_NAME, SEARCH_NAME, LEADS_NAME))
-        own = self.database.path, *indexes, *catalogs, self.settings_path, *rule_files
+        own = self.root / DATABASE_NAME, *indexes, *catalogs, self.settings_path, *rule_files
         stored_here = [self.archives] if isinstance(self.archives, Path) else []
         folders = *stored_here, self.labelled, self.rule_versions, self.root / PRIVATE_NAME
         return path in (each.resolve() for each in own) or any(path.is_relative_to(each.resolve()) for each in folders)
@@ -136,26 +139,69 @@ class Workspace:
         return self.root / Path(name).expanduser()
 
 
+def is_workspace(root: Path) -> bool:
+    return (root / DATABASE_NAME).exists() or isinstance(database_address(root), str)
+
+
 def check_is_workspace(root: Path, *, create: bool = False) -> None:
     if root.exists() and not root.is_dir():
         raise WorkspaceUnusable(f"{root} is a file, and a workspace is a folder.")
-    if not (create or (root / DATABASE_NAME).exists()):
+    if not (create or is_workspace(root)):
         raise WorkspaceUnusable(f"There is no workspace at {root}; `govharvest run` or `govharvest init` makes one.")
+
+
+def database_address(root: Path) -> Path | str:
+    """Faulty settings do not hide the file, whose format may tell that they are those of a newer version."""
+    try:
+        return _settings_in(root).database.url or root / DATABASE_NAME
+    except BadInput:
+        if (root / DATABASE_NAME).exists():
+            return root / DATABASE_NAME
+        raise
 
 
 @contextmanager
 def open_workspace(root: Path, *, create: bool = False) -> Iterator[Workspace]:
     check_is_workspace(root, create=create)
     root.mkdir(parents=True, exist_ok=True)
-    with closing(Database(root / DATABASE_NAME)) as database:
-        if not database.is_current():
-            with Locks(root).waiting_for("setup"):
+    with closing(Database(database_address(root))) as database:
+        is_current, settings = database.is_current(), _settings_in(root)
+        if settings.database.url:
+            check_server(root, database, create=create)
+        if not is_current:
+            with database.locks.waiting_for("setup"):
                 if not database.is_current():
                     database.migrate()
-        settings_path = root / settings_file.FILE_NAME
         if create:
             (root / ARCHIVES_NAME).mkdir(exist_ok=True)
-            with Locks(root).waiting_for("setup"):
-                if not settings_path.exists():
-                    settings_file.write_template(settings_path)
-        yield Workspace(root, database, settings_file.read_settings(settings_path))
+            with database.locks.waiting_for("setup"):
+                if not (root / settings_file.FILE_NAME).exists():
+                    settings_file.write_template(root / settings_file.FILE_NAME)
+        yield Workspace(root, database, settings)
+
+
+def check_server(root: Path, database: Database, *, create: bool = False) -> None:
+    """A URL that was set too soon would seem to have emptied the workspace."""
+    if (file := root / DATABASE_NAME).exists() and not _has_data(database):
+        with closing(Database(file)) as earlier:
+            if _has_data(earlier):
+                raise WorkspaceUnusable(
+                    f"The workspace's data is in {file}, and {database.name} has none; take out the url under "
+                    "[database], and carry the data over with `govharvest move`."
+                )
+    if not (create or database.format()):
+        raise WorkspaceUnusable(
+            f"There is no workspace in {database.name}; `govharvest run` or `govharvest init` makes one."
+        )
+
+
+def _has_data(database: Database) -> bool:
+    """All else hangs on these tables, some of which an earlier format lacks."""
+    with database.reading() as connection:
+        names = inspect(connection).get_table_names() if database.format() else []
+        tables = (each for each in (schema.agency, schema.example, schema.loose_file) if each.name in names)
+        return any(connection.scalar(select(exists().select_from(each))) for each in tables)
+
+
+def _settings_in(root: Path) -> Settings:
+    return settings_file.read_settings(root / settings_file.FILE_NAME)

@@ -1,15 +1,27 @@
 """Named locks between the processes that share a workspace. The system frees those of one that is killed."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+from typing import Protocol
 
 from filelock import FileLock, Timeout
 
 from govharvest.errors import WorkspaceBusy
 
 
+class NamedLocks(Protocol):
+    def waiting_for(self, name: str) -> AbstractContextManager[None]: ...
+
+    def holding(self, name: str, refusal: str) -> AbstractContextManager[None]:
+        """Raises WorkspaceBusy with that sentence if another holds it."""
+
+    def is_held(self, name: str) -> bool: ...
+
+
 class Locks:
+    """Files, which hold on one machine."""
+
     def __init__(self, root: Path) -> None:
         self._folder = root / "locks"
 
@@ -20,7 +32,6 @@ class Locks:
 
     @contextmanager
     def holding(self, name: str, refusal: str) -> Iterator[None]:
-        """Raises WorkspaceBusy with that sentence if another holds it."""
         try:
             with self._file("asking"):
                 held = self._file(name).acquire(blocking=False)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Insert, Table
-from sqlalchemy.dialects.sqlite import insert
+from sqlalchemy.dialects.sqlite import insert  # which our dialect for PostgreSQL writes too
 
 
 def upsert(table: Table, only_if: Callable[[Any], ColumnElement[bool]] | None = None, on: Sequence[str] = ()) -> Insert:
@@ -21,7 +21,8 @@ def upsert(table: Table, only_if: Callable[[Any], ColumnElement[bool]] | None = 
 def insert_rows(connection: Connection, table: Table, columns: Sequence[str], rows: list[Any]) -> None:
     """Tuples of texts, numbers and truth values, straight to the driver, which takes a third of the time."""
     if rows:
-        names, marks = ", ".join(f'"{name}"' for name in columns), ", ".join("?" * len(columns))
+        mark = "?" if connection.dialect.name == "sqlite" else "%s"
+        names, marks = ", ".join(f'"{name}"' for name in columns), ", ".join([mark] * len(columns))
         connection.exec_driver_sql(f"INSERT INTO {table.name} ({names}) VALUES ({marks})", rows)
 
 

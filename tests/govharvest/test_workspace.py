@@ -51,7 +51,7 @@ def test_the_migrations_build_the_schema_and_end_at_the_format_version(workspace
 
 def test_a_newer_workspace_is_refused_and_left_as_it_is(tmp_path):
     with open_workspace(tmp_path, create=True) as opened:
-        path = opened.database.path
+        path = opened.database.address
     with closing(sqlite3.connect(path)) as connection, connection:
         connection.execute("UPDATE workspace SET format_version = format_version + 1")
     (tmp_path / "govharvest.toml").write_text("[a_section_from_the_future]")

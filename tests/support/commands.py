@@ -23,6 +23,11 @@ _COMMAND = get_command(app)  # a call of the app would build it anew
 @dataclass
 class Govharvest:
     folder: Path
+    database_url: str = ""  # of a PostgreSQL database for its workspace
+
+    def __post_init__(self):
+        if self.database_url:
+            self.configure("")
 
     @property
     def workspace(self):
@@ -71,7 +76,9 @@ class Govharvest:
         return {line["url"].rpartition("/")[2]: line for line in lines}
 
     def configure(self, text):
-        self.workspace.mkdir(exist_ok=True)
+        self.workspace.mkdir(parents=True, exist_ok=True)
+        if self.database_url:
+            text = f"database.url = {json.dumps(self.database_url)}\n{text}"
         (self.workspace / "govharvest.toml").write_text(text, encoding="utf-8")
 
 

@@ -17,14 +17,14 @@ _empty_databases = []
 
 def _migrate_or_copy(database):
     """An earlier workspace is really migrated, and so is the first new one."""
-    is_new = not database.path.stat().st_size
+    is_new = isinstance(database.address, Path) and not database.address.stat().st_size
     if is_new and _empty_databases:
         database.close()
-        database.path.write_bytes(_empty_databases[0])
+        database.address.write_bytes(_empty_databases[0])
         return
     _migrate(database)
     if is_new:
-        with closing(sqlite3.connect(database.path)) as connection:
+        with closing(sqlite3.connect(database.address)) as connection:
             _empty_databases.append(connection.serialize())
 
 

@@ -1,0 +1,1 @@
+"""A workspace's tables on a PostgreSQL server. Only a workspace that names one imports this."""
