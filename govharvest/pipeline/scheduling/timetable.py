@@ -109,8 +109,7 @@ def histories(workspace: Workspace) -> Histories:
     """By task and agency. What was run under an alias counts for the agency's present name."""
     with workspace.database.reading() as connection:
         stored = scheduled_runs.histories(connection)
-    found: _LOOK_NAME = "due-last-run"
-Histories = {}
+    found: Histories = {}
     for (task, name), history in stored.items():
         agency = workspace.settings.agency(name) if task in AGENCY_TASKS else None
         key = task, agency.name if agency else name
