@@ -161,6 +161,9 @@ class Ledger(Protocol):
     def take(self, host: str, limit: int) -> Sequence[Queued]:
         """Its addresses that have no capture and that this object has not handed out: by priority, the oldest first."""
 
+    def give_back(self, host: str) -> None:
+        """What was handed out of it, and has no capture, may be handed out again."""
+
     def commit(self, captures: Sequence[Capture], found: Sequence[Queued]) -> None:
         """Store the captures and queue each address whose key this harvest has not met: all of it, or nothing.
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from crawler.bounds import Bounds, Pattern
 from crawler.finding.pdf_links import FindAddresses
 from crawler.recipes.model import Recipe
+from crawler.sharing import Alone, Leases
 from crawler.spelling import Spelling
 
 
@@ -20,8 +21,10 @@ class Plan:
     bounds: Bounds
     spelling: Spelling = field(default_factory=Spelling)
     recipes: tuple[Recipe, ...] = ()
+    recipe_texts: tuple[str, ...] = ()  # of their files, from which another machine makes them
     browser: Browser | None = None
     follows_links: bool = True  # if not, only what is queued is fetched, and what it redirects to
+    optional_seeds: bool = False  # some of them are expected to have no site
     samples: bool = False  # the site's sections take turns, in place of likely publications going first
 
     delay: float = 1.0  # seconds between requests to a host; its Crawl-delay can only lengthen that
@@ -47,6 +50,7 @@ class Services:
 
     pdf_addresses: FindAddresses = lambda payloads: [None] * len(payloads)
     note: Callable[[str], None] = lambda _: None  # a sentence for the operator
+    leases: Leases = field(default_factory=Alone)
 
 
 def user_agent(product: str, contact: str) -> str:

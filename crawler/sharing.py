@@ -10,6 +10,7 @@ class Share:
     held: frozenset[str] = frozenset()  # the hosts that this crawler, and no other, may ask
     owed: frozenset[str] = frozenset()  # those of them that it must hand over, once it has done what it has in hand
     stays: bool = False  # more may come its way, so it must not end for want of work
+    has_guests: bool = False  # others are at work on this crawl
     is_over: bool = False  # the crawl has been ended elsewhere
     spent_elsewhere: int = 0  # of the budget of pages
 

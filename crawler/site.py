@@ -96,7 +96,7 @@ class _SiteSpider(Spider):
 
             renderer = Renderer(plan, gate, recorder, download)
         visitor = Visitor(plan, gate, Peruser(plan, recorder, gate.fetch, renderer), pdf_links, recorder)
-        return Scheduler(plan, job.ledger, recorder, fetcher, outages, visitor.visit)
+        return Scheduler(plan, job.ledger, job.services.leases, recorder, fetcher, outages, visitor.visit)
 
 
 def _settings(plan: Plan) -> dict[str, Any]:

@@ -31,6 +31,11 @@ class Pace:
     def paused_for(self) -> float:
         return self._paused_until - time.monotonic()
 
+    @property
+    def rest(self) -> float:
+        """How long whoever takes the host over must wait. A longer pause is in the ledger, or in its robots.txt."""
+        return min(max(self._last_start + self.gap - time.monotonic(), self.paused_for, 0), _LONG)
+
     def slow_to(self, delay: float) -> None:
         self._delay = max(self._delay, delay)
 
@@ -64,10 +69,16 @@ class Paces:
     def __getitem__(self, host: str | None) -> Pace:
         if host not in self._by_host:
             self._by_host[host] = Pace(self._delay, self._connections)
-            if host and (until := self._ledger.paused_until(host)) and until > (now := datetime.now(UTC)):
-                self._by_host[host].back_off(min((until - now).total_seconds(), _LONGEST_PAUSE))
-                self._tell(host, until)
+            self.recall_pause(host)
         return self._by_host[host]
+
+    def recall_pause(self, host: str | None) -> None:
+        """One that an earlier run, or another crawler, was asked for."""
+        if host and (until := self._ledger.paused_until(host)):
+            pause = min((until - datetime.now(UTC)).total_seconds(), _LONGEST_PAUSE)
+            if pause > max(self[host].paused_for, -1) + 1:
+                self[host].back_off(pause)
+                self._tell(host, until)
 
     def back_off(self, host: str | None, pause: float) -> None:
         if host and pause - max(self[host].paused_for, 0) >= _LONG:

@@ -29,6 +29,7 @@ class Sitting:
     harvest: Harvest
     agency: str
     orders: dict[str, Any]
+    spent: int
 
 
 def report(connection: Connection, name: str, machine: str, seconds: float) -> None:
@@ -95,4 +96,4 @@ def open_sittings(connection: Connection) -> list[Sitting]:
     query = select(sitting, harvest.c.agency_id, agency.c.name)
     query = query.join(harvest, harvest.c.id == sitting.c.harvest_id).join(agency)
     rows = connection.execute(query.where(sitting.c.expires_at > leases.clock(connection)).order_by(harvest.c.id))
-    return [Sitting(row.token, Harvest(row.harvest_id, row.agency_id), row.name, row.orders) for row in rows]
+    return [Sitting(row.token, Harvest(row.harvest_id, row.agency_id), row.name, row.orders, row.spent) for row in rows]

@@ -53,6 +53,9 @@ class Frontier:
         self._out[host] |= {row.key: row.id for row in rows}
         return [Queued(*row[1:-2], Role(row.role), row.context) for row in rows]  # type: ignore[call-arg]
 
+    def give_back(self, host: str) -> None:
+        self._out.pop(host, None)
+
     def add(self, connection: Connection, found: Sequence[Queued]) -> None:
         if found:
             fresh = {"harvest_id": self._harvest_id, "done": False, "second_try": False}

@@ -1,5 +1,6 @@
 """Harvests: beginning, resuming and ending one, and what it has captured."""
 
+import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -35,6 +36,15 @@ class Reach(TypedDict):
 def archive_prefix(agency_id: int) -> str:
     """WARC files are named for their agency, so that only the run that holds its lock ever touches them."""
     return f"agency{agency_id:05}"
+
+
+def guest_prefix(agency_id: int) -> str:
+    """A new one, for a crawler that joins the agency's crawl from another machine."""
+    return f"{archive_prefix(agency_id)}_{secrets.token_hex(4)}"
+
+
+def agency_prefix_of(prefix: str) -> str:
+    return prefix.partition("_")[0]
 
 
 def begin(connection: Connection, agency_id: int, sources: Sequence[str], *, added: bool = False) -> Harvest:
@@ -123,5 +133,8 @@ def archives_with_copies(connection: Connection) -> list[str]:
     return list(connection.execute(select(payload.c.archive).distinct().order_by(payload.c.archive)).scalars())
 
 
-def committed_ends(connection: Connection) -> dict[str, int]:
-    return {row.name: row.committed_end for row in connection.execute(select(archive))}
+def committed_ends(connection: Connection, prefix: str = "") -> dict[str, int]:
+    query = (
+        select(archive).where(archive.c.name >= prefix, archive.c.name < prefix + "\x7f") if prefix else select(archive)
+    )
+    return {row.name: row.committed_end for row in connection.execute(query)}

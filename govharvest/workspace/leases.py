@@ -46,6 +46,11 @@ def of_hosts(connection: Connection, hosts: Collection[str]) -> dict[str, Lease]
     return {row.host: Lease(*row) for batch in batches for row in connection.execute(query, {"hosts": batch})}
 
 
+def free_among(connection: Connection, hosts: Collection[str], harvest_id: int) -> list[str]:
+    now, leased = clock(connection), of_hosts(connection, hosts)
+    return [host for host in hosts if host not in leased or leased[host].is_free_for(harvest_id, now)]
+
+
 def in_force(connection: Connection) -> list[Lease]:
     query = select(host_lease).where(host_lease.c.expires_at > clock(connection), host_lease.c.holder != NOBODY)
     return [Lease(*row) for row in connection.execute(query.order_by(host_lease.c.host))]

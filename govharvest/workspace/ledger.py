@@ -6,6 +6,7 @@ from datetime import datetime
 from sqlalchemy import Connection, bindparam, select
 
 from crawler.model import Capture, Payload, Queued, Role
+from govharvest.workspace import fleet
 from govharvest.workspace.database import Database
 from govharvest.workspace.filing import file_captures
 from govharvest.workspace.frontier import Frontier
@@ -27,45 +28,56 @@ _KEEP_CAPTURE = upsert(capture, lambda new: new.captured_at >= capture.c.capture
 _KEEP_PAYLOAD = upsert(payload)
 
 
+class SittingEnded(Exception):
+    """A guest has come too late: its run may have cut its WARC files, or finished the harvest."""
+
+
 class DatabaseLedger:
-    def __init__(self, database: Database, harvest: Harvest, revisits: Revisits | None = None) -> None:
-        self._database, self._harvest, self._revisits = database, harvest, revisits
+    def __init__(
+        self, database: Database, harvest: Harvest, revisits: Revisits | None = None, guest_of: str = ""
+    ) -> None:
+        self.database, self.harvest, self._revisits, self._guest_of = database, harvest, revisits, guest_of
         self._frontier = Frontier(harvest.id)
 
     def hosts(self) -> list[str]:
-        with self._database.reading() as connection:
+        with self.database.reading() as connection:
             return self._frontier.hosts(connection)
 
     def take(self, host: str, limit: int) -> list[Queued]:
-        with self._database.reading() as connection:
+        with self.database.reading() as connection:
             taken = self._frontier.take(connection, host, limit)
             return self._revisits.added_to(connection, taken) if self._revisits else taken
 
+    def give_back(self, host: str) -> None:
+        self._frontier.give_back(host)
+
     def commit(self, captures: Sequence[Capture], found: Sequence[Queued]) -> None:
-        with self._database.writing() as connection:
+        with self.database.writing() as connection:
+            if self._guest_of and fleet.has_ended(connection, self._guest_of):
+                raise SittingEnded
             self.queue(connection, found)
             if captures:
                 self._keep(connection, captures)
-                file_captures(connection, self._harvest, captures)
+                file_captures(connection, self.harvest, captures)
 
     def stored(self, sha256: str) -> Payload | None:
-        return next(map(payload_of, self._database.glance(_PAYLOAD, {"sha256": sha256})), None)
+        return next(map(payload_of, self.database.glance(_PAYLOAD, {"sha256": sha256})), None)
 
     def addresses_of(self, sha256: str) -> list[str]:
-        return [row.url for row in self._database.glance(_ADDRESSES, {"sha256": sha256, "harvest": self._harvest.id})]
+        return [row.url for row in self.database.glance(_ADDRESSES, {"sha256": sha256, "harvest": self.harvest.id})]
 
     def has_copies_from(self, origin: str) -> bool:
         there = capture.c.key >= origin, capture.c.key < origin + "\x7f", capture.c.sha256.is_not(None)
-        with self._database.reading() as connection:
-            query = select(capture.c.key).where(capture.c.harvest_id == self._harvest.id, *there)
+        with self.database.reading() as connection:
+            query = select(capture.c.key).where(capture.c.harvest_id == self.harvest.id, *there)
             return connection.execute(query.limit(1)).first() is not None
 
     def paused_until(self, host: str) -> datetime | None:
-        with self._database.reading() as connection:
+        with self.database.reading() as connection:
             return connection.execute(select(host_pause.c.until).where(host_pause.c.host == host)).scalar()
 
     def pause(self, host: str, until: datetime) -> None:
-        with self._database.writing() as connection:
+        with self.database.writing() as connection:
             connection.execute(upsert(host_pause), {"host": host, "until": until})
 
     def queue(self, connection: Connection, found: Sequence[Queued]) -> None:
@@ -78,7 +90,7 @@ class DatabaseLedger:
             connection.execute(_EXTEND_ARCHIVE, [{"name": name, "committed_end": end} for name, end in ends.items()])
         if payloads:  # known bytes come with a new record only when their WARC file has been lost
             connection.execute(_KEEP_PAYLOAD, [_payload_row(each) for each in payloads])
-        connection.execute(_KEEP_CAPTURE, [{"harvest_id": self._harvest.id, **_capture_row(each)} for each in captures])
+        connection.execute(_KEEP_CAPTURE, [{"harvest_id": self.harvest.id, **_capture_row(each)} for each in captures])
         self._frontier.mark_done(connection, captures)
 
 

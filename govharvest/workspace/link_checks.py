@@ -33,7 +33,7 @@ class CheckLedger(DatabaseLedger):
         super().queue(connection, [replace(each, key=_MARK + each.key) for each in found])
 
     def commit(self, captures: Sequence[Capture], found: Sequence[Queued]) -> None:
-        with self._database.writing() as connection:
+        with self.database.writing() as connection:
             self.queue(connection, found)
             if captures:
                 self._keep(connection, [replace(each, key=_MARK + each.key) for each in captures])

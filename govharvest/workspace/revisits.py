@@ -15,18 +15,18 @@ _CRAWLS_LOOKED_BACK_ON = 6
 
 class Revisits:
     def __init__(self, of: Harvest, *, conditional: bool = True, skips_unwanted: bool = False) -> None:
-        self._harvest, self._conditional, self._skips_unwanted = of, conditional, skips_unwanted
+        self.harvest, self.conditional, self.skips_unwanted = of, conditional, skips_unwanted
         self._crawls: list[int] | None = None
 
     def added_to(self, connection: Connection, taken: list[Queued]) -> list[Queued]:
         keys = [each.key for each in taken]
-        known = self._validated(connection, keys) if self._conditional and keys else {}
-        known |= self._unwanted(connection, keys) if self._skips_unwanted and keys else {}
+        known = self._validated(connection, keys) if self.conditional and keys else {}
+        known |= self._unwanted(connection, keys) if self.skips_unwanted and keys else {}
         return [replace(each, earlier=known[each.key]) if each.key in known else each for each in taken]
 
     def _validated(self, connection: Connection, keys: Sequence[str]) -> dict[str, Earlier]:
         if self._crawls is None:
-            ours = harvest.c.agency_id == self._harvest.agency_id, ~harvest.c.added, harvest.c.id < self._harvest.id
+            ours = harvest.c.agency_id == self.harvest.agency_id, ~harvest.c.added, harvest.c.id < self.harvest.id
             query = select(harvest.c.id).where(*ours).order_by(harvest.c.id.desc()).limit(_CRAWLS_LOOKED_BACK_ON)
             self._crawls = list(connection.execute(query).scalars())
         if not self._crawls:
@@ -42,7 +42,7 @@ class Revisits:
         is_listed = select(publication.c.id).join(publication_file).where(publication.c.listed)
         is_listed = is_listed.where(publication_file.c.key == file.c.key)
         is_no_page = func.coalesce(file.c.assessment["format"].as_string(), "") != "html"
-        query = select(file.c.key, payload).join(payload).where(file.c.agency_id == self._harvest.agency_id)
+        query = select(file.c.key, payload).join(payload).where(file.c.agency_id == self.harvest.agency_id)
         query = query.where(file.c.key.in_(keys), file.c.outcome.in_(("out", "skipped")), ~file.c.withheld)
         rows = connection.execute(query.where(is_no_page, ~is_listed.exists()))
         return {row.key: Earlier(payload_of(row), is_unwanted=True) for row in rows}

@@ -70,6 +70,7 @@ harvest = Table(
     Column("ending", Text),  # why its fetching last stopped: "failed" or a crawl's `Ending`; null while it runs
     Column("stalled_since", Moment),  # of the first of the runs in a row that an outage has ended
     Column("reach", JSON(none_as_null=True)),  # the bounds and tools of a crawl's latest sitting
+    Column("pruned_at", Moment),  # since then it has only the captures that are still needed
 )
 
 frontier = Table(
@@ -122,6 +123,7 @@ payload = Table(
     Column("url", Text, nullable=False),
     Column("captured_at", Moment, nullable=False),
     Column("links", JSON(none_as_null=True)),  # the addresses in a PDF, once they have been looked for
+    Index(None, "archive"),
 )
 
 # What came of each address in each harvest.
@@ -144,6 +146,7 @@ capture = Table(
     Column("etag", Text),
     Column("last_modified", Text),
     Index(None, "sha256", "harvest_id"),
+    Index(None, "archive"),
 )
 
 # What each of an agency's addresses holds now, and what was made of it.

@@ -8,23 +8,22 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from sqlalchemy.exc import DBAPIError
-
-from crawler.archiving.store import Archives
-from crawler.archiving.warc import cut_torn_tails
-from crawler.model import Ending, HarvestError, Ledger
+from crawler.archiving.store import Archives, StoreUnavailable
+from crawler.model import Ending, HarvestError
 from engine.confinement import confine
 from govharvest.errors import GovharvestError
-from govharvest.pipeline.progress import Progress, Update
+from govharvest.pipeline import faults
+from govharvest.pipeline.progress import Update
 from govharvest.workspace import harvests
 from govharvest.workspace.database import Database
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.harvests import Harvest
-from govharvest.workspace.ledger import DatabaseLedger
+from govharvest.workspace.ledger import DatabaseLedger, SittingEnded
 
-# Given the folder of WARC files, the prefix of their names, the ledger, and where to send a sentence for the operator.
-Collect = Callable[[Archives, str, Ledger, Callable[[str], None]], Ending | None]
-OpenLedger = Callable[[Database, Harvest], Ledger]
+Note = Callable[[str], None]  # takes a sentence for the operator
+# Given the folder of WARC files, the prefix of their names, and the ledger.
+Collect = Callable[[Archives, str, DatabaseLedger, Note], Ending | None]
+OpenLedger = Callable[[Database, Harvest], DatabaseLedger]
 Meanwhile = Callable[[Callable[[], None]], None]  # is given something to call now and then while it works
 
 
@@ -44,38 +43,33 @@ class Harvested:
     ending: Ending = Ending.COMPLETE
 
 
-def mend_archives(workspace: Workspace, agency_id: int) -> None:
-    """After a kill. The caller holds the agency's lock."""
-    with workspace.database.reading() as connection:
-        ends = harvests.committed_ends(connection)
-    cut_torn_tails(workspace.archives, harvests.archive_prefix(agency_id), ends)
+@dataclass(frozen=True)
+class Harvester:
+    workspace: Workspace
+    harvest: Harvest
+    collect: Collect
+    open_ledger: OpenLedger = DatabaseLedger
+    prefix: str = ""  # of its WARC files, if not the agency's own
 
-
-def collect_in_child(
-    workspace: Workspace,
-    harvest: Harvest,
-    collect: Collect,
-    progress: Progress,
-    update: Update,
-    open_ledger: OpenLedger = DatabaseLedger,
-    meanwhile: Meanwhile | None = None,
-) -> Outcome:
-    """Raises if this machine is at fault. `meanwhile` is called again and again while the child works."""
-    context = multiprocessing.get_context("spawn")
-    receiver, sender = context.Pipe(duplex=False)
-    arguments = collect, open_ledger, workspace.database.address, workspace.archives, harvest, sender.send
-    child = context.Process(target=_collect, args=arguments)
-    with receiver:
-        child.start()
-        sender.close()
-        try:
-            outcome = _Watch(workspace.database, harvest, receiver, progress, update).until_the_end(meanwhile)
-        finally:
-            child.kill()
-            child.join()
-    if isinstance(outcome, GovharvestError):
-        raise outcome
-    return outcome
+    def run(self, note: Note, update: Update | None = None, meanwhile: Meanwhile | None = None) -> Outcome:
+        """Raises if this machine is at fault. `meanwhile` is called again and again while the child works."""
+        context, workspace = multiprocessing.get_context("spawn"), self.workspace
+        receiver, sender = context.Pipe(duplex=False)
+        place = workspace.database.address, workspace.archives, self.prefix
+        child = context.Process(
+            target=_collect, args=(self.collect, self.open_ledger, *place, self.harvest, sender.send)
+        )
+        with receiver:
+            child.start()
+            sender.close()
+            try:
+                outcome = _Watch(workspace.database, self.harvest, receiver, note, update).until_the_end(meanwhile)
+            finally:
+                child.kill()
+                child.join()
+        if isinstance(outcome, GovharvestError):
+            raise outcome
+        return outcome
 
 
 @dataclass
@@ -83,8 +77,8 @@ class _Watch:
     database: Database
     harvest: Harvest
     child: Connection
-    progress: Progress
-    update: Update
+    note: Note
+    update: Update | None
     outcome: Outcome | GovharvestError | None = None
     next_count: float = 0
 
@@ -99,7 +93,7 @@ class _Watch:
     def _look(self) -> None:
         while self.outcome is None and self.child.poll():
             self._receive()
-        if (began := time.monotonic()) >= self.next_count:
+        if self.update and (began := time.monotonic()) >= self.next_count:
             with self.database.reading() as connection:
                 captured, waiting = harvests.tally(connection, self.harvest)
             self.update(captured, captured + waiting if waiting or self.outcome else None)
@@ -111,7 +105,7 @@ class _Watch:
         except (EOFError, BrokenPipeError):
             message = GovharvestError("The harvesting process was killed; the same command goes on from there.")
         if isinstance(message, str):
-            self.progress.note(message)
+            self.note(message)
         else:
             self.outcome, self.next_count = message, 0
 
@@ -119,20 +113,30 @@ class _Watch:
 def _collect(
     collect: Collect,
     open_ledger: OpenLedger,
-    database_path: Path,
+    address: Path | str,
     archives: Archives,
+    prefix: str,
     harvest: Harvest,
     report: Callable[[Outcome | GovharvestError | str], None],
 ) -> None:
     confine()
     try:
-        with closing(Database(database_path)) as database:
+        with closing(Database(address)) as database:
             ledger = open_ledger(database, harvest)
-            ending = collect(archives, harvests.archive_prefix(harvest.agency_id), ledger, report)
+            ending = collect(archives, prefix or harvests.archive_prefix(harvest.agency_id), ledger, report)
+    except SittingEnded:
+        report(Outcome())
+    except StoreUnavailable as error:
+        report(GovharvestError(str(error)))
     except HarvestError as error:
         report(Outcome(fault=str(error)))
     except Exception as error:
-        cause = error.orig if isinstance(error, DBAPIError) else error
-        report(GovharvestError(f"The harvest stopped ({type(cause).__name__}: {cause}); what it had fetched is kept."))
+        report(_stopped_by(error))
     else:
         report(Outcome(ending or Ending.COMPLETE))
+
+
+def _stopped_by(error: Exception) -> GovharvestError:
+    if isinstance(error, (GovharvestError, *faults.EXPECTED)):
+        return faults.translated(error)
+    return GovharvestError(f"The harvest stopped ({type(error).__name__}: {error}); what it had fetched is kept.")

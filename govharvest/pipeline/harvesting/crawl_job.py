@@ -9,9 +9,11 @@ from pathlib import Path
 
 from crawler.archiving.store import Archives
 from crawler.archiving.warc import copy_payload, read_payload
-from crawler.model import Ending, Ledger, Payload
+from crawler.model import Ending, Payload
 from crawler.plan import Plan, Services
 from engine.runner import Failure, Limits, Workers
+from govharvest.pipeline.harvesting.leasing import Leaseholder, Terms
+from govharvest.workspace.ledger import DatabaseLedger
 
 _MOST_BYTES_IN_MEMORY = 8 << 20
 
@@ -19,13 +21,18 @@ _MOST_BYTES_IN_MEMORY = 8 << 20
 @dataclass(frozen=True, slots=True)
 class CrawlJob:
     plan: Plan
+    terms: Terms
     limits: Limits = field(default_factory=Limits)
 
-    def __call__(self, archives: Archives, prefix: str, ledger: Ledger, note: Callable[[str], None]) -> Ending:
+    def __call__(self, archives: Archives, prefix: str, ledger: DatabaseLedger, note: Callable[[str], None]) -> Ending:
         from crawler.site import crawl
 
+        leases = Leaseholder(ledger.database, ledger.harvest, prefix, self.terms, note)
         with closing(Workers(archives, 1, self.limits)) as workers:
-            return crawl(self.plan, archives, prefix, ledger, Services(partial(_pdf_addresses, workers), note))
+            services = Services(partial(_pdf_addresses, workers), note, leases)
+            ending = crawl(self.plan, archives, prefix, ledger, services)
+        leases.dismiss_guests(ending)
+        return ending
 
 
 def _pdf_addresses(workers: Workers[Archives], payloads: Sequence[Payload]) -> list[list[str] | None]:

@@ -15,8 +15,8 @@ from crawler.steering.ranking import Priority
 from crawler.urls import is_loopback
 from engine.runner import Limits
 from govharvest.errors import CrawlHalted, GovharvestError
-from govharvest.pipeline.harvesting import reach
-from govharvest.pipeline.harvesting.collecting import Harvested, Meanwhile, collect_in_child
+from govharvest.pipeline.harvesting import hosting, reach
+from govharvest.pipeline.harvesting.collecting import Harvested, Harvester, Meanwhile
 from govharvest.pipeline.harvesting.crawl_job import CrawlJob
 from govharvest.pipeline.harvesting.planning import CrawlOptions
 from govharvest.pipeline.progress import Progress
@@ -74,6 +74,11 @@ class Crawl:
             is_fruitless = len(faults) == len(self._seeds) and not harvests.has_or_awaits_files(
                 connection, self.harvest
             )
+        if faults and self._plan.optional_seeds and not is_fruitless:
+            self._progress.note(
+                f"{len(faults):,} of the {len(self._seeds):,} start addresses gave nothing; `crawls report` says why."
+            )
+            faults = {}
         return self._judged(ending, faults, fruitless=is_fruitless)
 
     def queue_requisites(self) -> None:
@@ -100,17 +105,19 @@ class Crawl:
         seconds = self._plan.max_seconds and self._plan.max_seconds - (time.monotonic() - self._began)
         if not waiting:
             return Ending.COMPLETE
-        time.sleep(min(self._plan.delay, 10))  # a new process knows nothing of the last one's requests
         return self._fetch(stage, replace(self._plan, max_pages=pages, max_seconds=seconds), meanwhile)
 
     def _fetch(self, stage: str, plan: Plan, meanwhile: Meanwhile | None) -> Ending:
         workspace, reading = self._workspace, self._workspace.settings.reading
+        if self._options.stop_at:
+            left = (self._options.stop_at - datetime.now(UTC)).total_seconds()
+            plan = replace(plan, max_seconds=left if plan.max_seconds is None else min(left, plan.max_seconds))
         skips = self._options.skip_out_of_scope or workspace.settings.crawl.skip_out_of_scope
         revisits = Revisits(self.harvest, conditional=not self._options.refetch, skips_unwanted=skips)
         ledger = partial(DatabaseLedger, revisits=revisits if plan.follows_links else None)
-        job = CrawlJob(plan, Limits(reading.seconds_per_file, reading.memory_mb))
-        with self._progress.stage(stage) as update:
-            outcome = collect_in_child(workspace, self.harvest, job, self._progress, update, ledger, meanwhile)
+        with self._progress.stage(stage) as update, hosting.sitting(workspace, plan, revisits) as terms:
+            job = CrawlJob(plan, terms, Limits(reading.seconds_per_file, reading.memory_mb))
+            outcome = Harvester(workspace, self.harvest, job, ledger).run(self._progress.note, update, meanwhile)
         if outcome.fault:
             raise GovharvestError(
                 f"{outcome.fault.rstrip('.')}; the same command goes on from where the crawl stopped."

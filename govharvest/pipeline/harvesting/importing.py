@@ -9,7 +9,8 @@ from crawler.importing.archives import import_archive
 from crawler.importing.folder import import_folder
 from crawler.model import Ending, Ledger
 from crawler.urls import canonical
-from govharvest.pipeline.harvesting.collecting import Harvested, collect_in_child, mend_archives
+from govharvest.pipeline.harvesting.collecting import Harvested, Harvester
+from govharvest.pipeline.harvesting.mending import mend_archives
 from govharvest.pipeline.progress import Progress
 from govharvest.pipeline.sources import Sources
 from govharvest.workspace import files, harvests
@@ -37,7 +38,7 @@ def _import(
     with workspace.database.writing() as connection:
         harvest = harvests.begin(connection, agency_id, [path.as_uri()], added=adding)
     with progress.stage(f"Importing {path.name}") as update:
-        fault = collect_in_child(workspace, harvest, partial(_silently, job), progress, update).fault
+        fault = Harvester(workspace, harvest, partial(_silently, job)).run(progress.note, update).fault
     with workspace.database.writing() as connection:
         captured, _ = harvests.tally(connection, harvest)
         passed_over = files.count_passed_over(connection, harvest)

@@ -5,7 +5,9 @@ import shutil
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from importlib.util import find_spec
+from pathlib import Path
 
 from crawler.bounds import Bounds, Pattern, spellings_of_host
 from crawler.plan import Browser, Plan, user_agent
@@ -41,6 +43,7 @@ class CrawlOptions:
     skip_out_of_scope: bool = False
     refetch: bool = False
     restart: bool = False
+    stop_at: datetime | None = None  # when the hours for crawling end
 
     def __post_init__(self) -> None:
         try:
@@ -94,12 +97,15 @@ def crawl_plan(workspace: Workspace, seeds: tuple[str, ...], own: AgencySettings
         browser_paths = _patterns(agency.javascript_paths)
     except ValueError as error:
         raise _faulty(agency, error) from error
+    texts = {path: _recipe_text(path) for path in map(workspace.path_of, agency.recipes)}
     return replace(
         single_plan(chosen, bounds),
         spelling=spelling_of(agency),
-        recipes=_recipes(workspace, agency.recipes, bounds),
+        recipes=_recipes(texts, bounds),
+        recipe_texts=tuple(texts.values()),
         browser=Browser(_browser(chosen.browser), browser_paths) if agency.javascript or browser_paths else None,
         follows_links=True,
+        optional_seeds=agency.optional_seeds,
         patience=chosen.outage_minutes * 60,
         max_depth=chosen.max_depth,
         max_pages=options.max_pages,
@@ -128,15 +134,19 @@ def _faulty(agency: AgencySettings | None, error: ValueError) -> BadInput:
     return BadInput(f"In {settings.FILE_NAME}, for {agency and agency.name}: {error}.")
 
 
-def _recipes(workspace: Workspace, names: Sequence[str], bounds: Bounds) -> tuple[Recipe, ...]:
+def _recipe_text(path: Path) -> str:
+    if not path.is_file() or path.stat().st_size > _MOST_RECIPE_BYTES:
+        raise BadInput(f"The settings name the recipes {path}, and there is no such file of up to 1 MB.")
+    return decode_typed(path.read_bytes())
+
+
+def _recipes(texts: dict[Path, str], bounds: Bounds) -> tuple[Recipe, ...]:
     recipes: dict[str, Recipe] = {}
-    for path in map(workspace.path_of, dict.fromkeys(names)):
+    for path, text in texts.items():
         from crawler.recipes.loading import parse_recipes
 
-        if not path.is_file() or path.stat().st_size > _MOST_RECIPE_BYTES:
-            raise BadInput(f"The settings name the recipes {path}, and there is no such file of up to 1 MB.")
         try:
-            parsed = parse_recipes(decode_typed(path.read_bytes()), str(path))
+            parsed = parse_recipes(text, str(path))
         except BadRecipe as error:
             raise BadInput(str(error)) from error
         for recipe in parsed:

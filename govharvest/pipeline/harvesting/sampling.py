@@ -13,6 +13,7 @@ from govharvest.pipeline.progress import Progress
 from govharvest.pipeline.run import Request, agency_and_sources
 from govharvest.workspace import agencies, crawls, samples
 from govharvest.workspace.folder import Workspace, open_workspace
+from govharvest.workspace.settings import DatabaseSettings, Storage
 
 _USUAL_SAMPLE = 300
 _OVERHEAD_BYTES = 33_000  # for an address: its links, reading and assessment; see docs/long-crawls.md
@@ -35,7 +36,7 @@ def survey(workspace: Workspace, request: Request, progress: Progress) -> Survey
         tempfile.TemporaryDirectory(prefix="govharvest-survey-", ignore_cleanup_errors=True) as folder,
         open_workspace(Path(folder), create=True) as scratch,
     ):
-        scratch.settings = workspace.settings
+        scratch.settings = replace(workspace.settings, database=DatabaseSettings(), storage=Storage())
         with scratch.database.writing() as connection:
             agency = agencies.enrol(connection, None, sources.origins, scratch.settings)
         harvested = Crawl(scratch, agency.id, plan, options, progress).run()

@@ -1,4 +1,4 @@
-"""Format 8: what was run on schedule, and the crawls and hosts that several crawlers share."""
+"""Format 8: what was run on schedule, the crawls and hosts that several crawlers share, and pruning."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -53,3 +53,6 @@ def upgrade() -> None:
         sa.Column("expires_at", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("name", name=op.f("pk_crawler")),
     )
+    op.add_column("harvest", sa.Column("pruned_at", sa.DateTime()))
+    op.create_index(op.f("ix_capture_archive"), "capture", ["archive"])
+    op.create_index(op.f("ix_payload_archive"), "payload", ["archive"])
