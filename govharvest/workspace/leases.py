@@ -43,7 +43,7 @@ def clock(connection: Connection) -> datetime:
 def of_hosts(connection: Connection, hosts: Collection[str]) -> dict[str, Lease]:
     left, query = iter(hosts), select(host_lease).where(host_lease.c.host.in_(bindparam("hosts", expanding=True)))
     batches = iter(lambda: list(islice(left, _HOSTS_A_QUERY)), [])
-    return {row.host: Lease(*row) for batch in batches for row in connection.execute(query, {"hosts": batch})}
+    return {row.host: Lease(**row._asdict()) for batch in batches for row in connection.execute(query, {"hosts": batch})}
 
 
 def free_among(connection: Connection, hosts: Collection[str], harvest_id: int) -> list[str]:
@@ -53,13 +53,13 @@ def free_among(connection: Connection, hosts: Collection[str], harvest_id: int) 
 
 def in_force(connection: Connection) -> list[Lease]:
     query = select(host_lease).where(host_lease.c.expires_at > clock(connection), host_lease.c.holder != NOBODY)
-    return [Lease(*row) for row in connection.execute(query.order_by(host_lease.c.host))]
+    return [Lease(**row._asdict()) for row in connection.execute(query.order_by(host_lease.c.host))]
 
 
 def renew(connection: Connection, holder: str, harvest_id: int, until: datetime) -> list[Lease]:
     """All that it holds, with those that have lapsed and that no other has taken."""
     query = update(host_lease).where(host_lease.c.holder == holder).values(harvest_id=harvest_id, expires_at=until)
-    return [Lease(*row) for row in connection.execute(query.returning(host_lease))]
+    return [Lease(**row._asdict()) for row in connection.execute(query.returning(host_lease))]
 
 
 def grant(connection: Connection, granted: Collection[Lease]) -> None:

@@ -101,7 +101,8 @@ class Lender:
     def _claim(self, sitting: Sitting) -> _Claim | None:
         """A host is leased before a process is started for it, so that only one crawler goes to that trouble."""
         if (given := orders.read(sitting.orders)) is None:
-            return self._stay_away(sitting, "its run has another version of govharvest; upgrade them together")
+            self._stay_away(sitting, "its run has another version of govharvest; upgrade them together")
+            return None
         with self._workspace.database.reading() as connection:
             hosts = [host for host in Frontier(sitting.harvest.id).hosts(connection) if host]
             free = leases.free_among(connection, hosts, sitting.harvest.id)
@@ -109,9 +110,8 @@ class Lender:
         if not free or (most_pages is not None and sitting.spent >= most_pages):
             return None
         if store_id(self._workspace.archives) != given.store:
-            return self._stay_away(
-                sitting, f"its WARC files are not kept in {self._workspace.archives}; check [storage]"
-            )
+            self._stay_away(sitting, f"its WARC files are not kept in {self._workspace.archives}; check [storage]")
+            return None
         terms = Terms(given.lease_seconds, sitting.token, self.name, has_budget=most_pages is not None)
         holder = harvests.guest_prefix(sitting.harvest.agency_id)
         with self._workspace.database.writing() as connection:
