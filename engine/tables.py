@@ -3,7 +3,6 @@
 import difflib
 import math
 import re
-import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import Any, NoReturn
 
 from engine.errors import FaultyFile
 from engine.key_lines import KeyPath, key_lines
+from engine.toml_text import BeyondLimits, parse_toml
 from engine.typed_files import read_typed
 
 LARGEST_NUMBER = 1_000_000_000
@@ -119,7 +119,9 @@ def hint(name: str, names: Collection[str]) -> str:
 def read_table(path: Path) -> Table:
     text = read_typed(path)
     try:
-        return placed_table(tomllib.loads(text), path, key_lines(text))
+        return placed_table(parse_toml(text), path, key_lines(text))
+    except BeyondLimits as error:
+        raise FaultyFile(f"{path}: {error}.") from error
     except ValueError as error:
         raise FaultyFile(f"{path}: {_syntax_fault(str(error), text)}.") from error
     except RecursionError as error:

@@ -1,6 +1,9 @@
 """Reading a catalog file, whose packing and format are told from its bytes."""
 
+import bz2
 import codecs
+import copy
+import errno
 import gzip
 import lzma
 import re
@@ -10,7 +13,6 @@ import zlib
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import IO
@@ -28,6 +30,7 @@ MIN_ALLOWANCE = 32 << 20
 MAX_DAMAGED_IN_A_ROW = 1000
 LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 _CHUNK_BYTES = 1 << 18
+_READ_BYTES = 1 << 12  # zipfile unpacks as many bytes of LZMA as are asked for, whatever they come to
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 _BROKEN_PACKING = (
     gzip.BadGzipFile,
@@ -38,6 +41,7 @@ _BROKEN_PACKING = (
     UnicodeError,
     NotImplementedError,
 )
+_OF_BROKEN_PACKING = (None, errno.EINVAL)  # the error numbers of bad bzip2 data, and of an offset before the start
 _DOCUMENT = re.compile(r"^(?:readme|licen[sc]e)(?:\.|$)|\.(?:md|pdf|html?|xlsx?|docx?|png|jpe?g|gif|sqlite[-a-z]*)$")
 _WANTED = "give a file of MARC, MARCXML, .mrk or MARC-in-JSON records, or GPO's CSV list of deletions"
 
@@ -62,9 +66,13 @@ def read_file(path: Path) -> Generator[Item, None, None]:
     except Refused as refusal:
         raise CatalogError(f"Cannot load {path}: {refusal}.") from None
     except _BROKEN_PACKING:
-        raise CatalogError(f"Cannot load {path}: the archive is damaged or cut short; download it again.") from None
+        raise _broken(path) from None
     except OSError as error:
-        raise cannot_open(path, error) from None
+        raise (_broken(path) if error.errno in _OF_BROKEN_PACKING else cannot_open(path, error)) from None
+
+
+def _broken(path: Path) -> CatalogError:
+    return CatalogError(f"Cannot load {path}: the archive is damaged or cut short; download it again.")
 
 
 def cannot_open(path: Path, error: OSError) -> CatalogError:
@@ -129,7 +137,7 @@ class _Unpacker:
 
     def _member(self, archive: zipfile.ZipFile, member: zipfile.ZipInfo, depth: int) -> Iterator[Item]:
         try:
-            stream = archive.open(member)
+            stream = _opened(archive, member)
         except RuntimeError:  # NotImplementedError too
             raise Refused(f"{member.filename!r} in it is encrypted or unusually packed; unpack it first") from None
         with stream, suppress(deletions.OtherList):
@@ -137,13 +145,23 @@ class _Unpacker:
                 yield Damage(f"{member.filename!r}, {item.position}", item.cause) if isinstance(item, Damage) else item
 
     def _chunks(self, stream: IO[bytes] | gzip.GzipFile) -> Iterator[bytes]:
-        for chunk in iter(partial(stream.read, _CHUNK_BYTES), b""):
+        while chunk := b"".join(stream.read(_READ_BYTES) for _ in range(_CHUNK_BYTES // _READ_BYTES)):
             self.allowance -= len(chunk)
             if self.allowance < 0:
                 raise Refused(
                     f"it unpacks to more than {MAX_EXPANSION} times its size; if it is sound, unpack it first"
                 )
             yield chunk
+
+
+def _opened(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
+    if member.compress_type != zipfile.ZIP_BZIP2:
+        return archive.open(member)
+    # zipfile would unpack gigabytes in one read, so it gives the packed bytes, which have checksums of their own.
+    packed = copy.copy(member)
+    packed.compress_type, packed.file_size = zipfile.ZIP_STORED, member.compress_size
+    packed.CRC = None  # type: ignore[assignment]
+    return bz2.BZ2File(archive.open(packed))
 
 
 def _items(chunks: Iterator[bytes], name: str) -> Iterator[Item]:

@@ -10,7 +10,7 @@ from catalog_match.marc import marc8
 from catalog_match.marc.pieces import parsed, pieces
 from catalog_match.marc.record import FIELD_END, LEADER_LENGTH, Damage, Malformed, Record
 
-_RECORD_END = re.compile(rb"\x1d")
+_RECORD_END = re.compile(rb"\x1d(?:[\s\x00\x1a\x1d]*\x1d)?")  # a million empty records are one piece
 _PADDING = b" \t\r\n\x00\x1a\x1d\xef\xbb\xbf"  # what editors and transfers leave between records
 _LEADER = re.compile(rb"(?=(\d{5})[ -~]{7}\d{5}[ -~]{7}[0-9A-Za-z]{3}\d{9})")
 _ENTRY = re.compile(r"([0-9A-Za-z]{3})([0-9]{4})([0-9]{5})")
@@ -30,6 +30,7 @@ def _records(chunks: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
     for offset, piece in pieces(chunks, _RECORD_END):
         if raw := piece.lstrip(_PADDING):
             offset += len(piece) - len(raw)
+            raw = raw[: raw.find(b"\x1d") + 1 or None]
             if cut := _start_of_whole_record(raw):
                 yield offset, raw[:cut]
             yield offset + cut, raw[cut:]

@@ -26,7 +26,9 @@ def read(chunks: Iterable[bytes]) -> Iterator[Record | Damage]:
 def _parse(raw: bytes) -> Record:
     try:
         record, _ = json.JSONDecoder(strict=False).raw_decode(decode(raw).lstrip())
-    except (ValueError, RecursionError):
+    except RecursionError:
+        raise Malformed("its brackets are nested too deeply") from None
+    except ValueError:
         raise Malformed("it is not valid JSON") from None
     try:
         fields = [_field(tag, content) for field in record["fields"] for tag, content in field.items()]

@@ -14,6 +14,7 @@ from lxml import etree
 from catalog_match.marc.pieces import by_line, parsed, pieces
 from catalog_match.marc.record import Damage, Malformed, Record, control_field, data_field
 from engine.decoding import decode
+from engine.xml_text import limit_reached
 
 _PREFIX = rb"(?:[\w.-]{1,40}:)?"
 _START = re.compile(rb"<" + _PREFIX + rb"record(?:\s[^<>]{0,2000})?>")
@@ -53,8 +54,8 @@ def parse_xml(text: str) -> etree._Element:
             _FORBIDDEN.sub("", text).encode(errors="replace"),
             etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True),
         )
-    except etree.XMLSyntaxError:
-        raise Malformed("it is not well-formed XML") from None
+    except etree.XMLSyntaxError as error:
+        raise Malformed(limit_reached(error) or "it is not well-formed XML") from None
 
 
 def _records(chunks: Iterable[bytes]) -> Iterator[tuple[str, bytes]]:

@@ -26,6 +26,9 @@ KEYS = {
 _MAX_PAGES = 2000
 _MAX_OAI_PAGES = 20_000  # one list holds the whole repository
 _MOST_DOTS = 20
+_MOST_KEY_DOTS = 30  # tomllib's time and memory grow with the square of them
+_KEY_PART = r"""(?:[\w-]++|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+')"""
+_DEEP_KEY = re.compile(rf"(?m)(?:^|[\[{{,])(?:[ \t]*+{_KEY_PART}[ \t]*+\.){{{_MOST_KEY_DOTS + 1}}}")
 
 
 def parse_recipes(text: str, origin: str) -> tuple[Recipe, ...]:
@@ -48,8 +51,10 @@ def parse_recipes(text: str, origin: str) -> tuple[Recipe, ...]:
 
 
 def _tables(text: str, origin: str) -> list[dict[str, Any]]:
+    if _DEEP_KEY.search(text := text.removeprefix("\ufeff")):
+        raise BadRecipe(f"{origin} has a key with more dots than the limit of {_MOST_KEY_DOTS}; simplify it.")
     try:
-        document = tomllib.loads(text.removeprefix("\ufeff"))
+        document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise BadRecipe(f"{origin} is not valid TOML: {brief(str(error))}; correct it there.") from None
     except (ValueError, RecursionError):

@@ -1,7 +1,7 @@
 """Web pages: the main text block by block, apart from the menus around it, and the meta tags."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 
@@ -20,6 +20,8 @@ from engine.reading.furniture import furniture_in, main_element, measure
 from engine.reading.linked_data import declared_trail, linked_data
 
 MOST_BYTES = 20_000_000
+_MOST_ATTRIBUTES = 10_000  # of one tag; building its tree takes time that grows with their square
+_HARMLESS_BYTES = 200_000
 _MOST_FURNITURE = 20_000
 _MOST_STEPS_IN_A_LINK = 40
 _UNSEEN = ("script", "style", "template", "svg", "noscript", "option", "button", "xml")
@@ -90,10 +92,24 @@ def _strip_unseen(root: html.HtmlElement) -> None:
     etree.strip_elements(root, "title", *_UNSEEN, with_tail=False)
 
 
+class _AttributeCheck:
+    """The parser calls it, and builds no tree."""
+
+    def start(self, _tag: str, attributes: Mapping[str, str]) -> None:
+        if len(attributes) > _MOST_ATTRIBUTES:
+            raise Unreadable(f"a tag of the web page has more attributes than the limit of {_MOST_ATTRIBUTES:,}")
+
+    def close(self) -> None:
+        pass
+
+
 def _parse(text: str) -> html.HtmlElement:
+    data = _EARLY_END.sub("", text).encode(errors="replace")
+    if len(data) > _HARMLESS_BYTES:
+        etree.fromstring(data, etree.HTMLParser(target=_AttributeCheck(), encoding="utf-8", huge_tree=True))  # type: ignore[call-overload]
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     try:
-        root = html.document_fromstring(_EARLY_END.sub("", text).encode(errors="replace"), parser)
+        root = html.document_fromstring(data, parser)
     except etree.ParserError as error:
         raise Unreadable("the web page is empty") from error
     # The parser drops all that follows, and half a page must not pass for the whole.

@@ -14,12 +14,12 @@ from engine.decoding import decode
 from engine.errors import Unreadable
 from engine.reading.cleaning import clean
 from engine.reading.document import Box, Document, Line, Page, Word, enclosing, pages_to_read
+from engine.xml_text import limit_reached, parse_decoded
 
 PROPERTY = "property:"  # begins the id of a `data` element that holds embedded metadata
 TWIPS_AN_INCH = 1440
 _MOST_MEGABYTES = 64
 _WIDEST_INCHES = 24
-_DECLARATION = re.compile(r"\A\s*(?:<\?xml\s[^>]*>)?")
 _DECLARED_ENCODING = re.compile(rb"""\A\s*<\?xml\s[^>]*?encoding=["']([\w-]+)""")
 _BOLD = re.compile(r"(?<!non-)(?<!non)bold", re.IGNORECASE)
 _ITALIC = re.compile(r"(?<!non-)(?<!non)italic", re.IGNORECASE)
@@ -69,12 +69,10 @@ def _parsed(path: Path) -> Element:
     declared = _DECLARED_ENCODING.match(data)
     # An editor that saves in another encoding leaves the declaration as it was.
     text = decode(data, declared[1].decode() if declared else None)
-    text = _DECLARATION.sub(lambda found: "\n" * found[0].count("\n"), text)
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
     try:
-        root = etree.fromstring(text.encode(errors="replace"), parser)
+        root = parse_decoded(text)
     except etree.XMLSyntaxError as error:
-        raise Unreadable(f"the XML is damaged: {clean(error.msg)}") from error
+        raise Unreadable(limit_reached(error) or f"the XML is damaged: {clean(error.msg)}") from error
     etree.strip_elements(root, etree.Entity, with_tail=False)
     for element in root.iter("*"):
         element.tag = str(element.tag).rpartition("}")[2].rpartition(":")[2]

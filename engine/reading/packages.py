@@ -36,6 +36,8 @@ class Package:
         self._archive = archive
         self.members = [member for member in archive.infolist() if not member.filename.endswith("/")]
         self._named = {_plain(member.filename): member for member in self.members}
+        self._read: set[zipfile.ZipInfo] = set()
+        self._unpacked = self._packed = 0  # bytes of those
 
     def __contains__(self, name: str) -> bool:
         return _plain(name) in self._named
@@ -60,10 +62,12 @@ class Package:
         with self.open(member) as file, path.open("wb") as out:
             shutil.copyfileobj(file, out)
 
-    def read(self, name: str) -> bytes:
+    def read(self, name: str, *, is_markup: bool = True) -> bytes:
         if (member := self._named.get(_plain(name))) is None:
             raise Unreadable(f"the file is damaged: it lacks its part {name!r}")
         _refuse_beyond(member, _MOST_PART_BYTES)
+        if is_markup:
+            self._count(member)
         with self.open(member) as file:
             return file.read(member.file_size + 1)
 
@@ -79,6 +83,14 @@ class Package:
     def optional_xml(self, name: str | None) -> Element:
         """An empty element stands for a part that is not there."""
         return self.xml(name) if name and name in self else etree.Element("absent")
+
+    def _count(self, member: zipfile.ZipInfo) -> None:
+        """A picture that does not shrink must not make up for millions of paragraphs that pack to nothing."""
+        if member not in self._read:
+            self._read.add(member)
+            self._unpacked += member.file_size
+            self._packed += member.compress_size
+            refuse_bomb(self._unpacked, self._packed, _MOST_BYTES)
 
 
 @contextmanager

@@ -158,7 +158,7 @@ def test_entities_are_not_loaded(reading, tmp_path):
     [
         ("<doc>\n<page>\n</doc>", "damaged.*line 3"),
         ("<doc/>", "no page"),
-        ("<doc><page>" + "<region>" * 999 + "</region>" * 999 + "</page></doc>", "damaged.*depth"),
+        ("<doc><page>" + "<region>" * 999 + "</region>" * 999 + "</page></doc>", "deeper than the limit of 256"),
     ],
     ids=["unclosed", "empty", "deep"],
 )

@@ -14,10 +14,10 @@ from engine.metadata.offers import FIELDS
 from engine.metadata.templates.rules import OTHER
 from engine.tables import Table, placed_table
 from engine.typed_files import read_typed
+from engine.xml_text import limit_reached, parse_decoded
 
 Element = etree._Element
 
-_DECLARATION = re.compile(r"\A\s*(?:<\?xml\s[^>]*>)?")
 _PATTERN_CALL = re.compile(r"(regexp[a-z]*)\((.*)\)", re.IGNORECASE | re.DOTALL)
 _MARC_TAG = re.compile(r"_\d{3}[a-z]?$")
 _ATTRIBUTES = {"pagenumber": "pages", "templateid": "id"}
@@ -51,14 +51,12 @@ def read_structdef(path: Path) -> Table:
 
 
 def _parsed(path: Path) -> Element:
-    # The text is decoded already, whatever its declaration says.
-    text = _DECLARATION.sub(lambda found: "\n" * found[0].count("\n"), read_typed(path))
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
     try:
-        return etree.fromstring(text.encode(errors="replace"), parser)
+        return parse_decoded(read_typed(path))
     except etree.XMLSyntaxError as error:
         cause = " ".join(re.sub(r", line \d+, column \d+$", "", error.msg).split()).rstrip(".")
-        raise FaultyFile(f"{path}, line {error.lineno or 1}: it is not valid XML: {cause}.") from error
+        fault = limit_reached(error) or f"it is not valid XML: {cause}"
+        raise FaultyFile(f"{path}, line {error.lineno or 1}: {fault}.") from error
 
 
 def _plain(name: str) -> str:

@@ -33,7 +33,7 @@ def visuals_of_package(path: Path, document: Document, thumbnails: bool) -> Visu
             if not _PICTURE.fullmatch(member.filename):
                 continue
             try:
-                file = io.BytesIO(package.read(member.filename))
+                file = io.BytesIO(package.read(member.filename, is_markup=False))
             except Unreadable:
                 file = io.BytesIO()  # it is then counted among those that could not be decoded
             if raster := _frame(gallery, (member.CRC, member.file_size), file, 0):
