@@ -14,7 +14,8 @@ from govharvest.pipeline.cluster import installation
 from govharvest.pipeline.cluster.messages import Answer, Batch, Finding, Reply, Terms
 from govharvest.pipeline.cluster.performing import Order, WarmUp, examine, perform
 
-IDLE_SECONDS = 15 * 60  # then a child or a kit is given up; no driver has to say goodbye
+_SECONDS_BETWEEN_TIDYINGS = 60
+_IDLE_SECONDS = 15 * 60  # then a child or a kit is given up; no driver has to say goodbye
 _SECONDS_A_BATCH = 2  # then the rest is handed back, so that slow files are spread over the cluster
 _SECONDS_TO_EXAMINE = 120
 _founding = threading.Lock()
@@ -30,14 +31,14 @@ class _Resting:
 class Host:
     """Each of Dask's threads borrows a child for a batch, so more drivers do not mean more children."""
 
-    def __init__(self, address: str, folder: Path, idle_seconds: float = IDLE_SECONDS) -> None:
-        self._address, self._idle_seconds = address, idle_seconds
+    def __init__(self, address: str, folder: Path) -> None:
+        self._address = address
         self._folder = Path(tempfile.mkdtemp(prefix="govharvest-", dir=folder)).absolute()  # only its owner may look in
         self._kits_used: dict[str, float] = {}
         self._resting: list[_Resting] = []
         self._children: set[Workers[WarmUp]] = set()
         self._changing, self._closed = threading.Lock(), threading.Event()
-        threading.Thread(target=self._tidy, daemon=True).start()
+        threading.Thread(target=self._keep_tidy, daemon=True).start()
 
     def admit(self, terms: Terms, kit: bytes | None) -> Finding:
         if fault := installation.difference(terms.source, terms.libraries):
@@ -65,6 +66,18 @@ class Host:
                 if answer.out_of_reach or time.monotonic() - began > _SECONDS_A_BATCH:
                     break
         return Reply(self._address, answers, time.monotonic() - began)
+
+    def tidy(self, idle_seconds: float) -> None:
+        long_ago = time.monotonic() - idle_seconds
+        with self._changing:
+            idle = {each.child for each in self._resting if each.since < long_ago}
+            self._resting = [each for each in self._resting if each.child not in idle]
+            self._children -= idle
+            for key in [key for key, used in self._kits_used.items() if used < long_ago]:
+                del self._kits_used[key]
+                (self._folder / key).unlink(missing_ok=True)
+        for child in idle:
+            child.close()
 
     def close(self) -> None:
         """Dask calls this, and then removes the folder. That of a killed worker goes when the next one starts."""
@@ -100,18 +113,9 @@ class Host:
             if self._closed.is_set():
                 child.close()
 
-    def _tidy(self) -> None:
-        while not self._closed.wait(self._idle_seconds / 10):
-            long_ago = time.monotonic() - self._idle_seconds
-            with self._changing:
-                idle = {each.child for each in self._resting if each.since < long_ago}
-                self._resting = [each for each in self._resting if each.child not in idle]
-                self._children -= idle
-                for key in [key for key, used in self._kits_used.items() if used < long_ago]:
-                    del self._kits_used[key]
-                    (self._folder / key).unlink(missing_ok=True)
-            for child in idle:
-                child.close()
+    def _keep_tidy(self) -> None:
+        while not self._closed.wait(_SECONDS_BETWEEN_TIDYINGS):
+            self.tidy(_IDLE_SECONDS)
 
 
 def admit(terms: Terms, kit: bytes | None) -> Finding:

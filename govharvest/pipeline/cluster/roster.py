@@ -31,7 +31,7 @@ class Refusal:
 class Roster:
     def __init__(self, link: Link, equipment: Equipment, limits: Limits, sample: Location | None = None) -> None:
         self.link = link
-        key, self._kit = _packed(equipment)
+        key, self._kit = packed(equipment)
         self.terms = Terms(key, limits, installation.source(), installation.libraries(), sample)
         self._view: View | None = None
         self.admitted: dict[str, Member] = {}  # each by address
@@ -111,7 +111,7 @@ class Roster:
 _latest: tuple[Equipment, str, bytes] | None = None
 
 
-def _packed(equipment: Equipment) -> tuple[str, bytes]:
+def packed(equipment: Equipment) -> tuple[str, bytes]:
     """Its digest and its bytes. They are kept, since the caches in it would give each pass of a crawl other ones."""
     global _latest
     if (latest := _latest) is None or latest[0] is not equipment:
