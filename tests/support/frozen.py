@@ -4,7 +4,7 @@ import shutil
 from contextlib import closing
 from pathlib import Path
 
-from govharvest.workspace.copying.rows import lasting_tables, rows_of
+from govharvest.workspace.copying.rows import NULL, lasting_tables, rows_of
 from govharvest.workspace.database import Database
 
 FULL = 7
@@ -17,4 +17,8 @@ def unpack(root, version=FULL):
 
 def content_of(address):
     with closing(Database(address)) as database, database.reading() as connection:
-        return {table.name: sorted(map(ascii, rows_of(connection, table))) for table in lasting_tables()}
+        return {table.name: sorted(map(_told, rows_of(connection, table))) for table in lasting_tables()}
+
+
+def _told(row):
+    return ascii(["NULL" if each is NULL else each for each in row])

@@ -1,11 +1,11 @@
-"""The rows of a table as they are stored, in a stream, and a digest of them that is the same on every database."""
+"""The rows of a table in a stream, and a digest of them that is the same on every database."""
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import JSON, Column, ColumnElement, Connection, LargeBinary, Table, TableClause, Text, cast, select
+from sqlalchemy import JSON, Column, ColumnElement, Connection, LargeBinary, Table, TableClause, null, select
 from sqlalchemy import column as plain_column
 from sqlalchemy import table as plain_table
 
@@ -14,8 +14,9 @@ from govharvest.workspace import schema
 Values = Sequence[Any]
 
 PASSING = frozenset({"host_lease", "sitting", "crawler"})  # who is at work now, which is untrue of any copy
-_ROWS_FETCHED, _ROWS_FETCHED_WITH_BLOBS = 1000, 20
-_MOST_ROWS, _MOST_BYTES = 1000, 8_000_000  # of a batch
+NULL = null()
+_ROWS_FETCHED_WITH_BLOBS = 20
+_MOST_ROWS, _MOST_BYTES = 500, 8_000_000  # of a batch
 
 
 @dataclass
@@ -26,7 +27,7 @@ class Digest:
     total: int = 0
 
     def add(self, row: Values) -> None:
-        told = [hashlib.sha256(each).digest() if isinstance(each, bytes) else each for each in row]
+        told = [_told(each) for each in row]
         self.rows += 1
         self.total += int.from_bytes(hashlib.sha256(ascii(told).encode()).digest())
 
@@ -37,17 +38,22 @@ def lasting_tables() -> list[Table]:
 
 
 def rows_of(connection: Connection, table: Table, *conditions: ColumnElement[bool]) -> Iterator[Values]:
-    """JSON comes as its text, so that `null` stays apart from NULL, and nothing is spelled anew."""
-    columns = [cast(each, Text) if _is_a(each, JSON) else each for each in table.columns]
-    has_blobs = any(_is_a(each, LargeBinary) for each in table.columns)
-    at_once = _ROWS_FETCHED_WITH_BLOBS if has_blobs else _ROWS_FETCHED
-    with connection.execute(select(*columns).where(*conditions).execution_options(yield_per=at_once)) as result:
-        yield from result
+    """In a column of JSON, None is JSON's null, and SQL's is NULL."""
+    places = [at for at, each in enumerate(table.columns) if _is_a(each, JSON) and each.nullable]
+    query = select(table, *(table.columns[at].is_(None) for at in places)).where(*conditions)
+    has_blobs, width = any(_is_a(each, LargeBinary) for each in table.columns), len(table.columns)
+    at_once = _ROWS_FETCHED_WITH_BLOBS if has_blobs else _MOST_ROWS
+    with connection.execute(query.execution_options(yield_per=at_once)) as result:
+        for row in result:
+            values = list(row[:width])
+            for at, is_null in zip(places, row[width:], strict=True):
+                values[at] = NULL if is_null else values[at]
+            yield values
 
 
 def as_stored(table: Table) -> TableClause:
     """The table as it takes what `rows_of` gives."""
-    columns = (plain_column(each.name, None if _is_a(each, JSON) else each.type) for each in table.columns)
+    columns = (plain_column(each.name, JSON() if _is_a(each, JSON) else each.type) for each in table.columns)
     return plain_table(table.name, *columns)
 
 
@@ -68,6 +74,12 @@ def digest_of(connection: Connection, table: Table) -> Digest:
     for row in rows_of(connection, table):
         digest.add(row)
     return digest
+
+
+def _told(value: object) -> object:
+    if isinstance(value, bytes):
+        return hashlib.sha256(value).digest()
+    return ... if value is NULL else value
 
 
 def _is_a(column: Column[Any], kind: type) -> bool:
