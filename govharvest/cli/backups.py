@@ -123,8 +123,8 @@ def _remarks(url: str, copied: "Copied") -> list[str]:
     from govharvest.pipeline.backups.targets import without_password
 
     remarks = [
-        f"PostgreSQL cannot hold {counted(count, 'value')} of {column} exactly, so they were changed to fit."
-        for column, count in sorted(copied.altered.items())
+        f"PostgreSQL cannot hold {counted(count, 'value')} in the table {table}, and has null in their place."
+        for table, count in sorted(copied.altered.items())
     ]
     if without_password(url) != url:
         remarks.append("The password was not written to the settings; put it in ~/.pgpass or in PGPASSWORD.")

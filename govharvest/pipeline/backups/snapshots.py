@@ -21,7 +21,8 @@ def take_snapshot(database: Database, path: Path, progress: Progress) -> None:
             _copy_pages(database.address, path)
             return
         with closing(Database(path)) as snapshot:
-            snapshot.migrate()
+            if not snapshot.is_current():
+                snapshot.migrate()
             with database.reading() as source, snapshot.writing() as target:
                 copy_tables(source, target, update)
 

@@ -1,8 +1,9 @@
 """The rows of a table in a stream, and a digest of them that is the same on every database."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from sqlalchemy import JSON, Column, ColumnElement, Connection, LargeBinary, Table, TableClause, null, select
@@ -15,6 +16,7 @@ Values = Sequence[Any]
 
 PASSING = frozenset({"host_lease", "sitting", "crawler"})  # who is at work now, which is untrue of any copy
 NULL = null()
+_NOT_A_NUMBER = re.compile(r"nan(?<=[ \[]nan)(?=[,\]}])")
 _ROWS_FETCHED_WITH_BLOBS = 20
 _MOST_ROWS, _MOST_BYTES = 500, 8_000_000  # of a batch
 
@@ -25,11 +27,13 @@ class Digest:
 
     rows: int = 0
     total: int = 0
+    not_numbers: int = field(default=0, compare=False)  # in JSON, where PostgreSQL keeps null for them
 
     def add(self, row: Values) -> None:
-        told = [_told(each) for each in row]
+        told, not_numbers = _NOT_A_NUMBER.subn("None", ascii([_told(each) for each in row]))
+        self.not_numbers += not_numbers
         self.rows += 1
-        self.total += int.from_bytes(hashlib.sha256(ascii(told).encode()).digest())
+        self.total += int.from_bytes(hashlib.sha256(told.encode()).digest())
 
 
 def lasting_tables() -> list[Table]:

@@ -19,7 +19,7 @@ Advance = Callable[[int, int | None], None]
 @dataclass
 class Copied:
     digests: dict[str, Digest] = field(default_factory=dict)
-    altered: Counter[str] = field(default_factory=Counter)  # values that the target cannot hold, by "table.column"
+    altered: Counter[str] = field(default_factory=Counter)  # values that the target cannot hold, by table
 
     @property
     def rows(self) -> int:
@@ -43,6 +43,7 @@ def copy_tables(source: Connection, target: Connection, advance: Advance) -> Cop
                 f"The copy of the table {table.name} differs from it ({found.rows:,} rows for {digest.rows:,}), so "
                 "nothing was kept; check the workspace with `govharvest verify`."
             )
+        copied.altered += Counter({table.name: digest.not_numbers - found.not_numbers})
     return copied
 
 
