@@ -27,11 +27,6 @@ def move(govharvest, url):
     return govharvest.lines("move", "--to", url, "-w", govharvest.workspace, "--json")[0]
 
 
-def reject(govharvest, name):
-    line = govharvest.export()[name]
-    govharvest("decide", line["id"], "--as", "rejected", "--by", "Bo", "-w", govharvest.workspace)
-
-
 def add_odd_rows(connection):
     """Returns an id that has been given, and is no longer there."""
     first, last = connection.execute(select(func.min(ids := schema.publication.c.id), func.max(ids))).one()
@@ -84,7 +79,7 @@ def test_there_and_back_again_every_value_is_the_same(govharvest, postgres, data
 def test_the_first_format_moves_to_a_database_without_tables_and_takes_decisions(govharvest, postgres):
     unpack(govharvest.workspace, 1)
     assert move(govharvest, postgres.new_database(empty=True))["tables"]["publication"] == 6
-    reject(govharvest, "silt.pdf")
+    govharvest("decide", govharvest.export()["silt.pdf"]["id"], "--as", "rejected", "-w", govharvest.workspace)
     assert set(govharvest.export("--review", "rejected")) == {"silt.pdf"}
 
 
@@ -100,7 +95,8 @@ def test_after_a_move_that_was_cut_off_no_decision_is_lost(govharvest, database_
     with monkeypatch.context() as patch:
         patch.setattr(module, step, interrupt)
         govharvest("move", "--to", database_url, "-w", govharvest.workspace, status=130)
-    reject(govharvest, "gauges.pdf")
+    with open_workspace(govharvest.workspace) as workspace, workspace.database.writing() as connection:
+        connection.execute(update(schema.review).values(made_by="Bo"))
     assert move(govharvest, database_url)["set_aside"]
     assert "'Bo'" in str(content_of(database_url)["review"])
 
