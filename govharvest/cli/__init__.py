@@ -9,6 +9,7 @@ import typer
 from engine.garbage import collect_less_often
 from govharvest import __version__
 from govharvest.cli import (
+    agencies,
     audit,
     backups,
     batches,
@@ -42,6 +43,7 @@ from govharvest.cli import (
     users,
     verifying,
     web_archives,
+    workers,
 )
 from govharvest.cli.failing import run_to_status
 
@@ -79,8 +81,9 @@ app.command()(entities.extractors)
 app.command()(searching.search)
 app.command()(leads.leads)
 app.command()(training.train)
-for each in (scheduling, monitoring, backups, pruning, fleet):
+for each in (scheduling, monitoring, backups, pruning, fleet, workers):
     each.register(app)
+app.add_typer(agencies.app, name="agencies")
 app.add_typer(crawls.app, name="crawls")
 app.add_typer(decisions.app, name="decisions")
 app.add_typer(groups.app, name="groups")

@@ -1,0 +1,1 @@
+"""Agencies for the settings, from the public list of .gov domains."""

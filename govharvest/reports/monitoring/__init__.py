@@ -1,0 +1,1 @@
+"""How a workspace and its installation stand. Nothing here changes either."""
