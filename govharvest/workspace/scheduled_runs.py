@@ -121,10 +121,9 @@ def histories(connection: Connection) -> dict[tuple[str, str], History]:
     return {key: History(tuple(runs)) for key, runs in found.items()}
 
 
-def completed(connection: Connection, task: Task, names: Collection[str]) -> list[ScheduledRun]:
-    return _runs(
-        connection, _where(_RUN.task == task.value, _RUN.agency.in_(names), _RUN.outcome == Outcome.COMPLETE.value)
-    )
+def completed(connection: Connection, task: Task, names: Collection[str] | None = None) -> list[ScheduledRun]:
+    query = _where(_RUN.task == task.value, _RUN.outcome == Outcome.COMPLETE.value)
+    return _runs(connection, query if names is None else query.where(_RUN.agency.in_(names)))
 
 
 def unended(connection: Connection) -> list[ScheduledRun]:

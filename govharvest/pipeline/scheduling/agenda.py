@@ -22,6 +22,8 @@ from govharvest.workspace.schedule_settings import NONE
 from govharvest.workspace.scheduled_runs import History, Outcome, Task
 from govharvest.workspace.settings import Settings
 
+_AFTER_A_CRAWL = (Task.REPORT, Task.ENTITIES)
+
 
 @dataclass(frozen=True, slots=True)
 class Wishes:
@@ -138,8 +140,11 @@ class Agenda:
         history = self._history(task, name)
         last, is_forced = history.latest, self._wishes.force and not self._wishes.finds_done(history)
         due_at: datetime | None = self._now
+        if task in _AFTER_A_CRAWL and last == history.last_complete:
+            is_forced = False  # it follows the forced crawl
         if last and last.details.get("mark", "") == mark and not is_forced:
-            due_at = retry_at(history, self._settings.schedule) or (every and self._after(every, last.started_at))
+            again = self._after(every, last.started_at) if every else None
+            due_at = retry_at(history, self._settings.schedule) or again
         if due_at is None or due_at > self._now or self._is_running(history):
             return None
         return Job(task, name, history, due_at, mark, is_forced)

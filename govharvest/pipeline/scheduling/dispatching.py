@@ -105,6 +105,8 @@ class Dispatcher:
     def _reread_settings(self) -> None:
         path = self._workspace.settings_path
         if (seen := path.read_bytes() if path.exists() else b"") != self._settings_seen:
+            if self._settings_seen and not seen:  # as an editor leaves it for a moment
+                raise BadInput(f"{path} is empty or gone; put it back.")
             self._workspace.settings, self._settings_seen = read_settings(path), seen
 
     def _look(self) -> None:
@@ -149,7 +151,7 @@ class Dispatcher:
 
     def _terms(self, job: Job) -> Terms | None:
         agency = self._workspace.settings.agency(job.name) if job.task == Task.CRAWL else None
-        return agency and terms_of(self._workspace.settings.schedule, agency)
+        return terms_of(self._workspace.settings.schedule, agency) if agency else None
 
     def _stop_the_outdated(self) -> None:
         """A crawl whose terms have changed goes on under the new ones."""

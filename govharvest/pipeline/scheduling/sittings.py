@@ -3,9 +3,16 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from sqlalchemy import select
+
 from crawler.model import Ending
 from govharvest.pipeline.harvesting.planning import CrawlOptions
 from govharvest.pipeline.scheduling.terms import Spent, terms_of
+from govharvest.pipeline.sources import checked_seed
+from govharvest.workspace import schema
+from govharvest.workspace.folder import Workspace
+from govharvest.workspace.harvests import Harvest
+from govharvest.workspace.scheduled_runs import History
 from govharvest.workspace.settings import AgencySettings, Settings
 
 BUDGET, HOURS, TURN = "budget", "hours", "turn"
@@ -40,3 +47,17 @@ class Sitting:
 
     def paused_by(self, ending: Ending) -> str | None:
         return {Ending.PAGES: BUDGET, Ending.TIME: self.limited_by}.get(ending)
+
+
+def finished_meanwhile(workspace: Workspace, agency: AgencySettings, history: History) -> Harvest | None:
+    """The crawl that earlier runs left open, if it has ended: by hand, or just before a kill."""
+    done = history.last_complete
+    if not (earlier := [run for run in history.runs if not done or run.id > done.id]):
+        return None
+    harvest, seeds = schema.harvest.c, sorted(set(map(checked_seed, agency.seeds)))
+    query = select(schema.harvest).join(schema.agency).where(schema.agency.c.name == agency.name, ~harvest.added)
+    with workspace.database.reading() as connection:
+        last = connection.execute(query.order_by(harvest.id.desc()).limit(1)).first()
+    if last and last.ending == Ending.COMPLETE and last.sources == seeds and last.finished_at:
+        return Harvest(last.id, last.agency_id) if last.finished_at >= earlier[0].started_at else None
+    return None

@@ -102,7 +102,7 @@ def _context(workspace: Workspace) -> ssl.SSLContext:
 
 
 class _NoRedirects(urllib.request.HTTPRedirectHandler):
-    def http_error_302(self, *_arguments: object) -> None:  # type: ignore[override]
+    def http_error_302(self, *_arguments: object) -> None:
         return None
 
     http_error_301 = http_error_303 = http_error_307 = http_error_308 = http_error_302  # type: ignore[assignment]

@@ -8,7 +8,7 @@ from govharvest.pipeline import run as pipeline
 from govharvest.pipeline.progress import Progress
 from govharvest.pipeline.scheduling import yields
 from govharvest.pipeline.scheduling.jobs import Job, Result
-from govharvest.pipeline.scheduling.sittings import BUDGET, HOURS, TURN, Sitting
+from govharvest.pipeline.scheduling.sittings import BUDGET, HOURS, TURN, Sitting, finished_meanwhile
 from govharvest.pipeline.scheduling.terms import Spent, schedule_of
 from govharvest.pipeline.sources import Sources
 from govharvest.reports.entries import CANDIDATE_VERDICTS
@@ -17,6 +17,7 @@ from govharvest.reports.summary import summarise
 from govharvest.reports.values import Json
 from govharvest.workspace import harvests, publications
 from govharvest.workspace.folder import Workspace
+from govharvest.workspace.harvests import Harvest
 from govharvest.workspace.scheduled_runs import Outcome, ScheduledRun
 from govharvest.workspace.settings import AgencySettings
 
@@ -27,6 +28,9 @@ _TITLES_TOLD = 5
 def crawl(workspace: Workspace, job: Job, run: ScheduledRun, progress: Progress) -> Result:
     if (agency := workspace.settings.agency(job.name)) is None:
         raise BadInput("The agency is no longer in the settings.")
+    if not job.forced and (harvest := finished_meanwhile(workspace, agency, job.history)):
+        (result,) = pipeline.reassess(workspace, pipeline.Request(Sources(), agency.name), progress)
+        return Result(details=_of_a_complete_crawl(workspace, agency, job, result, harvest))
     sitting = Sitting.of(workspace.settings, agency, Spent.of(run.details) or Spent(run.started_at), forced=job.forced)
     if sitting.is_over:
         return Result(Outcome.INTERRUPTED, "Its hours ended as it began.")
@@ -39,11 +43,13 @@ def crawl(workspace: Workspace, job: Job, run: ScheduledRun, progress: Progress)
         summary = f"{_PAUSES[cause]}, with {counted(queued, 'address', 'addresses')} in the queue"
         details = {"paused_by": cause, "queued": queued, "allowed": allowed, "summary": summary}
         return Result(Outcome.PAUSED, details=details)
-    return Result(details=_of_a_complete_crawl(workspace, agency, job, result))
+    return Result(details=_of_a_complete_crawl(workspace, agency, job, result, result.harvested[-1].harvest))
 
 
-def _of_a_complete_crawl(workspace: Workspace, agency: AgencySettings, job: Job, result: pipeline.RunResult) -> Json:
-    summary, harvest = summarise(workspace, result), result.harvested[-1].harvest
+def _of_a_complete_crawl(
+    workspace: Workspace, agency: AgencySettings, job: Job, result: pipeline.RunResult, harvest: Harvest
+) -> Json:
+    summary = summarise(workspace, result)
     with workspace.database.reading() as connection:
         began, _ = harvests.times(connection, harvest)
         files, earlier = yields.files_of(connection, harvest.id), yields.earlier_yields(connection, agency, harvest.id)

@@ -29,7 +29,7 @@ def deliver_batches(workspace: Workspace, name: str) -> list[Path]:
     agency, folder = workspace.settings.agency(name) or AgencySettings(name), made_folder(workspace, name)
     batching.obtain(workspace, _free_name(workspace, folder.name), _order(workspace, name), MAKER)
     with workspace.database.reading() as connection:
-        deliveries = scheduled_runs.completed(connection, Task.DELIVERY, (agency.name, *agency.aliases))
+        deliveries = scheduled_runs.completed(connection, Task.DELIVERY)
     delivered = {each.details["batch"]: Path(each.details["file"]) for each in deliveries}
     appeared = []
     for batch in reversed(batching.latest_first(workspace)):
