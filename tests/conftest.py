@@ -5,6 +5,25 @@ import pytest
 from engine.garbage import collect_less_often
 from tests.support.commands import Govharvest, InProcess
 from tests.support.postgres import shared_server
+from tests.support.relocating import EVERYWHERE, on_postgresql
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "postgresql: its workspaces are on PostgreSQL")
+    config.addinivalue_line("markers", "sqlite: it is tied to SQLite's file, and is skipped in a run on PostgreSQL")
+
+
+def pytest_runtest_setup(item):
+    if EVERYWHERE and item.get_closest_marker("sqlite"):
+        pytest.skip("it is tied to SQLite's file")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    """Around its fixtures too, of whatever scope."""
+    is_wanted = EVERYWHERE or item.get_closest_marker("postgresql")
+    with on_postgresql(is_wanted and not item.get_closest_marker("sqlite")):
+        return (yield)
 
 
 def pytest_collection_finish():

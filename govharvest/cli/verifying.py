@@ -43,13 +43,14 @@ def verify(
 
 def _check_call(bags: Sequence[Path], workspace: Path | None) -> None:
     from govharvest.workspace.folder import DATABASE_NAME
+    from govharvest.workspace.settings import FILE_NAME
 
     if not (bags or workspace):
         raise WrongCall("Name a workspace with --workspace, or the bags to check.")
     for each in bags:
         if not (each.is_dir() or each.is_file()):
             raise WrongCall(f"There is no bag at {each}.")
-        if (each / DATABASE_NAME).exists():
+        if (each / DATABASE_NAME).exists() or (each / FILE_NAME).exists():
             raise WrongCall(f"{each} is a workspace; put --workspace before it.")
         if not (each / "data").exists() and (inner := next(each.glob("*/bagit.txt"), None)):
             raise WrongCall(f"{each} is no bag, but holds some; name those, such as {inner.parent}.")

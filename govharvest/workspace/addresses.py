@@ -63,7 +63,8 @@ def followed(connection: Connection, first: Address) -> list[Address]:
 def last_visit(connection: Connection, agency_id: int, key: str) -> Visit | None:
     harvests = select(harvest.c.id).where(harvest.c.agency_id == agency_id)
     query = select(*capture.c["captured_at", "status", "problem", "obstacle"]).where(capture.c.harvest_id.in_(harvests))
-    row = connection.execute(query.where(capture.c.key == key).order_by(capture.c.captured_at.desc())).first()
+    query = query.where(capture.c.key == key).order_by(capture.c.captured_at.desc(), capture.c.harvest_id)
+    row = connection.execute(query).first()
     return Visit(*row) if row else None
 
 

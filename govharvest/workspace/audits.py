@@ -11,6 +11,7 @@ from engine.plain import from_plain, to_plain
 from govharvest.workspace.examples import Specimen
 from govharvest.workspace.labels import TEXT_DIGEST
 from govharvest.workspace.schema import audit, file, publication, publication_file
+from govharvest.workspace.streaming import streamed
 from scope_rules.decision import ACCEPTED, SCOPES
 
 
@@ -55,7 +56,8 @@ def units(connection: Connection, agency_ids: Sequence[int]) -> Iterator[Unit]:
     rescued = listed.where(publication_file.c.sha256 == file.c.sha256).exists().label("rescued")
     query = select(content, *file.c["agency_id", "key", "outcome", "label_id"], rescued)
     query = query.where(file.c.agency_id.in_(agency_ids), file.c.outcome.in_(SCOPES), file.c.assessment.is_not(None))
-    for mark, rows in groupby(connection.execute(query.order_by(content, file.c.key)), lambda row: row.content):
+    query = query.order_by(content, file.c.key, file.c.agency_id)
+    for mark, rows in groupby(streamed(connection, query), lambda row: row.content):
         order = ("decided", "special", "accepted", "rejected")
         first = min(rows, key=lambda row: order.index(_stratum(*row[-3:])))
         yield Unit(mark, first.agency_id, first.key, _stratum(*first[-3:]))

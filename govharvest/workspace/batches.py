@@ -13,6 +13,7 @@ from engine.plain import from_plain, to_plain
 from govharvest.workspace.publications import Publication, PublicationFile, selected
 from govharvest.workspace.reviews import PRESENT_ID, Seen, known_as
 from govharvest.workspace.schema import batch, batch_chunk, batch_entry, publication
+from govharvest.workspace.streaming import streamed
 
 CATALOGUERS, GPO = "cataloguers", "gpo"
 _CHUNK_BYTES = 1 << 20
@@ -104,14 +105,14 @@ def then_and_now(connection: Connection, batch_id: int, positions: range) -> Ite
     query = select(batch_entry.c.seen, PRESENT_ID, publication.c.agency_id).join_from(batch_entry, publication)
     wanted = batch_entry.c.position.between(positions.start, positions.stop - 1)
     query = query.where(batch_entry.c.batch_id == batch_id, wanted).order_by(batch_entry.c.position)
-    for rows in connection.execute(query).partitions(_AT_A_TIME):
+    for rows in streamed(connection, query).partitions(_AT_A_TIME):
         now = {each.id: each for each in selected(connection, publication.c.id.in_(row[1] for row in rows))}
         yield from ((from_plain(Seen, seen), now[present_id], agency_id) for seen, present_id, agency_id in rows)
 
 
 def copy_package(connection: Connection, batch_id: int, out: IO[bytes]) -> None:
     query = select(batch_chunk.c.content).where(batch_chunk.c.batch_id == batch_id).order_by(batch_chunk.c.position)
-    out.writelines(connection.execute(query).scalars())
+    out.writelines(streamed(connection, query, at_a_time=1).scalars())
 
 
 def _batches(connection: Connection, wanted: ColumnElement[bool]) -> list[Batch]:

@@ -48,14 +48,15 @@ _IS_READ = select(reading.c.sha256).where(readings.OF_FILE).exists()
 
 def count_publications(connection: Connection, agency_id: int) -> Counter[Facets]:
     query = select(func.count(), *_FACETS).where(publication.c.agency_id == agency_id, publication.c.listed)
-    return Counter({Facets(*facets): count for count, *facets in connection.execute(query.group_by(*_FACETS))})
+    rows = connection.execute(query.group_by(*_FACETS).order_by(*_FACETS))
+    return Counter({Facets(*facets): count for count, *facets in rows})
 
 
 def with_reviews(connection: Connection, agency_id: int) -> Iterator[tuple[str, list[str], Facets]]:
     """The id, the matched records and the facets of each listed publication that has ever been decided on."""
     decided = select(PRESENT_ID).join_from(review, publication).correlate(None)
     own = (publication.c.agency_id + 0 == agency_id) & publication.c.listed  # "+ 0": start from the reviews
-    query = select(publication.c.id, publication.c.verdict["records"], *_FACETS)
+    query = select(publication.c.id, publication.c.verdict["records"], *_FACETS).order_by(publication.c.id)
     for id, records, *facets in connection.execute(query.where(own, publication.c.id.in_(decided))):
         yield id, records, Facets(*facets)
 
@@ -70,9 +71,9 @@ def count_stages(connection: Connection, of: Harvest) -> tuple[int, int, int]:
 
 
 def latest_visits(connection: Connection, of: Harvest, most: int) -> list[Visit]:
-    latest = select(capture).where(capture.c.harvest_id == of.id).order_by(capture.c.captured_at.desc()).limit(most)
-    tried = latest.subquery()
+    latest = select(capture).where(capture.c.harvest_id == of.id).order_by(capture.c.captured_at.desc(), capture.c.key)
+    tried = latest.limit(most).subquery()
     its_file = (file.c.agency_id == of.agency_id) & (file.c.key == tried.c.key) & (file.c.sha256 == tried.c.sha256)
     own = tried.c["url", "captured_at", "sha256", "redirect_key", "problem", "role"]
     query = select(*own, file.c.id, _IS_READ, file.c.outcome, file.c.problem).outerjoin_from(tried, file, its_file)
-    return [Visit._make(row) for row in connection.execute(query.order_by(tried.c.captured_at.desc()))]
+    return [Visit._make(row) for row in connection.execute(query.order_by(tried.c.captured_at.desc(), tried.c.key))]

@@ -13,9 +13,18 @@ _MOST_REDIRECTS = 5
 _MOST_ADDRESSES = 20
 _OF_ANY_AGENCY = file.c.agency_id.in_(select(agency.c.id))  # the indexes on addresses start with the agency
 _KEYS = bindparam("keys", type_=Text, expanding=True)
-_AT = select(*file.c["key", "sha256", "redirect_key", "assessment"]).where(_OF_ANY_AGENCY, file.c.key.in_(_KEYS))
+_AT = (
+    select(*file.c["key", "sha256", "redirect_key", "assessment"])
+    .where(_OF_ANY_AGENCY, file.c.key.in_(_KEYS))
+    .order_by(file.c.agency_id, file.c.key)
+)
 _HOLDING = select(file.c.key).where(file.c.sha256 == bindparam("sha256")).order_by(file.c.key).limit(_MOST_ADDRESSES)
-_LEADING_TO = select(file.c.key).where(_OF_ANY_AGENCY, file.c.redirect_key.in_(_KEYS)).limit(_MOST_ADDRESSES)
+_LEADING_TO = (
+    select(file.c.key)
+    .where(_OF_ANY_AGENCY, file.c.redirect_key.in_(_KEYS))
+    .order_by(*file.c["agency_id", "redirect_key", "id"])
+    .limit(_MOST_ADDRESSES)
+)
 _PURLS = (
     select(link.c.key).join(file).where(_OF_ANY_AGENCY, file.c.key == bindparam("key"), link.c.key.like("%://purl.%"))
 )

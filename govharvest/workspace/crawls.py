@@ -11,6 +11,7 @@ from crawler.model import Role
 from crawler.obstacles import Obstacle
 from govharvest.workspace.harvests import Harvest
 from govharvest.workspace.schema import capture, file, harvest, payload
+from govharvest.workspace.streaming import streamed
 
 # What was only guessed at, or only read for addresses, is missed by nobody.
 _IS_REPORTED = capture.c.role.in_((Role.LINK, Role.SITEMAP, Role.STEP)) | and_(
@@ -45,13 +46,13 @@ def of_agency(connection: Connection, agency_id: int) -> list[StoredCrawl]:
 
 
 def count_obstacles(connection: Connection, of: Harvest) -> dict[Obstacle, int]:
-    query = _hindered(of, capture.c.obstacle, func.count()).group_by(capture.c.obstacle)
+    query = _hindered(of, capture.c.obstacle, func.count()).group_by(capture.c.obstacle).order_by(capture.c.obstacle)
     return {Obstacle(name): count for name, count in connection.execute(query)}
 
 
 def hindered(connection: Connection, of: Harvest, by: Obstacle) -> Iterator[Hindered]:
     query = _hindered(of, capture.c.key, capture.c.url, func.coalesce(capture.c.problem, capture.c.remark))
-    rows = connection.execute(query.where(capture.c.obstacle == by).order_by(capture.c.key))
+    rows = streamed(connection, query.where(capture.c.obstacle == by).order_by(capture.c.key))
     return (Hindered(key, url, by, reason) for key, url, reason in rows)
 
 
@@ -80,4 +81,4 @@ def count_outcomes(connection: Connection, of: Harvest) -> dict[str | None, int]
     same_address = (file.c.agency_id == of.agency_id) & (file.c.key == capture.c.key)
     query = select(file.c.outcome, func.count()).select_from(capture.join(file, same_address))
     query = query.where(capture.c.harvest_id == of.id, capture.c.sha256.is_not(None), ~file.c.withheld)
-    return dict(connection.execute(query.group_by(file.c.outcome)).all())
+    return dict(connection.execute(query.group_by(file.c.outcome).order_by(file.c.outcome)).all())

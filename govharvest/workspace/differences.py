@@ -9,6 +9,7 @@ from crawler.model import Role
 from crawler.obstacles import GONE
 from govharvest.workspace.harvests import Harvest
 from govharvest.workspace.schema import capture, file, publication, publication_file, reading
+from govharvest.workspace.streaming import streamed
 
 _COLUMNS = ("key", "url", "sha256", "status", "redirect_key", "obstacle", "problem")
 _FILES = (Role.LINK, Role.GUESS)
@@ -50,7 +51,7 @@ def pairs(connection: Connection, earlier: Harvest, later: Harvest, *, only_uneq
     wanted, before, after = keys.subquery(), capture.alias(), capture.alias()
     holder = select(publication.c.id).join(publication_file).where(publication_file.c.key == wanted.c.key)
     holder = holder.where(publication.c.agency_id == later.agency_id, publication.c.listed)
-    latest = holder.order_by(publication.c.last_seen.desc()).limit(1).scalar_subquery()
+    latest = holder.order_by(publication.c.last_seen.desc(), publication.c.id).limit(1).scalar_subquery()
     query = select(wanted.c.key, file.c.outcome, latest, *before.c[_COLUMNS], *after.c[_COLUMNS]).select_from(
         wanted.outerjoin(before, (before.c.harvest_id == earlier.id) & (before.c.key == wanted.c.key))
         .outerjoin(after, (after.c.harvest_id == later.id) & (after.c.key == wanted.c.key))
@@ -59,7 +60,7 @@ def pairs(connection: Connection, earlier: Harvest, later: Harvest, *, only_uneq
     query = query.where(file.c.withheld.is_not(True))
     if only_unequal:
         query = query.where(before.c.sha256.is_(None) | before.c.sha256.is_distinct_from(after.c.sha256))
-    for key, outcome, publication_id, *both in connection.execute(query.order_by(wanted.c.key)):
+    for key, outcome, publication_id, *both in streamed(connection, query.order_by(wanted.c.key)):
         first, second = both[: len(_COLUMNS)], both[len(_COLUMNS) :]
         yield Pair(key, Got(*first) if first[0] else None, Got(*second) if second[0] else None, outcome, publication_id)
 
@@ -70,4 +71,4 @@ def got(connection: Connection, within: Harvest, key: str) -> Got | None:
 
 
 def document(connection: Connection, sha256: str) -> bytes | None:
-    return connection.execute(_DOCUMENT.limit(1), {"sha256": sha256}).scalar()
+    return connection.execute(_DOCUMENT.order_by(reading.c.charset).limit(1), {"sha256": sha256}).scalar()

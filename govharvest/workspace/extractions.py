@@ -42,7 +42,7 @@ def store(connection: Connection, sha256: str, made: Mapping[str, Made]) -> None
 def made_of(connection: Connection, sha256: str) -> dict[str, Made]:
     """By the extractor's name, without their results and files."""
     columns = extraction.c["extractor", "version", "key", "status", "reason", "seconds", "provisional"]
-    rows = connection.execute(select(*columns).where(extraction.c.sha256 == sha256))
+    rows = connection.execute(select(*columns).where(extraction.c.sha256 == sha256).order_by(extraction.c.extractor))
     return {
         row.extractor: Made(row.version, row.key, Outcome(row.status, row.reason, row.seconds, not row.provisional))
         for row in rows
@@ -51,13 +51,14 @@ def made_of(connection: Connection, sha256: str) -> dict[str, Made]:
 
 def results_of(connection: Connection, sha256: str, extractors: Collection[str]) -> dict[str, bytes | None]:
     query = select(extraction.c.extractor, extraction.c.result).where(extraction.c.sha256 == sha256)
-    return dict(connection.execute(query.where(extraction.c.extractor.in_(extractors))).all())
+    query = query.where(extraction.c.extractor.in_(extractors)).order_by(extraction.c.extractor)
+    return dict(connection.execute(query).all())
 
 
 def files_of(connection: Connection, sha256: str, extractor: str) -> dict[str, bytes]:
     query = select(attachment.c.name, attachment.c.content).join(extraction)
     query = query.where(extraction.c.sha256 == sha256, extraction.c.extractor == extractor)
-    return dict(connection.execute(query).all())
+    return dict(connection.execute(query.order_by(attachment.c.name)).all())
 
 
 def release(connection: Connection, hashes: Collection[str]) -> None:
@@ -76,7 +77,7 @@ def spoil(connection: Connection, sha256: str, extractors: Collection[str]) -> N
 def forget(connection: Connection, extractor: str) -> int:
     """A skip takes each result's place, by which the indexes hear of it. Returns how many there were."""
     query = select(extraction.c.sha256).where(extraction.c.extractor == extractor, extraction.c.status != "skipped")
-    for sha256 in (hashes := connection.execute(query).scalars().all()):
+    for sha256 in (hashes := connection.execute(query.order_by(extraction.c.id)).scalars().all()):
         store(connection, sha256, {extractor: Made("", None, Outcome("skipped", "its result was forgotten"))})
     return len(hashes)
 
@@ -84,7 +85,7 @@ def forget(connection: Connection, extractor: str) -> int:
 def totals(connection: Connection) -> list[tuple[str, Status, int, float]]:
     """For each extractor and status: how many contents, and their seconds."""
     by = extraction.c.extractor, extraction.c.status
-    query = select(*by, func.count(), func.sum(extraction.c.seconds)).group_by(*by)
+    query = select(*by, func.count(), func.sum(extraction.c.seconds)).group_by(*by).order_by(*by)
     return [(name, status, count, seconds) for name, status, count, seconds in connection.execute(query)]
 
 

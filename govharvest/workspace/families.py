@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, func, or_, select
+from sqlalchemy import JSON, ColumnElement, Connection, Select, column, func, or_, select
 
 from govharvest.workspace import publications
 from govharvest.workspace.publications import Publication
@@ -72,23 +72,24 @@ def _members(agency_ids: Collection[int]) -> Select[*tuple[Any, ...]]:
     """Each with the totals of its family."""
     stated = _LINEAGE["family"].as_string()
     family = func.coalesce(stated, publication.c.id)
+    latest_first = _LINEAGE["order"].as_integer().desc().nulls_last(), publication.c.id
     return select(
         publication.c.id,
         publication.c.agency_id,
         family.label("family"),
         publication.c.metadata["title"].as_string().label("title"),
-        func.row_number().over(partition_by=family, order_by=_LINEAGE["order"].as_integer().desc()).label("from_last"),
+        func.row_number().over(partition_by=family, order_by=latest_first).label("from_last"),
         func.count().over(partition_by=family).label("versions"),
-        func.sum(_steps_with("$.overwritten")).over(partition_by=family).label("overwritings"),
-        func.sum(_steps_with("$.step.suspicious")).over(partition_by=family).label("suspicious"),
+        func.sum(_steps_with("overwritten")).over(partition_by=family).label("overwritings"),
+        func.sum(_steps_with("step", "suspicious")).over(partition_by=family).label("suspicious"),
         func.max(publication.c.last_seen).over(partition_by=family).label("last_seen"),
     ).where(
         publication.c.listed,
         (publication.c.agency_id + 0).in_(agency_ids),  # "+ 0": the table's own order is the quickest to read
-        or_(stated.is_not(None), func.json_array_length(_LINEAGE, "$.transitions") > 0),
+        or_(stated.is_not(None), func.json_array_length(_LINEAGE["transitions"]) > 0),
     )
 
 
-def _steps_with(path: str) -> ColumnElement[int]:
-    steps = func.json_each(_LINEAGE, "$.transitions").table_valued("value")
-    return select(func.count()).select_from(steps).where(func.json_extract(steps.c.value, path) == 1).scalar_subquery()
+def _steps_with(*path: str) -> ColumnElement[int]:
+    steps = func.json_each(_LINEAGE["transitions"]).table_valued(column("value", JSON))
+    return select(func.count()).select_from(steps).where(steps.c.value[path].as_boolean()).scalar_subquery()

@@ -11,7 +11,11 @@ from govharvest.workspace.revisits import payload_of
 from govharvest.workspace.schema import capture, file, harvest, payload
 
 _OF_AGENCY = select(harvest.c.id).where(harvest.c.agency_id == bindparam("agency_id"))
-_CAPTURES = select(capture).where(capture.c.harvest_id.in_(_OF_AGENCY), capture.c.key == bindparam("key"))
+_CAPTURES = (
+    select(capture)
+    .where(capture.c.harvest_id.in_(_OF_AGENCY), capture.c.key == bindparam("key"))
+    .order_by(capture.c.harvest_id)
+)
 _PAYLOAD = select(payload).where(payload.c.sha256 == bindparam("sha256"))
 _TYPE = select(*file.c["media_type", "charset", "page_title"]).where(
     file.c.agency_id == bindparam("agency_id"), file.c.key == bindparam("key"), file.c.sha256 == bindparam("sha256")

@@ -19,7 +19,8 @@ def last_sight(connection: Connection, agency_id: int, key: str) -> tuple[dateti
 
 def charset_of(connection: Connection, sha256: str) -> str:
     """As it was served, if an address holds it now."""
-    return connection.execute(select(file.c.charset).where(file.c.sha256 == sha256).limit(1)).scalar() or ""
+    query = select(file.c.charset).where(file.c.sha256 == sha256).order_by(file.c.id)
+    return connection.execute(query.limit(1)).scalar() or ""
 
 
 def conclusive_try(connection: Connection, agency_id: int, key: str) -> Harvest | None:
@@ -38,8 +39,8 @@ def forget_missing(connection: Connection, of: Harvest, folder_key: str) -> None
     # What lies in a subfolder that could not be opened may well be there still.
     unseen = select(troubled.c.key).where(_lies_in(troubled.c.key + "/")).exists()
     inside = _lies_in(literal(folder_key.rstrip("/") + "/")) & ~unseen
-    captured = select(capture.c.key).where(capture.c.harvest_id == of.id)
-    missing = select(file.c.id).where(file.c.agency_id == of.agency_id, inside, file.c.key.not_in(captured))
+    captured = select(capture.c.key).where(capture.c.harvest_id == of.id, capture.c.key == file.c.key)
+    missing = select(file.c.id).where(file.c.agency_id == of.agency_id, inside, ~captured.exists())
     connection.execute(delete(link).where(link.c.file_id.in_(missing)))
     connection.execute(delete(file).where(file.c.id.in_(missing)))
 
@@ -77,5 +78,5 @@ def requisites_of_publications(connection: Connection, agency_id: int) -> Iterat
     is_listed = select(publication_file.c.key).join(publication)
     is_listed = is_listed.where(publication.c.agency_id == agency_id, publication.c.listed)
     pages = file.c.agency_id == agency_id, file.c.key.in_(is_listed), file.c.requisites.is_not(None)
-    for urls in connection.execute(select(file.c.requisites).where(*pages)).scalars():
+    for urls in connection.execute(select(file.c.requisites).where(*pages).order_by(file.c.key)).scalars():
         yield from urls

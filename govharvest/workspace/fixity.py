@@ -4,7 +4,7 @@ import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator
 
-from sqlalchemy import Connection, inspect, select
+from sqlalchemy import Connection, exists, inspect, select
 from sqlalchemy.exc import DatabaseError, NoResultFound
 
 from crawler.archiving.checking import Body
@@ -18,6 +18,7 @@ from govharvest.workspace.schema import (
     publication,
     publication_file,
 )
+from govharvest.workspace.streaming import streamed
 
 # What a damaged database raises. Its cells, and even SQLite's message about them, may hold anything.
 UNSOUND = (DatabaseError, NoResultFound, ValueError, TypeError)
@@ -39,7 +40,7 @@ class Inventory:
         captures = select(*capture.c["archive", "record_start", "url"]).where(capture.c.archive.is_not(None))
         for table, query in (("body VALUES (?, ?, ?, ?, ?)", bodies), ("capture VALUES (?, ?, ?)", captures)):
             kinds = [each.type.python_type for each in query.selected_columns]
-            rows = (tuple(row) for row in connection.execute(query) if all(map(isinstance, row, kinds)))
+            rows = (tuple(row) for row in streamed(connection, query) if all(map(isinstance, row, kinds)))
             self._scratch.executemany(f"INSERT OR IGNORE INTO {table}", rows)
 
     def records(self, archive: str) -> dict[int, Body | None]:
@@ -59,7 +60,9 @@ class Inventory:
 
 
 def inconsistencies(connection: Connection) -> Iterator[str]:
-    """As clauses."""
+    """As clauses. PostgreSQL has no such check without an extension, and keeps its foreign keys itself."""
+    if connection.dialect.name != "sqlite":
+        return
     reported = connection.exec_driver_sql("PRAGMA integrity_check(10)").scalars().all()
     if list(reported) != ["ok"]:
         yield "SQLite finds it damaged: " + " ".join("; ".join(reported).split())
@@ -84,7 +87,7 @@ def publications_by_requisite(connection: Connection, key_of: Callable[[str], st
     if any(each["name"] == file.c.requisites.name for each in inspect(connection).get_columns(file.name)):
         its_own = (file.c.agency_id == publication.c.agency_id) & (file.c.key == publication_file.c.key)
         query = select(publication.c.id, file.c.requisites).join_from(publication, publication_file).join(file, its_own)
-        for publication_id, urls in connection.execute(query.where(publication.c.listed)):
+        for publication_id, urls in streamed(connection, query.where(publication.c.listed)):
             for url in urls or ():
                 found[key_of(url)].add(publication_id)
     return found
@@ -94,15 +97,16 @@ def labelled_copies(connection: Connection) -> dict[str, str]:
     """The hash and the name of each example whose bytes no WARC file holds."""
     if not inspect(connection).has_table(example.name):
         return {}
-    query = select(example.c.sha256, example.c.url).where(example.c.sha256.not_in(select(payload.c.sha256)))
-    return dict(connection.execute(query).all())
+    query = select(example.c.sha256, example.c.url).where(~exists().where(payload.c.sha256 == example.c.sha256))
+    return dict(connection.execute(query.order_by(example.c.id)).all())
 
 
 def stored_batches(connection: Connection) -> list[tuple[int, str, int]]:
     """The id, name and size of each."""
     if not inspect(connection).has_table(batch.name):
         return []
-    return [(row.id, row.name, row.size) for row in connection.execute(select(*batch.c["id", "name", "size"]))]
+    rows = connection.execute(select(*batch.c["id", "name", "size"]).order_by(batch.c.id))
+    return [(row.id, row.name, row.size) for row in rows]
 
 
 def batch_publications(connection: Connection, batch_id: int) -> list[str]:

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from sqlalchemy import exists, inspect, select
 
-from crawler.archiving.store import Archives
+from crawler.archiving.store import Archives, local_folder
 from govharvest.errors import BadInput, WorkspaceUnusable, WrongCall
 from govharvest.workspace import schema
 from govharvest.workspace import settings as settings_file
 from govharvest.workspace.agencies import StoredAgency, all_agencies
+from govharvest.workspace.copying.sealing import lift_stale_seal
 from govharvest.workspace.database import Database
 from govharvest.workspace.locks import NamedLocks
 from govharvest.workspace.settings import MAIN_CATALOG, AgencySettings, Settings
@@ -41,6 +42,10 @@ class Workspace:
     @property
     def archives(self) -> Archives:
         return archives_of(self.root, self.settings.storage)
+
+    @property
+    def database_name(self) -> str:
+        return DATABASE_NAME if isinstance(self.database.address, Path) else self.database.name
 
     @property
     def locks(self) -> NamedLocks:
@@ -85,8 +90,7 @@ class Workspace:
         path = path.resolve()
         indexes = (self.root / name for name in (QUEUE_NAME, SEARCH_NAME, LEADS_NAME))
         own = self.root / DATABASE_NAME, *indexes, *catalogs, self.settings_path, *rule_files
-        stored_here = [self.archives] if isinstance(self.archives, Path) else []
-        folders = *stored_here, self.labelled, self.rule_versions, self.root / PRIVATE_NAME
+        folders = local_folder(self.archives), self.labelled, self.rule_versions, self.root / PRIVATE_NAME
         return path in (each.resolve() for each in own) or any(path.is_relative_to(each.resolve()) for each in folders)
 
     def agencies(self, name: str | None = None) -> list[StoredAgency]:
@@ -168,12 +172,15 @@ def open_workspace(root: Path, *, create: bool = False) -> Iterator[Workspace]:
         is_current, settings = database.is_current(), _settings_in(root)
         if settings.database.url:
             check_server(root, database, create=create)
+        else:
+            lift_stale_seal(root, database)
         if not is_current:
             with database.locks.waiting_for("setup"):
                 if not database.is_current():
                     database.migrate()
         if create:
-            (root / ARCHIVES_NAME).mkdir(exist_ok=True)
+            if not settings.storage.url:
+                (root / ARCHIVES_NAME).mkdir(exist_ok=True)
             with database.locks.waiting_for("setup"):
                 if not (root / settings_file.FILE_NAME).exists():
                     settings_file.write_template(root / settings_file.FILE_NAME)

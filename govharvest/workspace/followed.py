@@ -32,4 +32,5 @@ def links_if_stuck_at_the_start(connection: Connection, of: Harvest) -> list[str
     if connection.execute(select(exists().where(ours, frontier.c.depth > 0, frontier.c.role == Role.LINK))).scalar():
         return []
     query = select(link.c.url).select_from(_WITH_FILES.join(link, link.c.file_id == file.c.id))
-    return list(connection.execute(query.where(ours, file.c.agency_id == of.agency_id)).scalars())
+    query = query.where(ours, file.c.agency_id == of.agency_id).order_by(frontier.c.key, link.c.position)
+    return list(connection.execute(query).scalars())

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, exists, func, or_, select, true, union
+from sqlalchemy import ColumnElement, Connection, Select, Text, cast, exists, func, or_, select, true, union
 
 from govharvest.errors import WrongCall
 from govharvest.workspace import reviews
@@ -69,14 +69,15 @@ def owners_named(workspace: Workspace, name: str | None) -> Owners:
 def held_extractions(connection: Connection, owners: Owners) -> str:
     """The ids of all that was extracted from what they hold, as a JSON array."""
     held = union(_files(owners, publication_file.c.sha256), select(loose_file.c.sha256).where(owners.of_loose_files))
-    query = select(func.json_group_array(extraction.c.id)).where(extraction.c.sha256.in_(held))
-    return str(connection.execute(query).scalar_one())
+    query = select(func.aggregate_strings(cast(extraction.c.id, Text), ",")).where(extraction.c.sha256.in_(held))
+    return f"[{connection.execute(query).scalar() or ''}]"
 
 
 def every_holder(connection: Connection) -> list[Holder]:
     """Without their titles and addresses."""
     files = _files(Owners(), publication_file.c.sha256, publication.c.id, agency.c.name).join(agency)
-    loose = select(*loose_file.c["sha256", "path", "agency"])
+    files = files.order_by(publication.c.id, publication_file.c.position)
+    loose = select(*loose_file.c["sha256", "path", "agency"]).order_by(loose_file.c.path)
     return [
         *(Holder(sha256, id, agency=name) for sha256, id, name in connection.execute(files)),
         *(Holder(sha256, path=path, agency=name) for sha256, path, name in connection.execute(loose)),
@@ -90,7 +91,7 @@ def holders_of(connection: Connection, hashes: Collection[str], owners: Owners) 
     found = {sha256: Holder(sha256, None, None, *rest) for sha256, *rest in rows}
     facts = publication.c.id, publication.c["metadata"]["title"].as_string(), publication_file.c.url, agency.c.name
     query = _files(owners, publication_file.c.sha256, *facts).join(agency).where(publication_file.c.sha256.in_(hashes))
-    listed = connection.execute(query.order_by(publication.c.id.desc())).all()
+    listed = connection.execute(query.order_by(publication.c.id.desc(), publication_file.c.position)).all()
     decided = reviews.selected(connection, publication.c.id.in_({row.id for row in listed}))
     corrections = {each.present_id: each.corrections for each in decided}
     for sha256, id, title, url, name in listed:

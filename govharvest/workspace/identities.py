@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import JSON, Connection, Text, cast, func, select
+from sqlalchemy import Connection, Text, cast, func, select
 
 from govharvest.workspace import publications, reviews
 from govharvest.workspace.schema import file, harvest, loose_file, publication, publication_file, review
+from govharvest.workspace.streaming import streamed
 
 _FIELDS = ("title", "subtitle", "year", "report_numbers", "series", "doi")
 _ANY = review.alias()
@@ -26,13 +27,14 @@ class Identity:
 
 def identities(connection: Connection) -> Iterator[Identity]:
     urls = defaultdict(list)
-    for id, url in connection.execute(select(publication_file.c.publication_id, publication_file.c.url)):
+    files = select(*publication_file.c["publication_id", "url"]).order_by(*publication_file.primary_key)
+    for id, url in streamed(connection, files):
         urls[id].append(url)
     corrections = {each.present_id: each.corrections for each in reviews.selected(connection, _OF_THE_CORRECTED)}
-    described = func.json_extract(publication.c.metadata, *(f"$.{name}" for name in _FIELDS), type_=JSON)
-    placed = func.json_extract(publication.c.grouping, "$.landing_page", "$.former_addresses", type_=JSON)
-    query = select(publication.c.id, described, placed).where(publication.c.listed).order_by(publication.c.id)
-    for id, values, (landing_page, former) in connection.execute(query):
+    described = (publication.c.metadata[name] for name in _FIELDS)
+    placed = publication.c.grouping["landing_page"], publication.c.grouping["former_addresses"]
+    query = select(publication.c.id, *described, *placed).where(publication.c.listed).order_by(publication.c.id)
+    for id, *values, landing_page, former in streamed(connection, query):
         fields = dict(zip(_FIELDS, values, strict=True)) | corrections.get(id, {})
         yield Identity(id, fields, [*urls[id], *(former or ()), *filter(None, [landing_page])])
 
@@ -40,7 +42,7 @@ def identities(connection: Connection) -> Iterator[Identity]:
 def loose_addresses(connection: Connection) -> list[tuple[str, str]]:
     """Paths, each with the address that its file was said to be from."""
     query = select(loose_file.c.path, loose_file.c.url).where(loose_file.c.url.is_not(None))
-    return [(path, url) for path, url in connection.execute(query)]
+    return [(path, url) for path, url in connection.execute(query.order_by(loose_file.c.path))]
 
 
 def state(connection: Connection) -> list[object]:

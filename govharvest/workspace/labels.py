@@ -105,7 +105,9 @@ def settle(connection: Connection, agency_id: int) -> None:
     decided = _latest(connection, imported=False)
     marked = select(example_mark.c.mark)
     concerned = or_(file.c.sha256.in_(marked), TEXT_DIGEST.in_(marked), file.c.label_id.is_not(None))
-    query = select(file.c.id, file.c.sha256, TEXT_DIGEST, RULES_SAY, file.c.outcome, file.c.label_id)
+    query = select(file.c.id, file.c.sha256, TEXT_DIGEST, RULES_SAY, file.c.outcome, file.c.label_id).order_by(
+        file.c.id
+    )
     rows = connection.execute(query.where(file.c.agency_id == agency_id, file.c.assessment.is_not(None), concerned))
     changes, new_marks = [], []
     for file_id, sha256, text_digest, said, *now in rows.all():

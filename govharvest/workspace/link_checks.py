@@ -10,6 +10,7 @@ from crawler.model import Capture, Queued
 from govharvest.workspace import harvests
 from govharvest.workspace.ledger import DatabaseLedger
 from govharvest.workspace.schema import capture, file, frontier, harvest
+from govharvest.workspace.streaming import streamed
 
 _MARK = "check "  # before the keys of a check, so that nothing takes its captures for a crawl's
 
@@ -42,13 +43,13 @@ class CheckLedger(DatabaseLedger):
 def tried_keys(connection: Connection, agency_id: int) -> Iterator[tuple[str, bool]]:
     """Each address that was ever tried, perhaps more than once, and whether a crawl or an import met it."""
     query = select(capture.c.key, harvest.c.added).join(harvest).where(harvest.c.agency_id == agency_id)
-    return ((key.removeprefix(_MARK), not added) for key, added in connection.execute(query))
+    return ((key.removeprefix(_MARK), not added) for key, added in streamed(connection, query))
 
 
 def last_reply(connection: Connection, agency_id: int, key: str) -> Reply | None:
     query = select(*capture.c["captured_at", "status", "redirect_key", "problem"])
     query = query.where(capture.c.harvest_id.in_(_harvests(agency_id)), capture.c.key.in_([key, _MARK + key]))
-    row = connection.execute(query.order_by(capture.c.captured_at.desc()).limit(1)).first()
+    row = connection.execute(query.order_by(capture.c.captured_at.desc(), capture.c.harvest_id).limit(1)).first()
     return Reply(key, *row) if row else None
 
 

@@ -40,7 +40,7 @@ def payload_of(connection: Connection, sha256: str) -> Payload:
 def reading_of(connection: Connection, stored: Payload) -> bytes | Failure:
     """The packed document, or why there is none. A body that no address holds any more has lost its charset."""
     query = select(reading.c.document, reading.c.failure).where(reading.c.sha256 == stored.sha256)
-    row = connection.execute(query.order_by(reading.c.charset != stored.charset).limit(1)).first()
+    row = connection.execute(query.order_by(reading.c.charset != stored.charset, reading.c.charset).limit(1)).first()
     if row is None:
         return Failure("it has not been read")
     return row.document or from_plain(Failure, row.failure)

@@ -138,7 +138,8 @@ def unlabelled_files(connection: Connection, agency_id: int, states: Sequence[st
     query = select(publication_file.c.publication_id, file.c.key).join_from(publication_file, file, its_file)
     is_unlabelled = file.c.label_id.is_(None), file.c.outcome.concat("").in_(ACCEPTED)  # "": start from the reviews
     own = publication_file.c.publication_id.in_(decided.where(publication.c.agency_id + 0 == agency_id))
-    return [(each, key) for each, key in connection.execute(query.where(own, *is_unlabelled))]
+    query = query.where(own, *is_unlabelled).order_by(*publication_file.primary_key)
+    return [(each, key) for each, key in connection.execute(query)]
 
 
 def size_of_act(connection: Connection, act: int) -> int:

@@ -20,6 +20,7 @@ from sqlalchemy import (
     TypeDecorator,
     UniqueConstraint,
     false,
+    text,
 )
 
 
@@ -34,6 +35,11 @@ class Moment(TypeDecorator[datetime]):
 
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
         return value and value.replace(tzinfo=UTC)
+
+
+def _numbered(table: str) -> Column[int]:
+    """An id that leaves no gaps, as PostgreSQL's sequences do after a rollback or a crash. Writers go one at a time."""
+    return Column("id", Integer, primary_key=True, default=text(f"(SELECT coalesce(max(id), 0) + 1 FROM {table})"))
 
 
 # SQLite can only alter a constraint that has a name.
@@ -52,7 +58,7 @@ workspace = Table("workspace", tables, Column("format_version", Integer, nullabl
 agency = Table(
     "agency",
     tables,
-    Column("id", Integer, primary_key=True),
+    _numbered("agency"),
     Column("name", Text, nullable=False, unique=True),
     Column("named", Boolean, nullable=False),  # false when `name` is only the host or path that stands in for one
 )
@@ -61,7 +67,7 @@ agency = Table(
 harvest = Table(
     "harvest",
     tables,
-    Column("id", Integer, primary_key=True),
+    _numbered("harvest"),
     Column("agency_id", ForeignKey("agency.id"), nullable=False),
     Column("sources", JSON, nullable=False),
     Column("started_at", Moment, nullable=False),
@@ -263,7 +269,7 @@ rule_set = Table(
 example = Table(
     "example",
     tables,
-    Column("id", Integer, primary_key=True),
+    _numbered("example"),
     Column("url", Text, nullable=False),  # or the name of an imported file that has none
     Column("sha256", Text, nullable=False),  # of a payload, or of a copy in the workspace's folder of labelled files
     Column("charset", Text, nullable=False),
@@ -286,7 +292,7 @@ example_mark = Table(
 label = Table(
     "label",
     tables,
-    Column("id", Integer, primary_key=True),
+    _numbered("label"),
     Column("example_id", ForeignKey("example.id"), nullable=False, index=True),
     Column("url", Text, nullable=False),
     Column("sha256", Text, nullable=False),
@@ -305,7 +311,7 @@ label = Table(
 baseline = Table(
     "baseline",
     tables,
-    Column("id", Integer, primary_key=True),
+    _numbered("baseline"),
     Column("made_at", Moment, nullable=False),
     Column("made_by", Text, nullable=False),
     Column("fingerprint", Text, nullable=False),
@@ -315,7 +321,7 @@ baseline = Table(
 audit = Table(
     "audit",
     tables,
-    Column("id", Integer, primary_key=True),
+    _numbered("audit"),
     Column("drawn_at", Moment, nullable=False),
     Column("sample", JSON, nullable=False),
 )
@@ -325,7 +331,7 @@ audit = Table(
 review = Table(
     "review",
     tables,
-    Column("id", Integer, primary_key=True),
+    _numbered("review"),
     Column("publication_id", ForeignKey("publication.id"), nullable=False, index=True),
     Column("made_at", Moment, nullable=False),
     Column("made_by", Text, nullable=False),
@@ -348,7 +354,7 @@ review = Table(
 regrouping = Table(
     "regrouping",
     tables,
-    Column("id", Integer, primary_key=True),
+    _numbered("regrouping"),
     Column("agency_id", ForeignKey("agency.id"), nullable=False),
     Column("made_at", Moment, nullable=False),
     Column("made_by", Text, nullable=False),
@@ -362,7 +368,7 @@ regrouping = Table(
 batch = Table(
     "batch",
     tables,
-    Column("id", Integer, primary_key=True),
+    _numbered("batch"),
     Column("name", Text, nullable=False),
     Column("key", Text, unique=True),  # the folded name; null once withdrawn, which frees it
     Column("recipient", Text, nullable=False),  # "cataloguers" or "gpo"; each is sent a publication once

@@ -16,12 +16,12 @@ def neighbours(connection: Connection, agency_id: int, sample: Publication, most
     key, own = publication_file.c.key, publication.c.agency_id + 0 == agency_id  # "+ 0": start from the key
     kin = _HEADS.where(own, publication.c.format == sample.format).limit(most // 2)
     sides = kin.where(key < sample.head.key).order_by(key.desc()), kin.where(key > sample.head.key).order_by(key)
-    return [each for side in sides for each in connection.execute(side).scalars()]
+    return [each for side in sides for each in connection.execute(side.order_by(publication.c.id)).scalars()]
 
 
 def described_by(connection: Connection, template: str, most: int) -> list[str]:
     fitted = publication.c.metadata["template"].as_string() == template
-    return list(connection.execute(_HEADS.where(fitted).limit(most)).scalars())
+    return list(connection.execute(_HEADS.where(fitted).order_by(publication.c.id).limit(most)).scalars())
 
 
 def ever_accepted(connection: Connection) -> list[str]:
@@ -33,4 +33,4 @@ def ever_accepted(connection: Connection) -> list[str]:
 def headed_by(connection: Connection, urls: Collection[str]) -> dict[str, str]:
     """By address."""
     query = _HEADS.add_columns(publication_file.c.url).where(publication_file.c.url.in_(urls))
-    return {url: publication_id for publication_id, url in connection.execute(query)}
+    return {url: publication_id for publication_id, url in connection.execute(query.order_by(publication.c.id))}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, false, func, or_, select
 
 from crawler.archiving.wacz import Page
 from crawler.model import Location, Payload
@@ -11,6 +11,7 @@ from govharvest.workspace import addresses
 from govharvest.workspace.harvests import archive_prefix
 from govharvest.workspace.revisits import payload_of
 from govharvest.workspace.schema import archive, capture, file, harvest, payload, publication, publication_file
+from govharvest.workspace.streaming import streamed
 
 
 def stretches(connection: Connection, agency_ids: Sequence[int]) -> list[Location]:
@@ -22,7 +23,7 @@ def stretches(connection: Connection, agency_ids: Sequence[int]) -> list[Locatio
 def bodies_elsewhere(connection: Connection, agency_ids: Sequence[int]) -> Iterator[Payload]:
     """Those that are stored in other agencies' WARC files, or came from folders."""
     query = select(payload).where(~_is_theirs(payload.c.archive, agency_ids) | _is_local(payload.c.url))
-    return map(payload_of, connection.execute(query))
+    return map(payload_of, streamed(connection, query.order_by(payload.c.archive, payload.c.record_start)))
 
 
 def records_elsewhere(connection: Connection, agency_ids: Sequence[int]) -> Iterator[Location]:
@@ -31,7 +32,7 @@ def records_elsewhere(connection: Connection, agency_ids: Sequence[int]) -> Iter
     query = query.join(payload, capture.c.sha256 == payload.c.sha256).join(harvest)
     query = query.where(harvest.c.agency_id.in_(agency_ids), ~_is_local(capture.c.url))
     query = query.where(~_is_theirs(capture.c.archive, agency_ids), ~_is_theirs(payload.c.archive, agency_ids))
-    return (Location(*row) for row in connection.execute(query))
+    return (Location(*row) for row in streamed(connection, query.order_by(*capture.primary_key)))
 
 
 def start_pages(connection: Connection, agency_id: int) -> Iterator[Page]:
@@ -52,12 +53,14 @@ def publication_pages(connection: Connection, agency_id: int) -> Iterator[Page]:
     at = times.where(capture.c.sha256 == head.sha256, capture.c.key == head.key).scalar_subquery()
     query = select(head.url, at, publication.c.metadata["title"].as_string()).join_from(publication, publication_file)
     query = query.where(publication.c.agency_id == agency_id, publication.c.listed, head.position == 0)
-    rows = connection.execute(query.where(~_is_local(head.url)))
+    rows = streamed(connection, query.where(~_is_local(head.url)).order_by(publication.c.id))
     return (Page(url, at, title) for url, at, title in rows if at)
 
 
 def _is_theirs(name: ColumnElement[str], agency_ids: Sequence[int]) -> ColumnElement[bool]:
-    return func.substr(name, 1, func.instr(name, "-") - 1).in_([archive_prefix(each) for each in agency_ids])
+    """A crawler on another machine adds an underscore and a mark of its own to the agency's prefix."""
+    starts = [archive_prefix(each) + end for each in agency_ids for end in "-_"]
+    return or_(false(), *(func.substr(name, 1, size).in_(starts) for size in sorted({*map(len, starts)})))
 
 
 def _is_local(url: ColumnElement[str]) -> ColumnElement[bool]:

@@ -14,6 +14,7 @@ from typer.main import get_command
 from govharvest.cli import app
 from govharvest.cli.failing import run_to_status
 from tests.support.children import quick_children
+from tests.support.relocating import before_a_process
 from tests.support.shortcuts import quick_set_up
 
 AGENCY = "Harbor Survey Bureau"
@@ -35,6 +36,7 @@ class Govharvest:
 
     def start(self, *arguments):
         command = [sys.executable, "-m", "govharvest", *map(str, arguments)]
+        before_a_process(self.folder, command[3:])
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         return subprocess.Popen(command, cwd=self.folder, encoding="utf-8", **pipes)
 

@@ -3,8 +3,13 @@
 import sqlite3
 from contextlib import closing
 
+from tests.support.postgres import execute
+from tests.support.relocating import url_of
+
 
 def sql(workspace, statement, *values):
+    if url := url_of(workspace):
+        return execute(url, statement.replace("%", "%%").replace("?", "%s"), values)
     with closing(sqlite3.connect(workspace / "workspace.sqlite")) as connection, connection:
         return connection.execute(statement, values).fetchall()
 
@@ -17,7 +22,7 @@ def flip(path, offset):
 
 def spoil(workspace, ending):
     """The record that holds the body of the address with this ending. It gives the file and the record's start."""
-    query = "SELECT archive, record_start, record_end FROM payload WHERE url GLOB ?"
-    ((name, start, end),) = sql(workspace, query, f"*{ending}")
+    query = "SELECT archive, record_start, record_end FROM payload WHERE url LIKE ?"
+    ((name, start, end),) = sql(workspace, query, f"%{ending}")
     flip(workspace / "warc" / name, end - 20)
     return f"warc/{name}", start

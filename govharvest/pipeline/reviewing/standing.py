@@ -91,7 +91,7 @@ def standings_of(connection: Connection, ids: Collection[str]) -> list[Standing]
     known = table.id.in_(ids) | table.merged_into.in_(ids)
     owners, former_ids, histories = {}, defaultdict(list), defaultdict(list)
     for each_id, agency_id, whole in connection.execute(
-        select(table.id, table.agency_id, table.merged_into).where(known)
+        select(table.id, table.agency_id, table.merged_into).where(known).order_by(table.id)
     ):
         owners[each_id] = agencies[agency_id]
         former_ids[whole].append(each_id)

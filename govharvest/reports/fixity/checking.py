@@ -12,13 +12,15 @@ from govharvest.reports.fixity.archives import check_archives
 from govharvest.reports.fixity.findings import Finding, Tally
 from govharvest.workspace import fixity, settings
 from govharvest.workspace.database import Database
-from govharvest.workspace.folder import DATABASE_NAME, Workspace, check_is_workspace
+from govharvest.workspace.folder import Workspace, check_is_workspace, check_server, database_address
 
 
 def check_workspace(root: Path, tally: Tally, progress: Progress) -> Iterator[Finding]:
     """Not by `open_workspace`, which would migrate an earlier format, and stop at a damaged database."""
     check_is_workspace(root)
-    with closing(Database(root / DATABASE_NAME)) as database:
+    with closing(Database(database_address(root))) as database:
+        if isinstance(database.address, str):
+            check_server(root, database)
         with suppress(*fixity.UNSOUND):
             database.is_current()  # which refuses a newer format
         workspace = Workspace(root, database, settings.Settings())
@@ -31,9 +33,11 @@ def check_workspace(root: Path, tally: Tally, progress: Progress) -> Iterator[Fi
             try:
                 yield from check(workspace, tally)
             except fixity.UNSOUND as error:
+                if getattr(error, "connection_invalidated", False):  # which is no damage
+                    raise
                 if (cause := str(getattr(error, "orig", "it holds values that make no sense"))) not in causes:
                     causes.add(cause)
-                    yield Finding("database", DATABASE_NAME, f"it cannot be read ({cause})")
+                    yield Finding("database", workspace.database_name, f"it cannot be read ({' '.join(cause.split())})")
         yield from check_archives(workspace, tally, progress)
 
 

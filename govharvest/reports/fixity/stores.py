@@ -15,14 +15,14 @@ from govharvest.reports import cautions
 from govharvest.reports.bags.reading import UNREADABLE
 from govharvest.reports.fixity.findings import Finding, Tally
 from govharvest.workspace import batches, fixity
-from govharvest.workspace.folder import DATABASE_NAME, LABELLED_NAME, Workspace
+from govharvest.workspace.folder import LABELLED_NAME, Workspace
 
 _HASH = re.compile("[0-9a-f]{64}")
 
 
 def check_database(workspace: Workspace, _tally: Tally) -> Iterator[Finding]:
     with workspace.database.reading() as connection:
-        yield from (Finding("database", DATABASE_NAME, each) for each in fixity.inconsistencies(connection))
+        yield from (Finding("database", workspace.database_name, each) for each in fixity.inconsistencies(connection))
 
 
 def check_labelled(workspace: Workspace, tally: Tally) -> Iterator[Finding]:

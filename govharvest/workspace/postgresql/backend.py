@@ -30,7 +30,7 @@ class PostgreSQL:
     def __init__(self, url: str, *, has_answered: bool) -> None:
         address = Address.parse(url)
         connector = Connector(address, has_answered=has_answered)
-        self.name, self.locks = str(address), AdvisoryLocks(connector)
+        self.name, self.locks = str(address), AdvisoryLocks(connector, self.glance)
         self._engine = create_engine(
             "postgresql+govharvest://", creator=connector.connect, max_overflow=-1, use_native_hstore=False
         )

@@ -25,21 +25,24 @@ _UNLESS_GIVEN = {
 _SETTINGS = """
 SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3;
 SET tcp_user_timeout = 60000; SET DateStyle = ISO; SET extra_float_digits = 3; SET jit = off;
-SET statement_timeout = 0; SET idle_in_transaction_session_timeout = 0; SET idle_session_timeout = 0
+SET statement_timeout = 0; SET lock_timeout = 0;
+SET idle_in_transaction_session_timeout = 0; SET idle_session_timeout = 0
 """
 
 
 class Connector:
     def __init__(self, address: Address, *, has_answered: bool) -> None:
         self._address, self._has_answered, self._adapters = address, has_answered, values.adapters()
+        self._deadline: float | None = None  # one for a whole outage, or each step of tidying up would wait anew
 
     def connect(self) -> Session:
         """A server that has never answered is not waited for: more likely than not, the URL is wrong."""
-        deadline, pause = time.monotonic() + SECONDS_TO_WAIT_FOR_A_RESTART, _FIRST_PAUSE
+        pause = _FIRST_PAUSE
         while True:
             try:
                 return self._connect_once()
             except psycopg.Error as error:
+                self._deadline = deadline = self._deadline or time.monotonic() + SECONDS_TO_WAIT_FOR_A_RESTART
                 if not self._has_answered or time.monotonic() > deadline:
                     raise self._unreachable(error) from None
             time.sleep(pause)
@@ -57,7 +60,7 @@ class Connector:
         except BaseException:
             session.close()
             raise
-        self._has_answered = True
+        self._has_answered, self._deadline = True, None
         return session
 
     def _unreachable(self, error: psycopg.Error) -> WorkspaceUnusable:

@@ -3,11 +3,14 @@
 
 from typing import Any
 
+from psycopg import ClientCursor
+from psycopg.errors import NumericValueOutOfRange
 from sqlalchemy import Column, ColumnElement, String, UnaryExpression
 from sqlalchemy.dialects.postgresql.base import PGDDLCompiler, PGTypeCompiler
 from sqlalchemy.dialects.postgresql.psycopg import PGCompiler_psycopg, PGDialect_psycopg
 from sqlalchemy.sql import operators
 
+_MOST_PARAMETERS = 65_535  # that the protocol carries; with more, the driver quotes them into the statement
 _BY_BYTES = 'COLLATE "C"'  # whatever the database's locale; it also keeps lower() and ILIKE to ASCII
 
 
@@ -35,6 +38,9 @@ class _Statements(PGCompiler_psycopg):
 
     def visit_instr_func(self, function: Any, **options: Any) -> str:
         return f"strpos{self.function_argspec(function, **options)}"
+
+    def visit_json_each_func(self, function: Any, **options: Any) -> str:
+        return f"json_array_elements{self.function_argspec(function, **options)}"
 
     def visit_substr_func(self, function: Any, **options: Any) -> str:
         text, start, *length = (self.process(each, **options) for each in function.clauses)
@@ -76,3 +82,11 @@ class LikeSQLite(PGDialect_psycopg):
     statement_compiler = _Statements
     ddl_compiler = _Tables
     type_compiler_cls = _Types
+
+    def do_execute(self, cursor: Any, statement: str, parameters: Any, context: Any = None) -> None:
+        if len(parameters or ()) > _MOST_PARAMETERS:
+            statement, parameters = ClientCursor(cursor.connection).mogrify(statement, parameters), None
+        try:
+            cursor.execute(statement, parameters)
+        except NumericValueOutOfRange as error:
+            raise OverflowError("a number has more than 64 bits") from error

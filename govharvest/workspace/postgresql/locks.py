@@ -1,13 +1,15 @@
 """Named locks between machines. Each has a session of its own, and the server frees it when that ends."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from hashlib import sha256
 from threading import Lock
 
 import psycopg
+from sqlalchemy.exc import DatabaseError
 
 from govharvest.errors import WorkspaceBusy
+from govharvest.workspace.backend import Rows, Statement
 from govharvest.workspace.postgresql.connecting import Connector, Session
 
 _IS_HELD = """
@@ -34,9 +36,9 @@ class _Hold:
         while True:
             try:
                 return bool(self._session.execute(query, [number_of(self._name)]).fetchall()[0][0])
-            except psycopg.OperationalError:
+            except psycopg.Error as error:
                 if not self._session.closed:
-                    raise
+                    raise DatabaseError(query, None, error) from error
             self._session = self._connector.connect()
 
     def confirm(self) -> None:
@@ -54,8 +56,8 @@ class _Hold:
 
 
 class AdvisoryLocks:
-    def __init__(self, connector: Connector) -> None:
-        self._connector, self._guard = connector, Lock()
+    def __init__(self, connector: Connector, glance: Callable[[Statement], Rows]) -> None:
+        self._connector, self._glance, self._guard = connector, glance, Lock()
         self._held: list[_Hold] = []
 
     @contextmanager
@@ -74,8 +76,9 @@ class AdvisoryLocks:
                 yield
 
     def is_held(self, name: str) -> bool:
-        with self._connector.connect() as session:
-            return bool(session.execute(_IS_HELD, [number_of(name)]).fetchall()[0][0])
+        return bool(
+            self._glance(lambda connection: connection.exec_driver_sql(_IS_HELD, (number_of(name),)).all())[0][0]
+        )
 
     def confirm(self) -> None:
         """Takes again those that a restart has freed, and raises WorkspaceBusy if another was quicker."""
