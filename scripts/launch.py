@@ -29,6 +29,8 @@ def _set_up(*, testing: bool) -> None:
             meanwhile.submit(programs.install_for_tests)
         environment.install_packages(testing=testing)
     programs.install_tesseract(insist=testing)
+    if testing:
+        programs.install_servers()
 
 
 def _run_checks(pytest_arguments: list[str]) -> int:

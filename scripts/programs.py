@@ -16,11 +16,12 @@ _FOR_TESTS = {
     ("yaz-marcdump",): ("yaz",),
     ("chromium", "chromium-browser", "google-chrome"): ("chromium",),
 }
+_FROM_CONDA_FORGE = "tesseract", "postgresql", "rclone"
 _RATTLER = "py-rattler==0.30.0"
 _INSTALL_WITH_RATTLER = """
 import asyncio, sys, rattler
 async def install():
-    records = await rattler.solve(["conda-forge"], ["tesseract"], virtual_packages=rattler.VirtualPackage.detect())
+    records = await rattler.solve(["conda-forge"], sys.argv[3:], virtual_packages=rattler.VirtualPackage.detect())
     await rattler.install(records, target_prefix=sys.argv[1], cache_dir=sys.argv[2], show_progress=False)
 asyncio.run(install())
 """
@@ -47,8 +48,31 @@ def install_tesseract(*, insist: bool) -> None:
 def install_for_tests() -> None:
     """Those that are missing, in one go. The tests that need yaz or Chromium are skipped where those cannot be had."""
     missing = (packages for names, packages in _FOR_TESTS.items() if not any(map(shutil.which, names)))
-    if wanted := [each for packages in missing for each in packages]:
+    server = [] if postgresql_folder() else ["postgresql"]
+    if wanted := [*(each for packages in missing for each in packages), *server]:
         install_with_apt(*wanted)
+
+
+def install_servers() -> None:
+    """Those that the tests start. An rclone that is too old to serve S3, as Debian 12's is, does not count."""
+    if wanted := _missing_servers():
+        say(f"Installing {' and '.join(wanted)} ...")
+        _install_from_conda_forge(*wanted)
+    if left := _missing_servers():
+        say(f"The tests that need {' or '.join(left)} are skipped or fail; see {TOOLS / 'setup.log'}.")
+
+
+def _missing_servers() -> list[str]:
+    has = {"postgresql": postgresql_folder() is not None, "rclone": _rclone_serves_s3()}
+    return [name for name, is_there in has.items() if not is_there]
+
+
+def _rclone_serves_s3() -> bool:
+    """Asked about a command that it lacks, it succeeds all the same."""
+    try:
+        return b"--auth-key" in subprocess.run(["rclone", "serve", "s3", "--help"], capture_output=True).stdout
+    except OSError:
+        return False
 
 
 def postgresql_folder() -> Path | None:
@@ -62,12 +86,17 @@ def _fetch_tesseract() -> bool:
     say("Installing Tesseract ...")
     if install_with_apt(*_TESSERACT) and _tesseract_works():
         return True
-    downloads = TOOLS / "downloads"
-    if pip_install(_RATTLER):
-        # It can crash as it exits after a good install, so the installed program is the judge.
-        succeeds(program("python"), "-c", _INSTALL_WITH_RATTLER, _PREFIX, downloads)
-    shutil.rmtree(downloads, ignore_errors=True)
+    _install_from_conda_forge("tesseract")
     return _tesseract_works()
+
+
+def _install_from_conda_forge(*names: str) -> None:
+    """It can crash as it exits after a good install, so the installed program is the judge."""
+    downloads = TOOLS / "downloads"
+    kept = [name for name in _FROM_CONDA_FORGE if any(_PREFIX.glob(f"conda-meta/{name}-[0-9]*"))]  # or they would go
+    if pip_install(_RATTLER):
+        succeeds(program("python"), "-c", _INSTALL_WITH_RATTLER, _PREFIX, downloads, *{*names, *kept})
+    shutil.rmtree(downloads, ignore_errors=True)
 
 
 def _tesseract_works() -> bool:
