@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 Section = TypeVar("Section")
+_LARGEST = 100_000_000  # so many seconds, minutes or megabytes overflow nothing
 
 
 def at_least(least: float, default: Any) -> Any:
@@ -49,6 +50,11 @@ def by_known_name(given: dict[str, Any], known: list[str], what: str) -> dict[st
     return named
 
 
+def is_text(value: Any) -> bool:
+    """No path or argument can hold a null."""
+    return isinstance(value, str) and "\0" not in value
+
+
 def _checked(given: Any, setting: "dataclasses.Field[Any]", place: str) -> Any:
     setting = setting.metadata.get("like", setting)
     if choices := setting.metadata.get("choices"):
@@ -71,7 +77,7 @@ def _typed(value: Any, setting: "dataclasses.Field[Any]", place: str) -> Any:
             raise ValueError(f"{place} must be a table, such as {{ least = 3 }}")
         return json.loads(json.dumps(value, default=str))  # a date becomes its text
     if setting.metadata.get("verbatim"):
-        if not (isinstance(value, list) and value and all(isinstance(item, str) for item in value)):
+        if not (isinstance(value, list) and value and all(map(is_text, value))):
             raise ValueError(f'{place} must be a list of the program and each argument, such as ["wc", "{{text}}"]')
         return tuple(value)
     if setting.default_factory is dict:
@@ -84,7 +90,7 @@ def _typed(value: Any, setting: "dataclasses.Field[Any]", place: str) -> Any:
         return str(value).strip().lower() == "true"
     if isinstance(setting.default, tuple):
         items = [value] if isinstance(value, str) else value
-        if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
+        if not isinstance(items, list) or not all(map(is_text, items)):
             raise ValueError(f'{place} must be a list of texts, such as ["one", "two"]')
         return tuple(item.strip() for item in items if item.strip())
     if isinstance(setting.default, str):
@@ -96,4 +102,6 @@ def _typed(value: Any, setting: "dataclasses.Field[Any]", place: str) -> Any:
     least, whole = setting.metadata.get("least", 0), isinstance(setting.default, int)
     if type(value) not in (int, float) or not least <= value < math.inf or (whole and value % 1):
         raise ValueError(f"{place} must be a {'whole ' if whole else ''}number, {least} or more, without quotes")
+    if value > _LARGEST:
+        raise ValueError(f"{place} can be at most {_LARGEST:,}")
     return int(value) if whole else float(value)

@@ -15,10 +15,11 @@ from tomlkit.exceptions import TOMLKitError
 
 from engine.context import Agency
 from engine.decoding import decode_typed
+from engine.toml_text import parse_toml
 from govharvest.errors import BadInput
 from govharvest.workspace.saving import replacing
 from govharvest.workspace.schedule_settings import CatalogSource, Digest, Schedule
-from govharvest.workspace.setting_values import at_least, by_known_name, overriding, read_table
+from govharvest.workspace.setting_values import at_least, by_known_name, is_text, overriding, read_table
 
 FILE_NAME = "govharvest.toml"
 MAIN_CATALOG, GPO_CATALOG = "main", "cgp"
@@ -236,6 +237,8 @@ def read_settings(path: Path) -> Settings:
         )
     except ValueError as error:
         raise BadInput(f"{path}: {error}.") from error
+    except RecursionError as error:
+        raise BadInput(f"{path}: its tables are nested too deeply.") from error
 
 
 def add_agency(path: Path, *agencies: AgencySettings) -> None:
@@ -306,7 +309,7 @@ def _extractors(given: Any) -> dict[str, ExtractorSettings]:
 
 
 def _catalogs(given: Any) -> dict[str, str]:
-    if not (isinstance(given, dict) and all(isinstance(path, str) and path.strip() for path in given.values())):
+    if not (isinstance(given, dict) and all(is_text(path) and path.strip() for path in given.values())):
         raise ValueError('each line of [catalogs] must be a name and a path, such as cgp = "../cgp.sqlite"')
     paths = {catalog_name(name): path.strip() for name, path in given.items()}
     if MAIN_CATALOG in paths:
@@ -317,8 +320,8 @@ def _catalogs(given: Any) -> dict[str, str]:
 def _values(path: Path) -> dict[str, Any]:
     """Every command reads them, and tomllib is many times as fast. tomlkit explains a fault, or overlooks it."""
     try:
-        return tomllib.loads(_text(path))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        return parse_toml(_text(path))
+    except tomllib.TOMLDecodeError as error:
         if path.stat().st_size > _MOST_BYTES_FOR_TOMLKIT:
             raise _not_toml(path, error) from error
         return _parse(path).unwrap()

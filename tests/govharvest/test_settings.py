@@ -63,7 +63,7 @@ def test_settings_as_people_save_them(path, saved):
         ('[agency]\nname = "A"', "double brackets"),
         ("[[agency]]\nseeds = []", "has no name"),
         ('[[agency]]\nname = "A"\n[[agency]]\nname = "B"\naliases = ["a"]', 'two agencies are called "a"'),
-        ("x = " + "[" * 5000, "not valid TOML"),
+        ("x = " + "[" * 5000, "nested too deeply"),
         ("#" * 10_000_001, "larger than the limit"),
     ],
     ids=range(11),

@@ -79,7 +79,7 @@ def test_from_the_catalog_to_the_digest(govharvest):
 
         site.requests.clear()
         govharvest("decide", f"{site.url}/0.pdf", "--as", "accepted", *place)
-        assert outcomes(due(govharvest)) == [("batch", "complete"), ("digest", "complete")]
+        assert outcomes(due(govharvest)) == [("batch", "complete"), ("digest", "complete"), ("rules", "complete")]
         (path,) = folder.glob("*.mrc")
         assert [record["245"]["a"][:4] for record in pymarc.MARCReader(path.read_bytes())] == ["Silt"]
         assert "a batch of 1 record is ready" in posted[-1]

@@ -85,9 +85,9 @@ class Agenda:
             return
         with self._workspace.database.reading() as connection:
             label, baseline = (connection.scalar(select(func.max(t.c.id))) for t in (schema.label, schema.baseline))
-        if label:
+        if label:  # a new one does not make it due, since each acceptance adds one
             files = [(path.name, path.is_file() and path.stat().st_mtime_ns) for path in self._workspace.rule_files]
-            yield self._job(Task.RULES, "", hashlib.sha256(repr((label, baseline, files)).encode()).hexdigest(), every)
+            yield self._job(Task.RULES, "", hashlib.sha256(repr((baseline, files)).encode()).hexdigest(), every)
 
     def _after_crawls(self) -> Iterator[Job | None]:
         for each in self._served:

@@ -43,9 +43,13 @@ class Sitting:
 
     @property
     def options(self) -> CrawlOptions:
-        return CrawlOptions(max_pages=self.pages, max_hours=self.seconds and self.seconds / 3600)
+        return CrawlOptions(
+            max_pages=self.pages, max_hours=self.seconds and self.seconds / 3600, stop_at=self.closes_at
+        )
 
     def paused_by(self, ending: Ending) -> str | None:
+        if ending == Ending.TIME and self.closes_at and self.closes_at <= datetime.now(UTC):
+            return HOURS
         return {Ending.PAGES: BUDGET, Ending.TIME: self.limited_by}.get(ending)
 
 

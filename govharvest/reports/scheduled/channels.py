@@ -30,6 +30,12 @@ def send(workspace: Workspace, channel: str, subject: str, body: str) -> list[st
     return []
 
 
+def check(workspace: Workspace, channel: str) -> None:
+    """Raises as `send` would for a fault in the settings, and contacts no one."""
+    _context(workspace)
+    _password(workspace) if channel == MAIL else _webhook(workspace.settings.digest)
+
+
 def _message(digest: Digest, subject: str, body: str) -> EmailMessage:
     message, sender = EmailMessage(SMTP.clone(cte_type="7bit")), digest.sender or digest.to[0]
     message["From"], message["To"], message["Subject"] = sender, ", ".join(digest.to), subject
@@ -108,13 +114,17 @@ class _NoRedirects(urllib.request.HTTPRedirectHandler):
     http_error_301 = http_error_303 = http_error_307 = http_error_308 = http_error_302  # type: ignore[assignment]
 
 
-def _post(workspace: Workspace, text: str) -> None:
-    digest = workspace.settings.digest
+def _webhook(digest: Digest) -> str:
     url = digest.webhook or _variable(digest.webhook_env, "webhook_env").strip()
     try:
         check_webhook(url or " ")
     except ValueError as error:
         raise BadInput(f"The variable that webhook_env names under [digest] cannot be used: {error}.") from None
+    return url
+
+
+def _post(workspace: Workspace, text: str) -> None:
+    digest, url = workspace.settings.digest, _webhook(workspace.settings.digest)
     headers = {"Content-Type": "application/json", "User-Agent": f"govharvest/{__version__}"}
     opener = urllib.request.build_opener(_NoRedirects, urllib.request.HTTPSHandler(context=_context(workspace)))
     try:

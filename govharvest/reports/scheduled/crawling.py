@@ -41,7 +41,12 @@ def crawl(workspace: Workspace, job: Job, run: ScheduledRun, progress: Progress)
         queued = result.harvested[-1].waiting
         allowed = {"pages": sitting.pages} if result.ending == Ending.PAGES else {"seconds": sitting.seconds}
         summary = f"{_PAUSES[cause]}, with {counted(queued, 'address', 'addresses')} in the queue"
-        details = {"paused_by": cause, "queued": queued, "allowed": allowed, "summary": summary}
+        details = {
+            "paused_by": cause,
+            "queued": queued,
+            "allowed": allowed if cause == BUDGET else {},
+            "summary": summary,
+        }
         return Result(Outcome.PAUSED, details=details)
     return Result(details=_of_a_complete_crawl(workspace, agency, job, result, result.harvested[-1].harvest))
 
