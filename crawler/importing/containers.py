@@ -1,6 +1,7 @@
 """The records of a WARC file, plain or gzipped in any way, or of the WARC files in a WACZ package."""
 
 import io
+import math
 import mmap
 import re
 import struct
@@ -22,6 +23,9 @@ _WACZ_START = re.compile(
     rb"PK\x03\x04.{26}(?:archive/.{1,500}\.warc|indexes/.{1,99}\.(?:cdx|idx)|pages/\w+\.jsonl)", re.S
 )
 _STORED_WARC = re.compile(rb"PK\x03\x04.{4}\0\0.{16}(.{4})archive/", re.S)
+_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # zipfile unpacks the others with no bound on memory
+_MOST_RATIO = 1100  # one packing by Deflate stays below it, so only gzip within a deflated package can reach it
+_BLANK = b"\0\r\n"
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,13 +62,16 @@ def _package_records(file: IO[bytes]) -> Iterator[Record]:
     except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
         yield from _salvaged_records(file)
         raise CutOff from error
+    size = file.seek(0, io.SEEK_END)
     for name in sorted(filter(_WARC_MEMBER.fullmatch, package.namelist())):
+        if (listed := package.getinfo(name)).compress_type not in _METHODS:
+            raise Damaged("a WARC file in it is compressed by another method than Deflate")
         try:
             member = package.open(name)
         except (zipfile.BadZipFile, RuntimeError, ValueError, OSError) as error:
             raise Damaged("a WARC file in it is damaged or encrypted") from error
         with member:
-            yield from _warc_records(member)
+            yield from _warc_records(member, _MOST_RATIO * min(listed.compress_size, size) + PIECE)
 
 
 def _salvaged_records(file: IO[bytes]) -> Iterator[Record]:
@@ -77,13 +84,11 @@ def _salvaged_records(file: IO[bytes]) -> Iterator[Record]:
             yield from _warc_records(file)
 
 
-def _warc_records(file: IO[bytes]) -> Iterator[Record]:
+def _warc_records(file: IO[bytes], most_bytes: float = math.inf) -> Iterator[Record]:
     stream = joined(_read(file))
     if stream.peek().startswith(GZIP_MAGIC):
-        stream = joined(_members(stream))
-    while line := stream.readline(PIECE):
-        if not line.strip(b"\0\r\n"):
-            continue
+        stream = joined(_within(_members(stream), most_bytes))
+    while line := _line_after_blanks(stream):
         if not _WARC.fullmatch(line):
             raise Damaged("something that is no WARC record stands in it") if line.endswith(b"\n") else CutOff()
         fields = Head.read(stream, line)
@@ -93,6 +98,19 @@ def _warc_records(file: IO[bytes]) -> Iterator[Record]:
         yield Record(fields, block)
         for _ in block:
             pass
+
+
+def _line_after_blanks(stream: io.BufferedReader) -> bytes:
+    while (ahead := stream.peek()) and ahead[0] in _BLANK:
+        stream.read(len(ahead) - len(ahead.lstrip(_BLANK)))
+    return stream.readline(PIECE)
+
+
+def _within(unpacked: Iterator[bytes], most_bytes: float) -> Iterator[bytes]:
+    for piece in unpacked:
+        if (most_bytes := most_bytes - len(piece)) < 0:
+            raise Damaged(f"it unpacks to more than the limit of {_MOST_RATIO:,} times its size")
+        yield piece
 
 
 def _block(stream: io.BufferedReader, length: int) -> Iterator[bytes]:
