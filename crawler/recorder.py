@@ -9,7 +9,7 @@ from typing import Self
 
 from crawler.archiving.answers import Answer, size_problem, status_problem
 from crawler.archiving.heads import Head
-from crawler.archiving.store import Archives, ObjectStore, StoreUnavailable, local_folder
+from crawler.archiving.store import NO_ROOM, Archives, ObjectStore, StoreUnavailable, full_disk, local_folder
 from crawler.archiving.streams import Damaged, joined
 from crawler.archiving.warc import Original, read_original, read_payload
 from crawler.archiving.writing import WarcFiles
@@ -63,6 +63,8 @@ class Recorder:
         try:
             if error is None:
                 self.commit()
+            elif isinstance(error, OSError) and error.errno in NO_ROOM:  # as a body was spooled
+                raise full_disk(self.folder) from error
         finally:
             self._files.close()
 
@@ -86,6 +88,7 @@ class Recorder:
 
     def record_revisit(self, answer: Answer, theirs: Head, earlier: Payload | None) -> Capture:
         """Write down another archive's revisit record, which has no body; `earlier` is that body, if we have it."""
+        earlier = earlier and (self.stored(earlier.sha256) or earlier)  # a prune may have moved it
         original = self._original(earlier)
         if answer.status not in (*_WHOLE, 304):
             return _unsuccessful(answer, self._files.write_foreign_revisit(answer, theirs))
@@ -134,9 +137,21 @@ class Recorder:
     def commit(self) -> None:
         if self._captures:
             self._files.sync()
-            self._ledger.commit(self._captures, list(self._found.values()))
+            self._ledger.commit([*map(self._as_stored_now, self._captures)], list(self._found.values()))
             self._captures, self._found, self._uncommitted, self.awaited_hosts = [], {}, {}, set()
         self._committed_at = time.monotonic()
+
+    def _as_stored_now(self, capture: Capture) -> Capture:
+        """A prune may have moved or dropped an earlier body since it was looked up. It leaves the old file a while."""
+        if (body := capture.payload) is None or body.location.file in self._files.names:
+            return capture
+        now = self.stored(body.sha256)
+        if now is None and not self.holds(body):
+            raise StoreUnavailable(f"The earlier copy of {capture.url} was pruned meanwhile; give the command again.")
+        if now is None or now.location == body.location:
+            return capture
+        record = now.location if capture.record == body.location else capture.record
+        return replace(capture, record=record, payload=now if body.links is None else replace(now, links=body.links))
 
     def _revisit(self, answer: Answer, earlier: Payload, original: Original) -> Capture:
         answer = replace(answer, content_type=answer.content_type or original.content_type)

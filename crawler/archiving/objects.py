@@ -106,7 +106,8 @@ class ObjectStore:
         return client, folder.rstrip("/")
 
     def _all_options(self) -> dict[str, Any]:
-        options = self.options | {"use_listings_cache": False, "skip_instance_cache": True}  # others write there too
+        options: dict[str, Any] = {**self.options, "skip_instance_cache": True}
+        options["use_listings_cache"] = False  # other machines write there too
         return options | ({"config_kwargs": _CHECKSUMS | options.get("config_kwargs", {})} if self._is_s3 else {})
 
     def _fault(self, error: Exception) -> str:

@@ -24,7 +24,7 @@ from crawler.archiving.streams import PIECE, CutOff
 Archives = Path | ObjectStore
 
 _FIRST_REQUEST, _LATER_REQUESTS = 1 << 18, 1 << 23
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 # What a shared folder raises while its server is away, or a machine while it is short of something.
 _PASSING = {
     *(errno.ESTALE, errno.ETIMEDOUT, errno.EHOSTDOWN, errno.EHOSTUNREACH, errno.ENETDOWN, errno.ENETUNREACH),
@@ -96,6 +96,17 @@ def put_file(archives: Archives, name: str, source: Path) -> None:
         sync_folder(archives)
 
 
+def move_in(archives: Archives, name: str, draft: Path) -> None:
+    """As `put_file`, for a synced file in the local folder, which is then gone. In a folder nothing is copied."""
+    if isinstance(archives, ObjectStore):
+        archives.put(_bare(name), draft)
+        draft.unlink()
+        return
+    with writing_to(archives):
+        draft.replace(archives / _bare(name))
+        sync_folder(archives)
+
+
 def remove_file(archives: Archives, name: str) -> None:
     """One that is not there is no fault."""
     if isinstance(archives, ObjectStore):
@@ -127,10 +138,14 @@ def writing_to(folder: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        if error.errno in _NO_ROOM:
-            raise StoreUnavailable(f"The disk of {folder} is full; make room, and give the command again.") from error
+        if error.errno in NO_ROOM:
+            raise full_disk(folder) from error
         cause = error.strerror or error
         raise StoreUnavailable(f"{folder} cannot be written ({cause}); put that right, and try again.") from error
+
+
+def full_disk(folder: Path) -> StoreUnavailable:
+    return StoreUnavailable(f"The disk of {folder} is full; make room, and give the command again.")
 
 
 def sync_folder(folder: Path) -> None:

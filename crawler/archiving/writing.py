@@ -23,6 +23,7 @@ from crawler.model import Location, Payload
 
 FILE_BYTES = 1_000_000_000
 _LEVEL = 2
+_TELLING_DIGITS = 6  # of the number that ends a name: a serial, or microseconds
 _SAME_PAYLOAD = "http://netpreserve.org/warc/1.1/revisit/identical-payload-digest"
 _NOT_MODIFIED = "http://netpreserve.org/warc/1.1/revisit/server-not-modified"
 
@@ -49,6 +50,7 @@ class WarcFiles:
         self._prefix, self._file_bytes = prefix, file_bytes
         self._info = {"format": "WARC File Format 1.1", **info}
         self._serials = itertools.count()
+        self.names: set[str] = set()
         self._file: BinaryIO | None = None
         self._failure: StoreUnavailable | None = None
         with writing_to(self._folder):
@@ -141,29 +143,32 @@ class WarcFiles:
             self.close()
         if self._file is None:
             self._file = self._create()
+            self.names.add(name := Path(self._file.name).name)
             writer = _writer(self._file)
-            writer.write_record(writer.create_warcinfo_record(Path(self._file.name).name, self._info))
+            writer.write_record(writer.create_warcinfo_record(name, self._info))
             sync_folder(self._folder)
         return self._file
 
     def _create(self) -> BinaryIO:
         while True:
-            is_exclusive = isinstance(self._archives, Path)  # an upload would replace an object of the same name
-            name = _name(self._prefix, f"{next(self._serials):05}") if is_exclusive else unique_name(self._prefix)
+            now = datetime.now(UTC)
+            # An upload would replace an object of the same name, so there no other machine must come to it.
+            number = f"{next(self._serials):05}" if isinstance(self._archives, Path) else f"{now:%f}{_chance()}"
+            name = f"{self._prefix}-{now:%Y%m%d%H%M%S}-{number}.warc.gz"
             try:
                 return (self._folder / name).open("xb")
             except FileExistsError:
                 continue
 
 
-def unique_name(prefix: str) -> str:
-    """No other machine makes the same, and names still sort by time."""
-    now = datetime.now(UTC)
-    return _name(prefix, f"{now:%f}{secrets.randbelow(10**9):09}", now)
+def successor_name(name: str) -> str:
+    """For a file that takes another's place. It keeps its prefix, and its place in the order of names."""
+    start, _, number = name.removesuffix(".warc.gz").rpartition("-")
+    return f"{start}-{number[:_TELLING_DIGITS]}{_chance()}.warc.gz"
 
 
-def _name(prefix: str, number: str, at: datetime | None = None) -> str:
-    return f"{prefix}-{at or datetime.now(UTC):%Y%m%d%H%M%S}-{number}.warc.gz"
+def _chance() -> str:
+    return f"{secrets.randbelow(10**9):09}"
 
 
 def _new_id() -> str:

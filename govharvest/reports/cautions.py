@@ -12,6 +12,7 @@ from govharvest.workspace import harvests, settings
 from govharvest.workspace.agencies import StoredAgency
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.settings import GPO_CATALOG, MAIN_CATALOG
+from govharvest.workspace.storage import check_in_place
 
 # A catalog barely covers an agency if it has fewer records of it than both of these.
 _LEAST_RECORDS = 500
@@ -70,6 +71,7 @@ def missing_archives(workspace: Workspace) -> Iterator[str]:
     with workspace.database.reading() as connection:
         names = harvests.archives_with_copies(connection)
     try:
+        check_in_place(workspace.archives, workspace.settings.storage, workspace.database)
         present = list_files(workspace.archives)
     except StoreUnavailable as error:
         yield str(error)

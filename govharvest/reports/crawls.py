@@ -20,6 +20,7 @@ from govharvest.workspace import addresses, crawls, harvests
 from govharvest.workspace.agencies import StoredAgency
 from govharvest.workspace.crawls import Hindered, StoredCrawl
 from govharvest.workspace.folder import Workspace
+from govharvest.workspace.pruning import ages
 
 _EXAMPLES, _SECTIONS = 5, 5
 _COULD_NOT_LOOK = {
@@ -80,7 +81,8 @@ def chosen_crawl(workspace: Workspace, agency: str | None, number: int | None) -
     if not found:
         which = "no crawl yet" if number is None else f"no crawl {number}; `crawls list` shows them"
         raise WrongCall(f"{agency or workspace.root} has {which}.")
-    return max(found, key=lambda each: (not each[1].sources[0].startswith("file:"), each[1].harvest.id))
+    owner, crawl = max(found, key=lambda each: (not each[1].sources[0].startswith("file:"), each[1].harvest.id))
+    return owner, _whole(workspace, crawl)
 
 
 def crawl_before(workspace: Workspace, owner: StoredAgency, later: StoredCrawl, number: int | None) -> StoredCrawl:
@@ -91,15 +93,29 @@ def crawl_before(workspace: Workspace, owner: StoredAgency, later: StoredCrawl, 
     if not (fitting := [each for each in earlier if number in (None, each.harvest.id)]):
         which = "no crawl" if number is None else f"no crawl {number}"
         raise WrongCall(f"{owner.name} has {which} before crawl {later.harvest.id} to compare it with.")
-    return max(
+    best = max(
         fitting, key=lambda each: (each.sources == later.sources, each.ending == Ending.COMPLETE, each.harvest.id)
     )
+    return _whole(workspace, best)
+
+
+def _whole(workspace: Workspace, crawl: StoredCrawl) -> StoredCrawl:
+    """What is left of a pruned crawl would pass for all that it found."""
+    with workspace.database.reading() as connection:
+        if _is_pruned(connection, crawl):
+            raise WrongCall(f"Crawl {crawl.harvest.id} has been pruned; `crawls list` shows those that are whole.")
+    return crawl
+
+
+def _is_pruned(connection: Connection, crawl: StoredCrawl) -> bool:
+    return crawl.harvest.id in ages.pruned(connection, crawl.harvest.agency_id)
 
 
 def crawl_line(connection: Connection, owner: StoredAgency, crawl: StoredCrawl) -> Json:
     captured, waiting = harvests.tally(connection, crawl.harvest)
     is_paused = crawl.ending not in (None, Ending.COMPLETE, harvests.FAILED) and not crawl.finished_at
     state = crawl.ending if crawl.ending in (Ending.COMPLETE, harvests.FAILED) else "unfinished"
+    state = "pruned" if _is_pruned(connection, crawl) else state
     return {
         "crawl": crawl.harvest.id,
         "agency": owner.real_name,

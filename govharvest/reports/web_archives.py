@@ -4,17 +4,20 @@ import errno
 from pathlib import Path
 
 from crawler.archiving.wacz import Counts, NoCaptures, packing
+from crawler.model import HarvestError
 from govharvest import __version__
-from govharvest.errors import GovharvestError
+from govharvest.errors import GovharvestError, WorkspaceBusy
 from govharvest.reports.values import Json
-from govharvest.workspace import web_archives
+from govharvest.workspace import harvests, web_archives
 from govharvest.workspace.agencies import StoredAgency
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.saving import replacing
+from govharvest.workspace.storage import check_in_place
 
 
 def write_wacz(workspace: Workspace, agency: str | None, output: Path) -> Json:
     agencies = workspace.agencies(agency)
+    check_in_place(workspace.archives, workspace.settings.storage, workspace.database)
     try:
         counts = _write(workspace, agencies, output)
     except NoCaptures:
@@ -54,5 +57,12 @@ def _write(workspace: Workspace, agencies: list[StoredAgency], output: Path) -> 
             for each in ids:
                 package.list_pages(web_archives.start_pages(connection, each))
                 package.list_pages(web_archives.publication_pages(connection, each))
-        with replacing(output) as out:
-            return package.write(out, stretches, title, f"govharvest {__version__}")
+            known = set(harvests.committed_ends(connection))
+        try:
+            with replacing(output) as out:
+                return package.write(out, stretches, title, f"govharvest {__version__}")
+        except HarvestError as error:
+            with workspace.database.reading() as connection:
+                if known <= harvests.committed_ends(connection).keys():
+                    raise
+            raise WorkspaceBusy(f"{workspace.root} was pruned while it was being packed; try again.") from error

@@ -1,5 +1,6 @@
 """From the settings to the store of WARC files."""
 
+import os
 import re
 from pathlib import Path
 from urllib.parse import unquote
@@ -14,7 +15,9 @@ from govharvest.workspace.settings import Storage
 
 ARCHIVES_NAME = "warc"
 SPOOL_NAME = "spool"
+PRUNED_NAME = "pruned"
 START_ANEW_NAME = "start-anew"
+MARKS = (START_ANEW_NAME, ".store-id")  # which may lie among the WARC files; crawlers know the store by the second
 _URL = re.compile(r"([a-z][a-z0-9+.-]+):(/*)(.*)", re.IGNORECASE | re.DOTALL)  # a single letter is a Windows drive
 _CANNOT_KEEP = ("http", "https", "memory", "data")
 
@@ -22,7 +25,7 @@ _CANNOT_KEEP = ("http", "https", "memory", "data")
 def archives_of(root: Path, chosen: Storage) -> Archives:
     """Nothing is asked of the store, and no library is loaded."""
     if not (found := _URL.fullmatch(given := chosen.url.strip())):
-        return (root / Path(given or ARCHIVES_NAME).expanduser()).absolute()
+        return (root / os.path.expanduser(given or ARCHIVES_NAME)).absolute()  # noqa: PTH111 (Path's raises)
     scheme, slashes, place = found[1].lower(), found[2], found[3].rstrip("/")
     if scheme == "file" and len(slashes) in (1, 3):
         return Path(unquote(place if re.match("[A-Za-z]:", place) else f"/{place}"))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
-from crawler.archiving.store import Archives
+from crawler.archiving.store import Archives, StoreUnavailable
 from crawler.model import Link
 from crawler.offline.linking import Reference, Use
 from crawler.spelling import Spelling
@@ -31,6 +31,8 @@ def results(
     by_key = {each.fetched.key: each for each in members}
     for job, result in workers.map(function, (each.job() for each in members)):
         if isinstance(result, Failure):
+            if result.reason.startswith(jobs.STORE_AWAY):  # no fault of the member, and no bag must say so
+                raise StoreUnavailable(result.reason.removeprefix(jobs.STORE_AWAY))
             by_key[job.fetched.key].problem = result.reason
         else:
             yield by_key[job.fetched.key], result

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from crawler.archiving.answers import Answer, size_problem
-from crawler.archiving.store import Archives
+from crawler.archiving.store import Archives, StoreUnavailable
 from crawler.archiving.streams import joined
 from crawler.archiving.warc import read_original, read_payload
 from crawler.finding.pages import MOST_BYTES, is_page
@@ -16,11 +16,12 @@ from crawler.offline.linking import Linker, Reference
 from crawler.offline.names import ending_of
 from crawler.offline.pages import rewrite_page
 from crawler.offline.styles import rewrite_sheet
-from engine.errors import Unreadable
+from engine.errors import TryAgain, Unreadable
 from govharvest.workspace.fetched import Fetched
 
 PAGE, SHEET = "html", "css"  # the endings of what gets a browsing copy
 START_PAGE = "index.html"
+STORE_AWAY = "the store is away: "  # how a worker's reason then starts
 _START = 8192
 
 
@@ -80,5 +81,7 @@ def _rewritten(archives: Archives, job: Job) -> tuple[bytes, Linker]:
 def _reading() -> Iterator[None]:
     try:
         yield
+    except StoreUnavailable as error:
+        raise TryAgain(f"{STORE_AWAY}{error}") from error
     except HarvestError as error:
         raise Unreadable("its stored copy is damaged") from error

@@ -23,6 +23,7 @@ from govharvest.workspace.fetched import History
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.publications import Publication, owner_of
 from govharvest.workspace.reviews import Review
+from govharvest.workspace.storage import check_in_place
 
 WRITTEN, REPLACED, KEPT, DAMAGED, IN_THE_WAY = "written", "replaced", "kept", "damaged", "in the way"
 
@@ -62,6 +63,7 @@ def named(workspace: Workspace, given: Sequence[str], agency: str | None) -> Nam
 
 def pack(workspace: Workspace, order: Order, destination: Destination) -> Iterator[Json]:
     """A line for each publication. One that cannot be had does not stop the others."""
+    check_in_place(workspace.archives, workspace.settings.storage, workspace.database)
     with ordered(workspace, order) as found, start_workers(workspace.archives, workspace.settings.reading) as workers:
         for entry, item in found:
             publication = entry.publication

@@ -5,7 +5,7 @@ from contextlib import closing, suppress
 from functools import cached_property
 
 from crawler.archiving.checking import Damage, FileCheck
-from crawler.archiving.store import list_files, size_of
+from crawler.archiving.store import address_of, list_files, size_of
 from crawler.archiving.warc import prefix_of
 from crawler.urls import canonical
 from govharvest.pipeline.progress import Progress
@@ -13,12 +13,15 @@ from govharvest.reports.fixity.findings import Finding, Tally
 from govharvest.workspace import fixity, harvests
 from govharvest.workspace.fixity import Inventory
 from govharvest.workspace.folder import DATABASE_NAME, Workspace
-from govharvest.workspace.storage import ARCHIVES_NAME
+from govharvest.workspace.pruning import contents
+from govharvest.workspace.storage import ARCHIVES_NAME, MARKS, PRUNED_NAME, check_in_place
 
 _MEGABYTE = 1_000_000
 
 
 def check_archives(workspace: Workspace, tally: Tally, progress: Progress) -> Iterator[Finding]:
+    with suppress(*fixity.UNSOUND):
+        check_in_place(workspace.archives, workspace.settings.storage, workspace.database)
     # Listed first: a file that a crawl begins after the database was read is then not seen at all.
     present = list_files(workspace.archives)
     with closing(Inventory()) as inventory:
@@ -32,10 +35,25 @@ def check_archives(workspace: Workspace, tally: Tally, progress: Progress) -> It
             yield Finding("database", DATABASE_NAME, problem)
         found = list(_check(_Blame(workspace, inventory), ends, tally, progress))  # a bar and lines would mingle
     yield from found
-    for name in sorted(present.keys() - ends.keys()):
-        problem = "the database knows nothing of it, so it was not read"
-        problem += "; a run that is going or was stopped leaves such a file" if prefix_of(name) else ""
-        yield Finding("warc", f"{ARCHIVES_NAME}/{name}", problem, is_damage=False)
+    for name in sorted(present.keys() - {*ends, *MARKS}):
+        problem = f"the database knows nothing of it, so it was not read{_origin(workspace, name)}"
+        yield Finding("warc", _where(workspace, name), problem, is_damage=False)
+
+
+def _origin(workspace: Workspace, name: str) -> str:
+    if (workspace.root / PRUNED_NAME / name).exists():
+        return "; `prune` left it, and a later one removes it"
+    return "; a run that is going or was stopped leaves such a file" if prefix_of(name) else ""
+
+
+def _where(workspace: Workspace, name: str) -> str:
+    return address_of(workspace.archives, name) if workspace.settings.storage.url else f"{ARCHIVES_NAME}/{name}"
+
+
+def _is_pruned_since(workspace: Workspace, name: str) -> bool:
+    with suppress(*fixity.UNSOUND), workspace.database.reading() as connection:
+        return not contents.is_known(connection, name)
+    return False
 
 
 def _check(blame: "_Blame", ends: dict[str, int], tally: Tally, progress: Progress) -> Iterator[Finding]:
@@ -47,11 +65,12 @@ def _check(blame: "_Blame", ends: dict[str, int], tally: Tally, progress: Progre
 
         for name, end in sorted(ends.items()):
             check = FileCheck(blame.workspace.archives, name, end, blame.inventory.records(name))
-            yield from (blame.finding(name, each) for each in check.damage(advanced))
-            size = size_of(blame.workspace.archives, name) or 0
+            damage, size = check.damage(advanced), size_of(blame.workspace.archives, name) or 0
+            if size or not _is_pruned_since(blame.workspace, name):
+                yield from (blame.finding(name, each) for each in damage)
             if (tail := size - end) > 0:
                 problem = f"its last {tail:,} bytes are not committed, as when a run is going or was stopped"
-                yield Finding("warc", f"{ARCHIVES_NAME}/{name}", problem, False, end, end + tail)
+                yield Finding("warc", _where(blame.workspace, name), problem, False, end, end + tail)
             done += end
             tally.warc_files += 1
             tally.records += check.records
@@ -71,7 +90,7 @@ class _Blame:
             with self.workspace.database.reading() as connection:
                 urls, ids = fixity.holders(connection, hashes)
             ids.update(each for url in urls for each in self._by_requisite.get(canonical(url), ()))
-        where = f"{ARCHIVES_NAME}/{name}"
+        where = _where(self.workspace, name)
         return Finding("warc", where, damage.problem, True, damage.start, damage.end, ids, {*urls, *own_urls})
 
     @cached_property

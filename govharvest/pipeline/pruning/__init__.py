@@ -1,0 +1,1 @@
+"""`prune`: taking from old crawls all that nothing needs."""

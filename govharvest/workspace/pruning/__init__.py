@@ -1,0 +1,1 @@
+"""What `prune` asks of the database, and what it changes there."""
