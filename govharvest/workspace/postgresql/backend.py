@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import TypeVar
 
-from sqlalchemy import Connection, create_engine
+from sqlalchemy import Connection, create_engine, event
 from sqlalchemy.dialects import registry
 from sqlalchemy.exc import DBAPIError
 
@@ -12,6 +12,7 @@ from govharvest.workspace.backend import SECONDS_TO_WAIT_FOR_A_WRITER, Rows, Sta
 from govharvest.workspace.postgresql.address import Address
 from govharvest.workspace.postgresql.connecting import Connector
 from govharvest.workspace.postgresql.locks import AdvisoryLocks, number_of
+from govharvest.workspace.postgresql.statistics import Statistics
 
 Result = TypeVar("Result")
 _TRIES = 5  # each of which waits for the server
@@ -34,6 +35,7 @@ class PostgreSQL:
         self._engine = create_engine(
             "postgresql+govharvest://", creator=connector.connect, max_overflow=-1, use_native_hstore=False
         )
+        self._statistics = Statistics()
 
     def reading(self) -> AbstractContextManager[Connection]:
         return self._transaction(_BEGIN_READING)
@@ -42,7 +44,10 @@ class PostgreSQL:
     def writing(self) -> Iterator[Connection]:
         with self._transaction(_BEGIN_WRITING) as connection:
             self.locks.confirm()  # only now, since a restart from here on ends the transaction too
+            event.listen(connection, "after_cursor_execute", self._statistics.note, named=True)
             yield connection
+            connection.commit()
+            self._statistics.renew(connection)
 
     def migrating(self) -> AbstractContextManager[Connection]:
         return self.writing()
