@@ -77,6 +77,21 @@ class Moody(Logging):
         return "calm"
 
 
+class Hoarder(Extractor):
+    """Its process runs out of memory, as often as its option says. The log counts its tries."""
+
+    name = "hoarder"
+
+    def extract(self, source):
+        with Path(self.options["log"]).open("a") as log:
+            log.write(".")
+            tries = log.tell()
+        if tries <= self.options["times"]:
+            hoard = b"x" * 300 * 2**20
+            time.sleep(len(hoard))
+        return tries
+
+
 class Gated(Logging):
     """Fails on its first file, and from its third on waits for a file "gate" beside its log."""
 
@@ -148,7 +163,7 @@ class DiesAtOnce(Fixed):
         os._exit(4)
 
 
-_KINDS = (Words, Count, Moody, Gated, AfterMoody, Lenient, Tidal, Fixed, SlowStarter, DiesAtOnce)
+_KINDS = (Words, Count, Moody, Hoarder, Gated, AfterMoody, Lenient, Tidal, Fixed, SlowStarter, DiesAtOnce)
 POINTS = {kind.name: f"{__name__}:{kind.__name__}" for kind in _KINDS}
 POINTS |= {"broken": "no_such_module:Thing", "stranger": "pathlib:Path", "misnamed": POINTS["words"]}
 
