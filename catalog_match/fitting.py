@@ -6,13 +6,14 @@ from collections import defaultdict
 
 from pymarc import Field, Indicators, Record, Subfield
 
+from catalog_match.marc.record import CONTROLS
+
 MAX_FIELD_BYTES = 9_999
 MAX_RECORD_BYTES = 99_999
 RECORD_FRAME_BYTES = 26  # the leader and two terminators
 _DIRECTORY_ENTRY_BYTES = 12
 _ROOM_FOR_NOTE_BYTES = 300
 _INVISIBLE = re.compile("[\xad\u200b\ufeff\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]")
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _CUT = " ..."
 
 
@@ -37,7 +38,7 @@ def fitted(record: Record) -> Record:
 
 
 def _printable(text: str) -> str:
-    return unicodedata.normalize("NFC", _CONTROLS.sub(" ", _INVISIBLE.sub("", text)))
+    return unicodedata.normalize("NFC", CONTROLS.sub(" ", _INVISIBLE.sub("", text)))
 
 
 def _fitted_field(field: Field) -> Field:

@@ -89,6 +89,12 @@ class Table:
             self.refuse(f"{key!r} must be a number between -{LARGEST_NUMBER} and {LARGEST_NUMBER}", key)
         return float(value)
 
+    def whole_number(self, key: str, default: int, least: int, most: int) -> int:
+        number = self.number(key) if key in self.values else default
+        if number != int(number) or not least <= number <= most:
+            self.refuse(f"{key!r} must be a whole number from {least} to {most}", key)
+        return int(number)
+
     def switch(self, key: str) -> bool:
         value = self._value(key)
         if not isinstance(value, bool):

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 from engine.context import Agency
 from engine.metadata.vocabulary import entries
-from scope_rules import agencies
+from scope_rules import agencies, agency_list
 from scope_rules.agencies import FederalAgency
 from scope_rules.language.words import Phrase, abbreviation, phrase_of
 from scope_rules.subject import Subject
@@ -92,8 +92,8 @@ _OF_THE_OWNER: dict[str, Callable[[Owner], tuple[Phrase, ...]]] = {
     "agency_domain": lambda it: _domains((*it.itself, *it.below)),
 }
 _FOR_ALL: dict[str, Callable[[], tuple[Phrase, ...]]] = {
-    "federal_agency": lambda: tuple(map(phrase_of, agencies.distinctive_names())),
-    "federal_abbreviation": lambda: tuple(map(abbreviation, agencies.distinctive_abbreviations())),
+    "federal_agency": lambda: tuple(map(phrase_of, agency_list.distinctive_names())),
+    "federal_abbreviation": lambda: tuple(map(abbreviation, agency_list.distinctive_abbreviations())),
     "federal_domain": lambda: _domains(agencies.all_agencies()),
     "state": lambda: tuple(phrase_of(name.title()) for name in entries("states")),
 }

@@ -6,7 +6,16 @@ from html.entities import name2codepoint
 
 from catalog_match.marc import marc8
 from catalog_match.marc.pieces import by_line, parsed, pieces
-from catalog_match.marc.record import SUBFIELD, Damage, Malformed, Record, control_field, data_field, is_control
+from catalog_match.marc.record import (
+    CONTROLS,
+    SUBFIELD,
+    Damage,
+    Malformed,
+    Record,
+    control_field,
+    data_field,
+    is_control,
+)
 from engine.decoding import decode
 
 _LEADER = re.compile(
@@ -17,7 +26,6 @@ _FIELD = re.compile(r"[ \t]{0,20}=([0-9A-Za-z]{3})(?:\t|[ \xa0]{1,2}|$)(.*)", re
 _LINE_END = re.compile(r"[\r\n]+")
 _MNEMONIC = re.compile(rb"\{([A-Za-z0-9+]{2,10})\}")
 _ASCII_RUN = re.compile(r"[ -~]+")
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _RESERVED = {"$": "dollar", "\\": "bsol", "{": "lcub", "}": "rcub"}
 _ESCAPES = str.maketrans({character: f"{{{name}}}" for character, name in _RESERVED.items()})
 _NAMES_FROM = {  # the names of consecutive MARC-8 codes
@@ -45,7 +53,7 @@ def read(chunks: Iterable[bytes]) -> Iterator[Record | Damage]:
 
 def to_mnemonic(record: Record) -> str:
     lines = [f"=LDR  {_visible_blanks(record.leader)}", *(f"={tag}  {_content(tag, field)}" for tag, field in record)]
-    return "\n".join(_CONTROLS.sub(" ", line) for line in lines)
+    return "\n".join(CONTROLS.sub(" ", line) for line in lines)
 
 
 def _content(tag: str, field: str) -> str:

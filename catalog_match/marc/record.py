@@ -8,6 +8,7 @@ from unicodedata import is_normalized, normalize
 
 FIELD_END = "\x1e"
 SUBFIELD = "\x1f"
+CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")  # which no text of a field may hold
 LEADER_LENGTH = 24
 _TAG = re.compile(r"[0-9A-Za-z]{3}")
 _VALUE = re.compile("(?<=\x1f.)[^\x1e\x1f]+")  # without its code, which must not take an accent

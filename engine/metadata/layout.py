@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 from engine.metadata.accents import with_accents_placed
+from engine.metadata.line_numbers import without_numbers_in_the_margin
 from engine.metadata.model import Evidence
 from engine.metadata.vocabulary import squeezed, words
 from engine.reading.document import Box, Document, Line, Page, enclosing
@@ -15,7 +15,6 @@ from engine.reading.document import Box, Document, Line, Page, enclosing
 LONGEST_LINE = 400  # a longer one is cut before any pattern sees it
 _LINES_AT_EACH_END = 150
 _FRONT_PAGES = 5
-_MARGIN = 72  # points
 _NOTICE = re.compile(
     r"^(?:subject: )?(?:\w+ )?changes? to\b|^errata\b"
     r"|^(?:withdrawal|withdrawn|archived) .{0,40}(?:notice|publication|draft)"
@@ -23,7 +22,6 @@ _NOTICE = re.compile(
     r"|reproduced from|^disclaimer$|^report documentation page|^technical report documentation page",
     re.IGNORECASE,
 )
-_NUMBERED = re.compile(r"(\d{1,4})(?: ([a-z]{2})?|$)")
 _LOWER_CASE_WORD = re.compile(r"(?<![\w./@-])[a-záéíóúñ]{3,}\b")
 
 
@@ -55,7 +53,7 @@ class Sheet:
         self.number = page.number
         level = [line for line in page.lines if not line.turned]
         lines = level if len(level) >= len(page.lines) / 4 else list(page.lines)
-        lines = _without_line_numbers(lines)
+        lines = without_numbers_in_the_margin(lines)
         self.has_boxes = any(line.box for line in lines)
         if len(lines) > 2 * _LINES_AT_EACH_END:
             lines = lines[:_LINES_AT_EACH_END] + lines[-_LINES_AT_EACH_END:]
@@ -143,30 +141,6 @@ class Layout:
         if not self.opening.is_sparse or self.document.format == "text":
             return "caption" if spot.depth < 0.5 else "text"
         return "cover" if len(numbers) > 1 and spot.page.number == numbers[0] else "title page"
-
-
-def _without_line_numbers(lines: list[Line]) -> list[Line]:
-    """A draft for comment numbers its lines in the margin."""
-    alone = [line.box for line in lines if line.box and line.text.isdecimal() and line.box[2] < _MARGIN]
-    are_aligned = len(alone) >= 5 and max(box[2] for box in alone) - min(box[2] for box in alone) <= 3
-    if not (are_aligned or _are_numbered_in_mid_sentence(lines)):
-        return lines
-    edge = alone[0][2] if are_aligned else _MARGIN
-    kept = []
-    for line in lines:
-        number, _, rest = line.text.partition(" ")
-        if not (line.box and number.isdecimal() and line.box[0] < edge):
-            kept.append(line)
-        elif rest:
-            kept.append(replace(line, text=rest, measured=line.measured[1:]))
-    return kept
-
-
-def _are_numbered_in_mid_sentence(lines: list[Line]) -> bool:
-    """The numbers were read as part of their lines. Those of a list would not break into its sentences."""
-    found = [start for line in lines if line.box and line.box[0] < _MARGIN and (start := _NUMBERED.match(line.text))]
-    rising = [lower for upper, lower in pairwise(found) if int(lower[1]) == int(upper[1]) + 1]
-    return 2 * len(found) > len(lines) and sum(bool(start[2]) for start in rising) >= 5
 
 
 def is_prose(text: str) -> bool:

@@ -1,36 +1,22 @@
-"""Reading order and paragraphs, from the boxes of a page's lines alone.
+"""Reading order, from the boxes of a page's lines alone.
 
 The page is cut into bands from top to bottom. Neighbouring bands that share a gutter are read column by column, each
 column in the same way, unless they are a table or labels beside their values, which are read row by row.
 """
 
 from bisect import bisect_right
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from statistics import mean
 
-from engine.reading.document import Box, Line, Page
+from engine.reading.document import Line, Page
+from engine.reading.paragraphs import Placed, paragraphs_of
 
 _DEEPEST = 8  # columns within columns
 _NEAR = 2.2  # in font sizes, between the middles of the letters' bodies: a blank line is nearer
 _PROSE_LETTERS = 25
-_SINGLE_SPACING = 1.55  # in font sizes, from line to line
-_SENTENCE_ENDS = (".", "?", "!", ":", "”", '"')
 
 _Span = tuple[float, float]
-
-
-@dataclass(slots=True)
-class Placed:
-    """All that ordering needs of a line."""
-
-    index: int
-    text: str
-    box: Box
-    size: float
-    bold: bool
 
 
 @dataclass(slots=True)
@@ -57,7 +43,7 @@ def in_reading_order(page: Page) -> Page:
 
 def regions_of(level: list[Placed], turned: list[Placed]) -> list[list[Placed]]:
     """Watermarks and stamps in the margin belong to no column, and come last."""
-    return _paragraphs(_ordered(level, 0)) + [[line] for line in turned]
+    return paragraphs_of(_ordered(level, 0)) + [[line] for line in turned]
 
 
 def _ordered(lines: list[Placed], depth: int) -> list[Placed]:
@@ -207,35 +193,3 @@ def _cells(columns: list[list[Placed]]) -> list[list[Placed]]:
         for line in column:
             cells.setdefault((bisect_right(starts, (line.box[1] + line.box[3]) / 2), place), []).append(line)
     return [cells[key] for key in sorted(cells)]
-
-
-def _paragraphs(lines: Sequence[Placed]) -> list[list[Placed]]:
-    regions = [[line] for line in lines[:1]]
-    widest = _widest_spacing(lines)
-    for last, line in pairwise(lines):
-        if _continues(last, line, widest):
-            regions[-1].append(line)
-        else:
-            regions.append([line])
-    return regions
-
-
-def _widest_spacing(lines: Sequence[Placed]) -> float:
-    """Of the lines within a paragraph: more on a page whose running text is double-spaced."""
-    pairs = ((last, line) for last, line in pairwise(lines) if len(last.text) > 50 and last.size > 0)
-    spacings = Counter((line.box[3] - last.box[3]) * 10 // last.size for last, line in pairs)
-    usual, count = max(spacings.items(), key=lambda each: each[1], default=(0, 0))
-    return max(_SINGLE_SPACING, usual / 10 + 0.25) if count >= 4 and usual < 26 else _SINGLE_SPACING
-
-
-def _continues(last: Placed, line: Placed, widest_spacing: float) -> bool:
-    (last_left, _, last_right, last_bottom), (left, _, right, bottom), size = last.box, line.box, line.size
-    below = 0.3 * size < bottom - last_bottom < widest_spacing * size and left < last_right and last_left < right
-    if not below or abs(last.size - size) > 0.12 * size:
-        return False
-    # The weight of a full line of running text may be that of a few stressed words.
-    if last.bold != line.bold and (len(last.text) < 50 or last_right < right - 4 * size):
-        return False
-    indented = 0.8 * size < left - last_left < 6 * size and right > last_right - size
-    cut_short = last_right < right - 8 * size and abs(left - last_left) < size
-    return not ((indented or cut_short) and last.text.endswith(_SENTENCE_ENDS))

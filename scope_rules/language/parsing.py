@@ -115,10 +115,7 @@ def _sort(table: Table) -> str:
 
 
 def _at_least(table: Table, possible: int) -> int:
-    count = table.number("at_least") if "at_least" in table.values else 1
-    if count != int(count) or not 1 <= count <= possible:
-        table.refuse(f"'at_least' must be a whole number from 1 to {possible}")
-    return int(count)
+    return table.whole_number("at_least", 1, 1, possible)
 
 
 def _likeness(table: Table) -> float | None:

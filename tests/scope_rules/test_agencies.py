@@ -6,16 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.metadata.corporate.authorities import federal_authorities
-from scope_rules import agencies
-from scope_rules.agencies import (
-    agency_at,
-    all_agencies,
-    distinctive_abbreviations,
-    distinctive_names,
-    find_agency,
-    parents,
-    sub_agencies,
-)
+from scope_rules import agency_list
+from scope_rules.agencies import agency_at, all_agencies, find_agency, parents, sub_agencies
+from scope_rules.agency_list import distinctive_abbreviations, distinctive_names
 
 EPA = "Environmental Protection Agency"
 
@@ -140,13 +133,13 @@ def test_domains_are_well_formed_and_have_one_owner():
 
 
 def test_no_row_has_a_stray_comma_or_mark():
-    assert [row for row in agencies._rows() if None in row] == []
+    assert [row for row in agency_list._rows() if None in row] == []
     names = [name for agency in all_agencies() for name in (*agency.names, *agency.abbreviations)]
     assert [name for name in names if not name or name != name.strip() or re.search(r"[*^|]|\.gov", name)] == []
 
 
 def test_parents_exist_and_form_no_cycle():
-    for entry, agency in zip(agencies._entries(), all_agencies(), strict=True):
+    for entry, agency in zip(agency_list.all_entries(), all_agencies(), strict=True):
         if entry.parent:
             assert find_agency(entry.parent) == parents(agency)[0]
         assert agency not in parents(agency)

@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from engine.entities.captions.labels import read_label
+from engine.entities.turning import turned
+from engine.metadata.line_numbers import LEADING_NUMBER, are_numbered_in_any_order
 from engine.reading.document import Box, Line, Page, Word, enclosing
 
 PROSE_LETTERS = 30
@@ -16,7 +18,6 @@ _MOST_NEIGHBOURS = 100
 _LONGEST_LINE = 400  # letters, of one that may hold a second caption
 _SCAN = 0.8  # the share of the page that its picture covers
 _INNER_LABEL = re.compile(r" (?:F(?i:ig)|T(?i:ab)|Cuadro|Algorithm)\w{0,3}\.? ?[\dIVA]")
-_LINE_NUMBER = re.compile(r"(\d{1,4})(?: |$)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,24 +116,15 @@ class Sheet:
             word = max(line.measured, key=lambda word: sum(map(str.isalpha, word.text)))
             _, top, _, bottom = word.box or box
             box, size = (box[0], top, box[2], bottom), max(size, word.size)
-        box = levelled(box, self.page, self.turn)
+        box = turned(box, self.turn, self.page)
         return Row((line,), line.text, box, size or max(box[3] - box[1], 1))
 
 
-def levelled(box: Box, page: Page, turn: int) -> Box:
-    """Where it is once the page is turned clockwise."""
-    left, top, right, bottom = box
-    if turn == 90:
-        return page.height - bottom, left, page.height - top, right
-    return (top, page.width - right, bottom, page.width - left) if turn else box
-
-
 def _without_line_numbers(lines: list[Line]) -> list[Line]:
-    numbers = [int(found[1]) for line in lines if (found := _LINE_NUMBER.match(line.text))]
-    if sum(later - earlier == 1 for earlier, later in pairwise(sorted(numbers))) < max(4, 0.4 * len(lines)):
+    if not are_numbered_in_any_order(lines):
         return lines
     kept = (line for line in lines if not line.text.isdigit())
-    return [_of_words(line, line.words[1:]) if _LINE_NUMBER.match(line.text) else line for line in kept]
+    return [_of_words(line, line.words[1:]) if LEADING_NUMBER.match(line.text) else line for line in kept]
 
 
 def _parted(line: Line) -> list[Line]:

@@ -8,11 +8,12 @@ from functools import cache
 from engine.entities.body import Body
 from engine.entities.captions import Caption, Kind
 from engine.entities.captions.candidates import turn_of
-from engine.entities.captions.sheet import PROSE_LETTERS, is_scan, levelled
+from engine.entities.captions.sheet import PROSE_LETTERS, is_scan
 from engine.entities.figures import rooms
 from engine.entities.figures.margins import margins_of, type_area
 from engine.entities.figures.rooms import Find, flip
 from engine.entities.figures.scene import Scene, scene_of
+from engine.entities.turning import turned
 from engine.reading.document import Box, Page, area, enclosing, rounded
 
 _MOST_ON_A_PAGE = 16  # captions whose pictures are looked for
@@ -75,9 +76,9 @@ class _Search:
         page, turn = self._pages[caption.page], self._turn(caption)
         if not caption.box or len(self._captions[page.number]) > _MOST_ON_A_PAGE:
             return {}
-        scene, box = self._scene(page.number, turn), levelled(caption.box, page, turn)
+        scene, box = self._scene(page.number, turn), turned(caption.box, turn, page)
         others = [
-            (each.kind, levelled(each.box, page, turn))
+            (each.kind, turned(each.box, turn, page))
             for each in self._captions[page.number]
             if each.box and each is not caption
         ]
@@ -103,7 +104,7 @@ class _Search:
             return None
         page, turn = self._pages[caption.page], self._turn(caption)
         upright = replace(page, width=page.height, height=page.width)
-        return Place(page.number, rounded(levelled(find.box, upright, -turn % 360)), turn)
+        return Place(page.number, rounded(turned(find.box, -turn % 360, upright)), turn)
 
     def plates(self, after: int) -> list[Place]:
         """The pages of unlabelled pictures at the end of a manuscript."""

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
 from engine.entities.captions import Caption
-from engine.entities.captions.sheet import PROSE_LETTERS, Row, Sheet, levelled, shared_width
+from engine.entities.captions.sheet import PROSE_LETTERS, Row, Sheet, shared_width
+from engine.entities.turning import turned
 from engine.reading.document import Box, Page, area, enclosing
 
 _MOST_BACKDROPS = 40
@@ -32,8 +33,8 @@ def holds(outer: Box, inner: Box, slack: float = 2) -> bool:
 def scene_of(page: Page, captions: Sequence[Caption], marks: Sequence[Box], body_size: float, turn: int) -> Scene:
     """With the page turned clockwise by `turn`, so that a sideways caption is level."""
     scene = Scene(*((page.height, page.width) if turn else (page.width, page.height)))
-    captioned = [levelled(box, page, turn) for caption in captions if (box := caption.box)]
-    scene.marks = [box for mark in marks if not _is_ground(box := levelled(mark, page, turn), scene, captioned)]
+    captioned = [turned(box, turn, page) for caption in captions if (box := caption.box)]
+    scene.marks = [box for mark in marks if not _is_ground(box := turned(mark, turn, page), scene, captioned)]
     backdrops = sorted(scene.marks + _frames(scene.marks), key=area, reverse=True)[:_MOST_BACKDROPS]
     sheet = Sheet(page, (line for line in page.lines if line.turned == bool(turn)), turn)
     rows = [row for row in sheet.rows if not any(holds(box, row.box) for box in captioned)]
@@ -45,7 +46,7 @@ def scene_of(page: Page, captions: Sequence[Caption], marks: Sequence[Box], body
         else:
             scene.lettering += (row.box for row in block)
             scene.plain |= {row.box for row in block if row.size > body_size - 0.6}
-    across = [levelled(line.box, page, turn) for line in page.lines if line.box and line.turned != bool(turn)]
+    across = [turned(line.box, turn, page) for line in page.lines if line.box and line.turned != bool(turn)]
     scene.lettering += (box for box in across if area(box) < 0.05 * scene.width * scene.height)  # not a watermark
     return scene
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from engine.entities.mending.citations import in_its_own_size, with_citations_attached
 from engine.entities.mending.columns import left_column_first
-from engine.entities.references.line_numbers import without_line_numbers
 from engine.metadata.accents import with_accents_placed
+from engine.metadata.line_numbers import without_line_numbers
 from engine.reading.document import Document, Line, Page
 from engine.reading.ordering import in_reading_order
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from engine.entities.body import Body
 from engine.entities.references.headings import ends_list, opens_list
 from engine.entities.references.joining import whole_rows
-from engine.entities.references.line_numbers import without_line_numbers
 from engine.entities.references.margins import leftover_heads, outlying
 from engine.entities.references.row import Row
+from engine.metadata.line_numbers import without_line_numbers
 from engine.reading.document import Line, Page
 
 LONGEST_ROW = 3000  # characters: a web page's row is a whole paragraph

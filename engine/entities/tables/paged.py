@@ -13,7 +13,7 @@ from engine.entities.tables.raised import with_raised
 from engine.entities.tables.sheaf import MOST_CAPTIONS, Sheaf
 from engine.entities.tables.sheets import Sheet, mirrored
 from engine.entities.tables.sides import head_beside
-from engine.entities.tables.sideways import turned
+from engine.entities.turning import turned
 from engine.reading.document import Box, rounded
 
 _FOOT = 0.7  # of the page's height: a table that ends above it was not cut off

@@ -14,7 +14,8 @@ from pypdfium2 import raw
 
 from engine.entities.tables.pieces import Piece
 from engine.reading.document import Box
-from engine.reading.pdf.characters import Frame, unchecked
+from engine.reading.pdf.calls import unchecked
+from engine.reading.pdf.characters import Frame
 
 MOST_CHARACTERS, MOST_RUNS = 30_000, 1000  # of a page
 _LONGEST_RUN, _CONTEXT = 12, 6  # characters

@@ -7,10 +7,12 @@ from dataclasses import replace
 from engine.entities.body import Body
 from engine.entities.captions import Caption
 from engine.entities.captions.sheet import is_scan
-from engine.entities.drawings import Drawings, Drawn
+from engine.entities.drawings import Drawings
+from engine.entities.drawn import Drawn
 from engine.entities.tables.raised import RaisedRun, raised_runs
 from engine.entities.tables.sheets import Sheet, prose_of, sheet_of
-from engine.entities.tables.sideways import turned, upright
+from engine.entities.tables.sideways import upright
+from engine.entities.turning import turned
 from engine.reading.document import Box, Line, enclosing
 
 MOST_PAGES = 400  # of a document, on which cells are looked for

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from engine.entities.body import Body
-from engine.entities.drawings import Drawn
+from engine.entities.drawn import Drawn
 from engine.entities.tables.edges import Rule, merged
 from engine.entities.tables.pieces import Piece, pieces_of
 from engine.reading.document import Box, Line

@@ -2,30 +2,16 @@
 
 from collections import Counter
 from contextlib import closing
-from typing import Protocol
 
 import pypdfium2 as pdfium
 
-from engine.entities.drawings import Drawings, Drawn
+from engine.entities.drawings import Drawings
+from engine.entities.drawn import Drawn
+from engine.entities.turning import turned
 from engine.reading.cleaning import clean
-from engine.reading.document import Box, Line, Page, Word
+from engine.reading.document import Line, Page, Word
 from engine.reading.pdf.characters import Characters, Frame
 from engine.reading.pdf.runs import Run, read_runs, without_doubles
-
-
-class _Sized(Protocol):
-    @property
-    def width(self) -> float: ...
-    @property
-    def height(self) -> float: ...
-
-
-def turned(box: Box, turn: int, page: _Sized) -> Box:
-    """Where the box is once its page has been turned clockwise by a quarter, either way, or not at all."""
-    left, top, right, bottom = box
-    if turn % 360 == 90:
-        return page.height - bottom, left, page.height - top, right
-    return (top, page.width - right, bottom, page.width - left) if turn else box
 
 
 def upright(drawings: Drawings, read: Page) -> tuple[list[Line], Drawn, int]:

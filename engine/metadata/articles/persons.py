@@ -22,8 +22,6 @@ from engine.metadata.names.parts import (
     tokens,
 )
 
-Words = Sequence[str]
-
 _ANY_ACCENT = f"[{''.join(ACCENTS)}]"
 _ACCENT_AFTER = re.compile(rf"([^\W\d_]) ?({_ANY_ACCENT})(?: (?=[a-zı])|(?![^\W\d_])|(?<=[cCsStT]¸))")
 _ACCENT_BEFORE = re.compile(rf"({_ANY_ACCENT}) ?([^\W\d_])")

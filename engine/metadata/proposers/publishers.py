@@ -1,10 +1,9 @@
 """The issuing body: as printed, or else the site's owner."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from engine.context import Agency, Context
+from engine.context import Context
 from engine.metadata.corporate.authorities import Authorities
 from engine.metadata.corporate.authority_lists import Body
 from engine.metadata.corporate.body_index import Mention, name_key
@@ -12,7 +11,8 @@ from engine.metadata.layout import LONGEST_LINE, Layout, Sheet, Spot, is_below
 from engine.metadata.model import Evidence
 from engine.metadata.offers import Offer
 from engine.metadata.proposers.imprints import Imprint, ImprintFinder
-from engine.metadata.vocabulary import folded, vocabulary, words
+from engine.metadata.proposers.site_owners import abbreviations_of, is_owner_named, offer_owner
+from engine.metadata.vocabulary import vocabulary, words
 
 _MOST_LEVELS = 3
 _MOST_WORDS = 13  # telling ones, in all the levels
@@ -28,8 +28,8 @@ _LINES_OF_A_COLOPHON = 12
 
 def offer_publishers(layout: Layout, context: Context, authorities: Authorities) -> Iterator[Offer]:
     finder = ImprintFinder(authorities, context.agency.name if context.agency else None)
-    shorts = _abbreviations(context.agency, finder) if context.agency else []
-    names_owner = _names_owner(layout, context.agency, shorts)
+    shorts = abbreviations_of(context.agency, finder) if context.agency else []
+    names_owner = is_owner_named(layout, context.agency, shorts)
     imprints = list(_imprints(layout, finder, authorities))
     if names_owner and finder.owner and context.agency:
         imprints = [_with_owner(each, finder.owner, context.agency.name, authorities) for each in imprints]
@@ -37,7 +37,7 @@ def offer_publishers(layout: Layout, context: Context, authorities: Authorities)
     yield from _tagged(layout)
     yield from _named_in_passing(layout, authorities, names_owner)
     if context.agency:
-        yield from _owner(layout, context.agency, shorts)
+        yield from offer_owner(layout, context.agency, shorts)
 
 
 def offer_seat(publisher: Offer | None, authorities: Authorities) -> Iterator[Offer]:
@@ -180,40 +180,3 @@ def _is_no_subject(mention: Mention) -> bool:
     """The Air Force and the Supreme Court are more often what a title is about."""
     key = mention.name.key
     return len(key) > 2 or not vocabulary("body_words").isdisjoint(key) or (mention.with_country and key[0] != "us")
-
-
-def _names_owner(layout: Layout, agency: Agency | None, shorts: list[str]) -> bool:
-    if agency is None:
-        return False
-    text = " ".join(spot.text for spot in layout.opening.spots).lower()
-    name = re.sub(r"(?i)^(?:the )?(?:u\.s\. |us |united states )?", "", agency.name).lower()
-    return name in text or any(re.search(rf"\b{re.escape(short.lower())}\b", text) for short in shorts)
-
-
-def _abbreviations(agency: Agency, finder: ImprintFinder) -> list[str]:
-    listed = finder.owner.abbreviations if finder.owner else (_initials(agency.name),)
-    return [short for short in dict.fromkeys((*listed, *agency.aliases)) if len(short) > 2 and " " not in short]
-
-
-def _initials(name: str) -> str:
-    return "".join(word[0] for word in name_key(name)).upper()
-
-
-def _owner(layout: Layout, agency: Agency, shorts: list[str]) -> Iterator[Offer]:
-    """Many publications name their issuer by its abbreviation alone, which is then given with the name."""
-    for short in shorts:
-        if folded(short) not in words(agency.name) and (printed := _find_word(layout, short)):
-            yield Offer("publisher", f"{agency.name} ({short})", 0.4, printed, "agency")
-            return
-    yield Offer("publisher", agency.name, 0.4, Evidence("agency", agency.name), "agency")
-
-
-def _find_word(layout: Layout, word: str) -> Evidence | None:
-    """In a banner, heading or footer: running text mentions many bodies."""
-    pattern = re.compile(rf"\b{re.escape(word)}\b")
-    spots: list[Spot] = [*layout.opening.spots, *layout.sheets[-1].spots] if layout.sheets else []
-    for spot in spots:
-        if not spot.in_prose and pattern.search(spot.text):
-            return layout.evidence([spot])
-    text = layout.document.embedded("title" if layout.is_web else "author") or ""
-    return layout.embedded_evidence(text) if pattern.search(text) else None

@@ -7,7 +7,7 @@ import regex
 
 from engine.metadata.model import Metadata
 from engine.metadata.offers import FIELDS
-from engine.metadata.templates.selector_parsing import SCOPES, flag, parse_selectors, whole_number
+from engine.metadata.templates.selector_parsing import SCOPES, flag, parse_selectors
 from engine.metadata.templates.selectors import Selector
 from engine.patterns import compile_pattern
 from engine.tables import Table, hint
@@ -103,8 +103,8 @@ def _selectors(table: Table, blocks: Collection[str]) -> tuple[tuple[Selector, .
 
 
 def _repetitions(table: Table) -> tuple[int, int]:
-    least = whole_number(table, "min", 0 if table.values.get("max") == 0 else 1, 0, MOST_REPETITIONS)
-    return least, whole_number(table, "max", max(least, 1), least, MOST_REPETITIONS)
+    least = table.whole_number("min", 0 if table.values.get("max") == 0 else 1, 0, MOST_REPETITIONS)
+    return least, table.whole_number("max", max(least, 1), least, MOST_REPETITIONS)
 
 
 def _column(table: Table) -> tuple[int, int] | None:
@@ -112,5 +112,5 @@ def _column(table: Table) -> tuple[int, int] | None:
         table.refuse("'column' and 'columns' go together, as in column = 2 of columns = 3")
     if "column" not in table.values:
         return None
-    count = whole_number(table, "columns", 1, 1, MOST_COLUMNS)
-    return whole_number(table, "column", 1, 1, count), count
+    count = table.whole_number("columns", 1, 1, MOST_COLUMNS)
+    return table.whole_number("column", 1, 1, count), count

@@ -44,13 +44,6 @@ def parse_selectors(rule: Table, key: str, blocks: Collection[str]) -> tuple[Sel
     )
 
 
-def whole_number(table: Table, key: str, default: int, least: int, most: int) -> int:
-    number = table.number(key) if key in table.values else default
-    if number != int(number) or not least <= number <= most:
-        table.refuse(f"{key!r} must be a whole number from {least} to {most}", key)
-    return int(number)
-
-
 def flag(table: Table, key: str, *, default: bool = False) -> bool:
     return table.switch(key) if key in table.values else default
 
@@ -79,7 +72,7 @@ def _choice(table: Table, key: str, choices: Collection[str], default: str) -> s
 
 def _text(table: Table) -> regex.Pattern[str]:
     texts = [text.strip() for given in table.texts("text") for text in given.split("|") if text.strip()]
-    fuzzy = whole_number(table, "fuzzy", 0, 0, MOST_FUZZY)
+    fuzzy = table.whole_number("fuzzy", 0, 0, MOST_FUZZY)
     if not 0 < sum(map(len, texts)) <= LONGEST_PATTERN:
         table.refuse(f"'text' must have from 1 to {LONGEST_PATTERN} characters", "text")
     if fuzzy >= min(map(len, texts)):

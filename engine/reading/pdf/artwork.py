@@ -10,16 +10,13 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from engine.reading.document import Box, rounded
-from engine.reading.pdf.characters import Frame, unchecked
+from engine.reading.pdf.calls import count_segments, object_of_page, type_of_object
+from engine.reading.pdf.characters import Frame
 
 _MOST_OBJECTS = 3000  # a map has a hundred times as many, and the first tell enough
 _DEEPEST = 6
 _SEGMENTS_OF_A_LETTER = 10  # a rule or a box has five at most
 _SMALLEST_PICTURE = 8  # points
-
-_object_of_page = unchecked(raw.FPDFPage_GetObject, raw.FPDF_PAGEOBJECT)
-_type = unchecked(raw.FPDFPageObj_GetType)
-_count_segments = unchecked(raw.FPDFPath_CountSegments)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,9 +42,9 @@ class Artwork:
 
 def survey(page: pdfium.PdfPage, frame: Frame) -> Artwork:
     artwork, handle = Artwork(), page.raw
-    members = (_object_of_page(handle, index) for index in range(raw.FPDFPage_CountObjects(page)))
+    members = (object_of_page(handle, index) for index in range(raw.FPDFPage_CountObjects(page)))
     for each, kind, matrix in islice(drawn(members, pdfium.PdfMatrix(), 0), _MOST_OBJECTS):
-        if kind == raw.FPDF_PAGEOBJ_PATH and (segments := _count_segments(each)) >= _SEGMENTS_OF_A_LETTER:
+        if kind == raw.FPDF_PAGEOBJ_PATH and (segments := count_segments(each)) >= _SEGMENTS_OF_A_LETTER:
             artwork.outlines += max(segments / 40, 1)
         elif kind == raw.FPDF_PAGEOBJ_IMAGE and (picture := _picture(each, matrix, frame)):
             artwork.pictures.append(picture)
@@ -56,7 +53,7 @@ def survey(page: pdfium.PdfPage, frame: Frame) -> Artwork:
 
 def drawn(members: Iterator[Any], matrix: pdfium.PdfMatrix, depth: int) -> Iterator[tuple[Any, int, Any]]:
     for each in members:
-        kind = _type(each)
+        kind = type_of_object(each)
         yield each, kind, matrix
         if kind == raw.FPDF_PAGEOBJ_FORM and depth < _DEEPEST:
             inner = (raw.FPDFFormObj_GetObject(each, index) for index in range(raw.FPDFFormObj_CountObjects(each)))

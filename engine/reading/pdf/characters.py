@@ -6,25 +6,18 @@ import re
 import struct
 from bisect import bisect_left
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from engine.reading.document import Box
+from engine.reading.pdf.calls import unchecked
 
 _BOLD = re.compile(rb"bold|black|heavy|demi|cmbx|-medi(?:ital)?$", re.IGNORECASE)
 _ITALIC = re.compile(rb"(?i:ital|obli|slant|cm(?:bx)?ti|cmsl)|(?:[-,]|Bold|Semibold|Light)It(?![a-z])")
 _ITALIC_FLAG = 1 << 6
 _FOUR_FLOATS, _FOUR_DOUBLES = struct.Struct("4f").unpack_from, struct.Struct("4d").unpack_from
-
-
-def unchecked(function: Any, result: Any = ctypes.c_int) -> Callable[..., Any]:
-    """The function without ctypes' conversion of arguments, which is two thirds of the cost of a call.
-
-    It must be given nothing but small integers and ctypes objects of the right types.
-    """
-    return ctypes.cast(function, ctypes.PYFUNCTYPE(result))
 
 
 _loose_box = unchecked(raw.FPDFText_GetLooseCharBox)

@@ -9,7 +9,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from engine.reading.document import Box
-from engine.reading.pdf.characters import unchecked
+from engine.reading.pdf.calls import unchecked
 
 _MOST_LOOKED_AT, _MOST_LINKS = 1000, 150  # on one page: finding a link's words is a pass over all its text
 _LONGEST_TARGET, _LONGEST_TEXT = 2000, 300

@@ -17,16 +17,13 @@ from pypdfium2 import raw
 
 from engine.reading.document import Box
 from engine.reading.pdf.artwork import drawn, own_matrix
-from engine.reading.pdf.characters import Frame, unchecked
+from engine.reading.pdf.calls import get_bounds, object_of_page, type_of_object
+from engine.reading.pdf.characters import Frame
 
 LARGE = 0.038  # of the page's shorter side: 24 points on letter paper
 _AT_EACH_END, _MOST_AT_EACH_END, _MOST_IN_FORMS, _MOST_PIECES = 6, 1500, 1000, 200
 _SEGMENTS_OF_A_LETTER = 8
 _FOUR_FLOATS = struct.Struct("4f").unpack_from
-
-_object_of_page = unchecked(raw.FPDFPage_GetObject, raw.FPDF_PAGEOBJECT)
-_bounds = unchecked(raw.FPDFPageObj_GetBounds)
-_type = unchecked(raw.FPDFPageObj_GetType)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +56,7 @@ class Overlays:
 def find_overlays(page: pdfium.PdfPage, frame: Frame, *, thorough: bool) -> Overlays:
     found, least, room = Overlays(), LARGE * min(frame.width, frame.height), _MOST_IN_FORMS
     for index, each, box in _tall(page, frame, _MOST_AT_EACH_END if thorough else _AT_EACH_END, 0.55 * least):
-        kind, count = _type(each), len(found.pieces)
+        kind, count = type_of_object(each), len(found.pieces)
         if kind == raw.FPDF_PAGEOBJ_TEXT or (kind == raw.FPDF_PAGEOBJ_FORM and (thorough or _is_marked(each))):
             for inner, inner_kind, matrix in islice(drawn(iter([each]), pdfium.PdfMatrix(), 0), room + 1):
                 room -= inner is not each
@@ -84,7 +81,7 @@ def _tall(page: pdfium.PdfPage, frame: Frame, reach: int, least: float) -> Itera
     count, handle, sides = raw.FPDFPage_CountObjects(page), page.raw, (ctypes.c_float * 4)()
     places, last = [ctypes.byref(sides, 4 * side) for side in range(4)], -math.inf
     for index in (*range(min(reach, count)), *range(max(reach, count - reach), count)):
-        if _bounds(each := _object_of_page(handle, index), *places):
+        if get_bounds(each := object_of_page(handle, index), *places):
             left, bottom, right, top = _FOUR_FLOATS(sides)
             # A hyphen in large type is small too, so it is kept when it follows something tall.
             is_tall = top - bottom > least and right - left > 0.2 * least

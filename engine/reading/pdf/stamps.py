@@ -7,7 +7,7 @@ from functools import partial
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from engine.reading.pdf.characters import unchecked
+from engine.reading.pdf.calls import unchecked
 from engine.reading.pdf.fields import UNSEEN, string_from
 
 _MOST_LOOKED_AT = 1000

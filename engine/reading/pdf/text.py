@@ -10,7 +10,8 @@ import pypdfium2 as pdfium
 
 from engine.reading.cleaning import clean
 from engine.reading.document import Line, Page, Word, enclosing, rounded
-from engine.reading.ordering import Placed, regions_of
+from engine.reading.ordering import regions_of
+from engine.reading.paragraphs import Placed
 from engine.reading.pdf.characters import Characters, Frame
 from engine.reading.pdf.fields import Field, runs_of_fields
 from engine.reading.pdf.links import read_links

@@ -9,20 +9,23 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from engine.reading.document import Box
-from engine.reading.pdf.characters import Frame, unchecked
+from engine.reading.pdf.calls import (
+    count_segments,
+    get_draw_mode,
+    get_fill_colour,
+    get_point,
+    segment_of_path,
+    type_of_segment,
+    unchecked,
+)
+from engine.reading.pdf.characters import Frame
 from engine.reading.visuals.model import Strokes
 
 _BACKDROP = 0.85  # the share of the page that a box behind or around everything spans
 _POINTS_OF_A_BOX = 5
 _PAPER = 250  # in each channel
 
-_count_segments = unchecked(raw.FPDFPath_CountSegments)
-_segment = unchecked(raw.FPDFPath_GetPathSegment, raw.FPDF_PATHSEGMENT)
-_point = unchecked(raw.FPDFPathSegment_GetPoint)
-_type = unchecked(raw.FPDFPathSegment_GetType)
 _matrix = unchecked(raw.FPDFPageObj_GetMatrix)
-_draw_mode = unchecked(raw.FPDFPath_GetDrawMode)
-_fill_colour = unchecked(raw.FPDFPageObj_GetFillColor)
 
 
 class Pen:
@@ -37,7 +40,7 @@ class Pen:
         self._matrices: list[tuple[float, ...]] = []
 
     def follow(self, path: Any, outer: pdfium.PdfMatrix) -> None:
-        count = _count_segments(path)
+        count = count_segments(path)
         if count < 2 or (count <= _POINTS_OF_A_BOX and _is_blank(path)):
             return
         if self.segments + count > self._most:
@@ -46,10 +49,10 @@ class Pen:
         x, y, own = ctypes.c_float(), ctypes.c_float(), raw.FS_MATRIX()
         to_x, to_y = ctypes.byref(x), ctypes.byref(y)
         for index in range(count):
-            segment = _segment(path, index)
-            _point(segment, to_x, to_y)
+            segment = segment_of_path(path, index)
+            get_point(segment, to_x, to_y)
             self._coordinates += x.value, y.value
-            self._starts.append(index == 0 or _type(segment) == raw.FPDF_SEGMENT_MOVETO)
+            self._starts.append(index == 0 or type_of_segment(segment) == raw.FPDF_SEGMENT_MOVETO)
         _matrix(path, ctypes.byref(own))
         self._matrices.append(pdfium.PdfMatrix.from_raw(own).multiply(outer).get())
         self._counts.append(count)
@@ -89,9 +92,9 @@ def _hold_any(boxes: list[Box], lines: list[Box]) -> np.ndarray:
 def _is_blank(path: Any) -> bool:
     """Word processors and browsers lay white boxes behind their text."""
     filled, stroked = ctypes.c_int(), ctypes.c_int()
-    _draw_mode(path, ctypes.byref(filled), ctypes.byref(stroked))
+    get_draw_mode(path, ctypes.byref(filled), ctypes.byref(stroked))
     if stroked.value or not filled.value:
         return not stroked.value
     *channels, opacity = colour = [ctypes.c_uint() for _ in range(4)]
-    known = _fill_colour(path, *map(ctypes.byref, colour))
+    known = get_fill_colour(path, *map(ctypes.byref, colour))
     return bool(known) and (opacity.value == 0 or all(each.value >= _PAPER for each in channels))

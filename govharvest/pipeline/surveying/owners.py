@@ -20,6 +20,7 @@ from govharvest.workspace.folder import Workspace
 from govharvest.workspace.settings import AgencySettings
 from scope_rules import agencies as federal
 from scope_rules.agencies import FederalAgency
+from scope_rules.agency_list import distinctive_abbreviations, distinctive_names
 
 # Resolvers and stores of copies. Their addresses are in the records of every agency.
 _REPOSITORIES = ("fdlp.gov", "gpo.gov", "govinfo.gov", "doi.org", "handle.net", "archive.org", "archive-it.org")
@@ -65,9 +66,7 @@ class Owner:
     def _names(self) -> Iterator[Name]:
         listed = self.listed
         above = _units(federal.parents(listed)) if listed else frozenset()
-        official = (
-            (*listed.names, *set(listed.abbreviations) & set(federal.distinctive_abbreviations())) if listed else ()
-        )
+        official = (*listed.names, *set(listed.abbreviations) & set(distinctive_abbreviations())) if listed else ()
         own = [name for each in (*self._given_names, *official) if (name := _name(each, above))]
         yield from own
         for below in federal.sub_agencies(listed) if listed else ():
@@ -123,7 +122,7 @@ def _name(printed: str, above: frozenset[Words], is_below: bool = False) -> Name
         return None
     *higher, unit = body
     above |= {*higher, *_units(filter(None, map(federal.find_agency, levels[:-1])))}
-    is_distinctive = not higher and printed in federal.distinctive_names()
+    is_distinctive = not higher and printed in distinctive_names()
     is_an_office = bool(above) and unit[0] == "office"
     return Name(unit, above, not is_distinctive and (is_below or is_an_office or is_common(unit)))
 

@@ -7,8 +7,8 @@ from PIL import Image
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
-from engine.entities import drawings
-from engine.entities.drawings import Drawings, Drawn
+from engine.entities.drawings import Drawings
+from engine.entities.drawn import Drawn
 from engine.reading import read
 from tests.support.pdfs import PROSE
 
@@ -85,7 +85,7 @@ def test_boxes_are_in_the_frame_of_the_lines(tmp_path, rotation):
 
 
 def test_a_page_is_walked_once_and_only_so_far(tmp_path, monkeypatch):
-    monkeypatch.setattr(drawings, "MOST_OBJECTS", 5)
+    monkeypatch.setattr("engine.entities.drawn.MOST_OBJECTS", 5)
     path = saved(tmp_path, lambda canvas: [canvas.line(0, y, 99, y) for y in range(10, 200, 10)])
     document = read(path, None, whole=True)
     with Drawings(path, document) as found:

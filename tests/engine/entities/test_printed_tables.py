@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from reportlab.lib.utils import simpleSplit
 from reportlab.pdfgen.canvas import Canvas
 
-from engine.entities.drawings import Drawn
+from engine.entities.drawn import Drawn
 from engine.entities.model import Paragraph, Section
 from engine.entities.tables import extractor
 from engine.entities.tables.bounds import area_under
