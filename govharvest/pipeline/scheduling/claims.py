@@ -10,9 +10,9 @@ from filelock import FileLock, Timeout
 from sqlalchemy import Connection, func, select
 
 from govharvest.errors import WorkspaceBusy
+from govharvest.pipeline.scheduling import task_locks
 from govharvest.pipeline.scheduling.jobs import Job, Result, title_of
 from govharvest.pipeline.scheduling.terms import Spent, terms_of
-from govharvest.pipeline.scheduling.timetable import lock_name
 from govharvest.workspace import scheduled_runs
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.scheduled_runs import FAILURES, Outcome, ScheduledRun, Task
@@ -37,7 +37,7 @@ def claim(workspace: Workspace, job: Job) -> Claim | None:
     """None if another `due` has it, or has had it since the job was found to be due."""
     with suppress(WorkspaceBusy), ExitStack() as locks:
         locks.enter_context(_slot(workspace, job.task))
-        locks.enter_context(workspace.locks.holding(lock_name(*job.key), ""))
+        locks.enter_context(task_locks.holding(workspace, *job.key))
         seen, now = job.history.latest, datetime.now(UTC)
         with workspace.database.writing() as connection:
             if (seen and not seen.ended_at) or scheduled_runs.latest_id(connection, *job.key) > (
@@ -63,7 +63,7 @@ def end_the_abandoned(workspace: Workspace, in_hand: Collection[int]) -> None:
     with workspace.database.reading() as connection:
         unended = [run for run in scheduled_runs.unended(connection) if run.id not in in_hand]
     for run in unended:
-        lock = workspace.locks.holding(lock_name(run.task, run.agency), "")
+        lock = task_locks.holding(workspace, run.task, run.agency)
         with suppress(WorkspaceBusy), lock, workspace.database.writing() as connection:
             if scheduled_runs.by_id(connection, run.id).ended_at is None:
                 is_crawl = run.task == Task.CRAWL

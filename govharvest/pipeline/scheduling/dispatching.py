@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from multiprocessing.connection import wait
 from typing import Protocol
 
-from govharvest.errors import BadInput, GovharvestError, WorkspaceUnusable
+from govharvest.errors import BadInput, GovharvestError, WorkspaceBusy, WorkspaceUnusable
 from govharvest.pipeline.faults import EXPECTED, translated
 from govharvest.pipeline.scheduling import claims
 from govharvest.pipeline.scheduling.agenda import Agenda, Wishes
@@ -92,6 +92,9 @@ class Dispatcher:
             self._reread_settings()
             if self._workspace.settings.database == database:
                 self._look()
+        except WorkspaceBusy as error:  # a restart freed its locks, and a `due` on another machine took one
+            self._listener.troubled(str(error))
+            self._stop_all()
         except (GovharvestError, *EXPECTED) as error:
             if str(trouble := translated(error)) != str(self._trouble):
                 self._listener.troubled(str(trouble))
@@ -111,6 +114,9 @@ class Dispatcher:
 
     def _look(self) -> None:
         note_a_look(self._workspace)
+        if self._in_hand and self._workspace.settings.database.url:
+            with self._workspace.database.writing():  # takes again the locks that a restart has freed
+                pass
         self._stop_the_outdated()
         self._record_the_ended()
         claims.end_the_abandoned(self._workspace, [each.claim.run.id for each in self._in_hand])
@@ -181,5 +187,5 @@ class Dispatcher:
         except (GovharvestError, *EXPECTED) as error:  # the next `due` finds them abandoned
             self._listener.troubled(str(translated(error)))
         finally:
-            for each in self._in_hand:
-                each.claim.locks.close()
+            while self._in_hand:
+                self._in_hand.pop().claim.locks.close()

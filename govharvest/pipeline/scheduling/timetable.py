@@ -1,6 +1,5 @@
 """Where each configured agency stands at a given moment."""
 
-import hashlib
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, select
 
+from govharvest.pipeline.scheduling import task_locks
 from govharvest.pipeline.scheduling.terms import Spent, Terms, retry_at, schedule_of, terms_of
 from govharvest.workspace import scheduled_runs, schema
 from govharvest.workspace.folder import Workspace
@@ -128,13 +128,8 @@ def last_look(workspace: Workspace) -> datetime | None:
     return _changed_at(workspace.root / "locks" / _LOOK_NAME)
 
 
-def lock_name(task: str, agency: str) -> str:
-    """`due` holds it from before a run's row is written until that row has its ending."""
-    return f"due-{task}-{hashlib.sha256(agency.encode()).hexdigest()[:16]}"
-
-
 def is_running(workspace: Workspace, run: ScheduledRun) -> bool:
-    return run.ended_at is None and workspace.locks.is_held(lock_name(run.task, run.agency))
+    return run.ended_at is None and task_locks.is_held(workspace, run.task, run.agency)
 
 
 def _due_at(settings: Settings, terms: Terms, history: History) -> tuple[datetime, str] | None:
