@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from govharvest.cli.printing import say
+from govharvest.pipeline.scheduling.jobs import title_of
 from govharvest.pipeline.scheduling.timetable import State
 from govharvest.reports.monitoring.agencies import AgencyStatus
 from govharvest.reports.monitoring.catalogs import CatalogAge
@@ -20,7 +21,7 @@ _PAUSES = {
     "outage": "a host is down",
     "interrupted": "it was interrupted",
 }
-_WAITS = {"budget": ", with its next budget", "retry": ", to go on", "hours": ", when its hours begin"}
+_WAITS = {"budget": ", with its next budget", "retry": ", to try again or go on", "hours": ", when its hours begin"}
 _STATES = {"outside_hours": "outside their hours", "off": "not scheduled"}
 
 
@@ -97,7 +98,7 @@ def _in_a_row(failures: int) -> str:
 
 
 def _task(each: TaskStatus) -> str:
-    return f"{each.task} ({each.subject})" if each.subject else each.task
+    return title_of(each.task, each.subject)
 
 
 def _task_at_work(each: TaskStatus) -> str:

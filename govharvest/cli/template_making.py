@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 import typer
 
 from govharvest.cli.options import JsonOption, OutputOption, WorkersOption, check_output
-from govharvest.cli.printing import print_json, say, warn
+from govharvest.cli.printing import note, print_json, say, warn
 from govharvest.errors import Conflict, WrongCall
 from govharvest.reports.plurals import counted
 
@@ -52,8 +52,7 @@ def make(
     elif not (output or workspace):
         for line in proposal.text.splitlines():
             say(line)
-    for note in proposal.notes:
-        warn(note)
+    warn(*proposal.notes)
 
 
 class _Sample(NamedTuple):
@@ -92,7 +91,7 @@ def _make_alone(output: Path | None, sample: _Sample, saving: _Saving, workers: 
     if output:
         with replacing(output) as out:
             out.write(proposal.text.encode())
-        warn(f"Wrote {output}.")
+        note(f"Wrote {output}.")
     return proposal
 
 
@@ -114,7 +113,7 @@ def _make_in(root: Path, sample: _Sample, saving: _Saving, workers: int | None) 
         with open_workshop(workspace, sample.name if is_id else None, Bars(), workers) as workshop:
             proposal = workshop.propose(sample.marks) if is_id else _from_files(workshop.maker, sample)
             effects = workshop.save(Draft(saving.name, proposal.text), version, anyway=saving.anyway)
-        warn(f"Saved {saving.name}, after trying it on {counted(len(effects.accepted), 'accepted publication')}.")
+        note(f"Saved {saving.name}, after trying it on {counted(len(effects.accepted), 'accepted publication')}.")
         apply_templates(workspace, Bars())
     return proposal, tried(effects)
 

@@ -1,11 +1,14 @@
 """`agencies import` and `agencies list`. The rows are made up, in the forms of the registry's."""
 
+import re
+import socket
 import sys
 
 import pytest
 
 from govharvest.pipeline.harvesting.planning import bounds_of
 from govharvest.workspace.settings import read_settings
+from tests.support.sites import page, serving
 
 pytestmark = pytest.mark.in_process
 
@@ -194,3 +197,17 @@ def test_the_user_s_bytes_and_permissions_stay(importer):
 def test_settings_that_would_not_load_are_not_written(importer):
     importer.path.write_text('agency = [{ name = "Mine" }]\n')
     assert "is unchanged" in importer.error(LIST, status=3)
+
+
+def test_a_domain_with_no_site_does_not_fail_a_run(importer, govharvest):
+    importer(LIST, "--only", "hsb.example")
+    entry = importer.path.read_text().rpartition("[[agency]]")[2]
+    with serving({"/": page("Home")}) as site, socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        seeds = f'seeds = ["{site.url}/", "http://127.0.0.1:{unheard.getsockname()[1]}/"]'
+        govharvest.configure("[[agency]]" + re.sub(r"(?s)seeds = \[.*?]", seeds, entry, count=1))
+        assert len(importer.agency("Harbor Survey Bureau").seeds) == 2
+        assert govharvest.run()["errors"] == []
+    assert (
+        govharvest.lines("status", "-w", govharvest.workspace, "--json")[0]["agencies"][0]["last_outcome"] == "complete"
+    )

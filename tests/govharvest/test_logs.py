@@ -9,10 +9,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from govharvest.cli import logs
+from govharvest.cli import bars, logs
 from govharvest.cli.failing import run_to_status
 from govharvest.cli.printing import note, warn
-from tests.support.commands import AGENCY, Govharvest, write_files
+from tests.support.commands import Govharvest
 
 pytestmark = pytest.mark.in_process
 
@@ -25,17 +25,23 @@ def events(text):
     return found
 
 
-def test_a_run_logs_its_stages_and_prints_what_it_always_did(govharvest, tmp_path):
-    folder = write_files(tmp_path / "files", {"tides.txt": "Tide Tables\n\nThe tide comes in twice a day.\n"})
-    done = govharvest("--log", "json", *govharvest.run_arguments(folder, "--json"))
-    logged = events(done.stderr)
-    started, finished = (
-        [each["stage"] for each in logged if each["event"] == f"stage_{end}"] for end in ("started", "finished")
-    )
-    assert started and sorted(started) == sorted(finished)
-    assert json.loads(done.stdout)["agency"] == AGENCY
-    assert {each["command"] for each in logged} == {"run"}
+def test_standard_output_is_what_it_always_is(govharvest):
+    govharvest("init", "-w", govharvest.workspace)
+    plain = govharvest("queue", "-w", govharvest.workspace)
+    logged = govharvest("--log", "json", "queue", "-w", govharvest.workspace)
+    assert logged.stdout == plain.stdout
+    assert [(each["command"], each["message"]) for each in events(logged.stderr)] == [("queue", plain.stderr.strip())]
     assert logs.VARIABLE not in os.environ
+
+
+def test_a_stage_has_its_events(capsys, monkeypatch):
+    monkeypatch.setenv(logs.VARIABLE, "json")
+    monkeypatch.setattr(bars, "_SECONDS_BETWEEN_LINES", 0)
+    with bars.Bars().stage("Reading") as update:
+        update(3, None)
+    assert [(each["event"], each["stage"], each.get("done")) for each in events(capsys.readouterr().err)] == [
+        *(("stage_started", "Reading", None), ("progress", "Reading", 3), ("stage_finished", "Reading", 3))
+    ]
 
 
 @pytest.mark.parametrize(("arguments", "status"), [(["no-such-command"], 2), (["files", "-w", "nowhere"], 5)])

@@ -103,7 +103,7 @@ def test_each_agency_stands_where_its_runs_left_it(busy):
 
 def test_a_check_fails_with_what_is_wrong(busy):
     done = busy("status", "-w", busy.workspace, "--check", status=13)
-    assert done.stderr == "govharvest: Overdue: Overdue. Failing: Failing; digest (mail).\n"
+    assert done.stderr == "govharvest: Overdue: Overdue. Failing: Failing; The digest by mail.\n"
     assert done.stdout.startswith("8 agencies: 2 waiting, 3 due, 2 running, 1 overdue.\n`due` has never been run")
     assert "Paused: a host is down; 0 addresses done, 2 queued" in done.stdout
     assert "Failing, 2 times in a row: No  [2Janswer." in done.stdout
@@ -115,6 +115,7 @@ def test_one_agency_is_checked_by_itself(busy):
     assert "agencies list" in busy.error("status", "-w", busy.workspace, "--agency", "Nobody", status=2)
 
 
+@pytest.mark.postgresql
 def test_with_no_schedule_it_counts_what_the_queue_shows(govharvest, tmp_path):
     cover = [(AGENCY, 14), ("Technical Report 12, March 2019", 11)]
     reports = {
@@ -175,6 +176,7 @@ def test_wrong_calls_for_metrics(busy):
         assert "cannot be used" in busy.error(*call, "--port", taken.getsockname()[1], status=2)
 
 
+@pytest.mark.sqlite
 def test_served_metrics_follow_the_workspace(govharvest):
     govharvest("init", "-w", govharvest.workspace)
     opener = build_opener(ProxyHandler({}))

@@ -77,7 +77,7 @@ def _status(
     since = standing.running_since
     if unfinished and not since and workspace.is_worked_on(unfinished.agency_id):  # by hand, and it may be assessing
         since = unfinished.started_at
-    completions = filter(None, (standing.last_complete_at, complete and complete.finished_at))
+    completions = filter(None, (standing.last_complete_at, complete.finished_at if complete else None))
     is_scheduled = standing.state != State.OFF and parse_interval(standing.every) is not None
     failures = standing.failures if is_scheduled else 0
     return AgencyStatus(

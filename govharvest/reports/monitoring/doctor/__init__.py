@@ -21,6 +21,7 @@ _OF_A_WORKSPACE = {
     "templates": configuration.templates,
     "extractors": configuration.extractors,
     "contact": configuration.contact,
+    "sources": configuration.sources,
     "digest": configuration.digest,
     "database": services.database,
     "store": services.store,

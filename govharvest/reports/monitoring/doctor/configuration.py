@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
 from engine.metadata.resources import load_resources
 from govharvest.errors import GovharvestError
+from govharvest.pipeline.catalog_sources import Source, checked_address, parse_catalog_sources
 from govharvest.pipeline.extracting.choosing import Setup, plan_of
 from govharvest.pipeline.harvesting.planning import CrawlOptions, crawl_plan
 from govharvest.pipeline.sources import checked_seed
@@ -13,6 +15,8 @@ from govharvest.reports.monitoring.doctor.findings import MISSING, OK, WARNING, 
 from govharvest.reports.plurals import counted
 from govharvest.reports.scheduled import channels
 from govharvest.workspace.folder import DATABASE_NAME, Workspace
+from govharvest.workspace.intervals import parse_interval
+from govharvest.workspace.schedule_settings import CatalogSource
 from govharvest.workspace.settings import FILE_NAME, AgencySettings, read_settings
 from grouping.rules.ruleset import load_grouping_rules
 from scope_rules.loading import load_rules
@@ -37,6 +41,9 @@ def agencies(patient: Patient) -> Iterator[Finding]:
         yield told(MISSING, fault if agency.name in fault else f"{agency.name}: {fault}")
     if len(faults) > _MOST_FAULTS:
         yield Finding(MISSING, f"{len(faults) - _MOST_FAULTS:,} more have faults.", "Mend those above, and look again.")
+    if idle := [each.name for each in configured if each.every and parse_interval(each.every) and not each.seeds]:
+        more = f" and {len(idle) - 1:,} more" if idle[1:] else ""
+        yield Finding(WARNING, f"With an interval and no seeds, so never crawled: {idle[0]}{more}.", "Add seeds.")
     if not faults:
         recipes = counted(len({name for each in configured for name in each.recipes}), "file")
         yield Finding(OK, f"{counted(len(configured), 'agency', 'agencies')}, and {recipes} of recipes, with no fault.")
@@ -83,6 +90,27 @@ def contact(patient: Patient) -> Iterator[Finding]:
     else:
         remedy = "Put your e-mail or web address as contact under [crawl]."
         yield Finding(WARNING, "No contact is set, so a site's webmaster cannot reach you.", remedy)
+
+
+def sources(patient: Patient) -> Iterator[Finding]:
+    """An address is read, and not asked."""
+    for number, source in enumerate(patient.settings.catalog_sources, 1):
+        place = f"[[catalog_source]] number {number}"
+        try:
+            given = _location_of(source)
+        except GovharvestError as error:
+            yield told(MISSING, f"{place}: {error}")
+            continue
+        if isinstance(given, Path) and not (path := patient.folder.path_of(source.url)).exists():
+            yield Finding(MISSING, f"{place} names {path}, which is not there.", "Correct its url, or mount it.")
+        else:
+            yield Finding(OK, f'{place}, for the catalog "{source.catalog}", is in order.')
+
+
+def _location_of(source: CatalogSource) -> Source | None:
+    if source.kind == "load":
+        return parse_catalog_sources([source.url])[0]
+    return checked_address(source.url) if source.url else None
 
 
 def digest(patient: Patient) -> Iterator[Finding]:

@@ -39,12 +39,14 @@ def database(patient: Patient) -> Iterator[Finding]:
     if isinstance(address, Path) and not all(os.access(each, os.W_OK) for each in (address, address.parent)):
         yield Finding(MISSING, f"This user cannot write {address} or its folder.", "Run as the workspace's owner.")
     elif not format:
-        yield Finding(WARNING, f"{opened.name} has no tables yet.", "`govharvest init`, or the first run, makes them.")
+        yield Finding(
+            WARNING, f"There are no tables in {opened.name} yet.", "`govharvest init`, or the first run, makes them."
+        )
     elif format < FORMAT_VERSION:
         remedy = "Stop every govharvest of the old version and keep a copy; the next command upgrades it."
-        yield Finding(WARNING, f"{opened.name} has format {format}, and this version's is {FORMAT_VERSION}.", remedy)
+        yield Finding(WARNING, f"The format {format} of {opened.name} is older than this version's.", remedy)
     else:
-        yield Finding(OK, f"{opened.name} answers, and has format {format}.")
+        yield Finding(OK, f"Format {format}, in {opened.name}.")
 
 
 def store(patient: Patient) -> Iterator[Finding]:
