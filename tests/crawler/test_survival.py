@@ -1,6 +1,5 @@
 """Kills, failing ledgers and full disks."""
 
-import errno
 import random
 import signal
 import sys
@@ -9,6 +8,7 @@ from collections import Counter
 
 import pytest
 
+from crawler.archiving.store import StoreUnavailable
 from crawler.archiving.warc import cut_torn_tails
 from tests.crawler.harness import JournalLedger, crawl_here, crawled, plan_for
 from tests.support.children import quick_context
@@ -104,9 +104,8 @@ class OnSmallDisk(JournalLedger):
 @pytest.mark.parametrize("size", [300_000, 3_000_000], ids=["in the WARC file", "while downloading"])
 def test_a_full_disk_stops_the_crawl_and_blames_no_address(tmp_path, capfd, size):
     pages = {"/": page("Home", links={"/atlas.pdf": "Atlas"}), "/atlas.pdf": random.Random(1).randbytes(size)}
-    with serving(pages) as site, pytest.raises(OSError) as raised:
+    with serving(pages) as site, pytest.raises(StoreUnavailable, match="is full; make room"):
         crawled(plan_for(site.url), tmp_path, OnSmallDisk)
-    assert raised.value.errno == errno.EFBIG
     ledger = JournalLedger(tmp_path)
     waiting = {queued.url.removeprefix(site.url) for queued in ledger.take(*ledger.hosts(), 9)}
     assert waiting - {"/sitemap.xml"} == {"/atlas.pdf"}

@@ -186,7 +186,8 @@ def test_a_body_that_a_person_has_labelled_stays(govharvest):
 
 def test_a_damaged_file_is_left_for_its_backup(govharvest):
     first = min((govharvest.workspace / "warc").iterdir())
-    first.write_bytes(damaged := first.read_bytes()[:-40] + bytes(40))
+    sound = first.read_bytes()
+    first.write_bytes(damaged := sound[:50_000] + bytes(40) + sound[50_040:])
     assert first.name in prune(govharvest, "--yes", status=10)[0]["problems"][0]
     assert first.read_bytes() == damaged
 
