@@ -42,6 +42,7 @@ def usual_requests(_undisturbed):
 def check_as_undisturbed(_undisturbed):
     def check(govharvest):
         assert results(govharvest) == _undisturbed[1]
-        govharvest("verify", "--workspace", govharvest.workspace)
+        status, found, _ = govharvest.execute("verify", "--workspace", govharvest.workspace)
+        assert status == 0, found
 
     return check

@@ -121,7 +121,7 @@ def _collect(
 ) -> None:
     confine()
     try:
-        with closing(Database(address)) as database:
+        with closing(Database(address, has_answered=True)) as database:
             ledger = open_ledger(database, harvest)
             ending = collect(archives, prefix or harvests.archive_prefix(harvest.agency_id), ledger, report)
     except SittingEnded:
