@@ -4,11 +4,13 @@ import signal
 import sqlite3
 import sys
 import threading
-from contextlib import closing, contextmanager
+import time
+from contextlib import ExitStack, closing, contextmanager
 
 import pytest
 from warcio.archiveiterator import ArchiveIterator
 
+from tests.support.background import in_background
 from tests.support.commands import InProcess, eventually
 from tests.support.pdfs import make_report
 from tests.support.sites import Reply, page, serving
@@ -99,3 +101,22 @@ def test_a_second_run_is_refused_for_the_same_agency_and_welcome_for_another(gov
     assert first.returncode == 0
     assert len(govharvest.export()) == len(REPORTS) + 1
     assert query(govharvest, "PRAGMA integrity_check") == "ok"
+
+
+@pytest.mark.in_process
+def test_two_agencies_on_one_host_keep_one_pace_between_them(govharvest):
+    times, delay = [], 0.1
+
+    def answer(handler):
+        times.append(time.monotonic())
+        folder, number = handler.path.split("/")[1:3]
+        return page(f"{folder} {number}", links={f"/{folder}/{n}/": f"Part {n}" for n in range(10)})
+
+    govharvest.configure("[cluster]\nlease_seconds = 2\n")
+    govharvest("init", "--workspace", govharvest.workspace)
+    with serving({"/tides/*": answer, "/lights/*": answer}) as site, ExitStack() as stack:
+        calls = (govharvest.run_arguments(f"{site.url}/{name}/0/", agency=name) for name in ("tides", "lights"))
+        runs = [stack.enter_context(in_background(govharvest.folder, *each, "--delay", delay)) for each in calls]
+        assert [each.wait() for each in runs] == [0, 0]
+    assert len(times) >= 20
+    assert times[-1] - times[0] > 0.8 * delay * len(times)  # side by side they would take half of that
