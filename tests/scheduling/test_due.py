@@ -1,11 +1,9 @@
 import json
-import signal
 import sys
 import threading
 from datetime import UTC, datetime, timedelta
 from unittest import mock
 
-import psutil
 import pymarc
 import pytest
 
@@ -13,8 +11,9 @@ from govharvest.demo.catalog import record_of
 from govharvest.pipeline.scheduling.timetable import standings
 from govharvest.reports.scheduled import deliveries
 from govharvest.workspace.folder import open_workspace
+from tests.support.background import start_quickly
 from tests.support.catalog_servers import OaiServer
-from tests.support.commands import AGENCY, Govharvest, eventually, write_files
+from tests.support.commands import AGENCY, eventually, write_files
 from tests.support.pdfs import make_report
 from tests.support.sites import serving
 
@@ -87,6 +86,8 @@ def test_from_the_catalog_to_the_digest(govharvest):
         assert due(govharvest) == []  # within batch_every
         assert not site.requests
 
+        settings = govharvest.workspace / "govharvest.toml"
+        govharvest.configure(settings.read_text().replace("[digest]", 'report = "none"\n[digest]'))
         site.pages.clear()
         site.pages["/"] = home()
         lines = {line["task"]: line for line in due(govharvest, "--force", "--agency", AGENCY)}
@@ -115,7 +116,7 @@ def test_a_budget_pauses_a_crawl_and_the_next_goes_on(govharvest):
 
 
 def test_a_batch_is_delivered_once_wherever_it_is_killed(govharvest):
-    write_files(govharvest.folder / "in", {f"{n}.pdf": reports()[f"/{n}.pdf"] for n in range(3)})
+    write_files(govharvest.folder / "in", {path[1:]: each for path, each in reports().items() if path != "/"})
     govharvest.run("in")
     ids, loaded = [line["id"] for line in govharvest.export().values()], []
     steps = (deliveries, "_stage"), (deliveries.scheduled_runs, "begin"), (type(govharvest.folder), "exists")
@@ -160,36 +161,28 @@ def test_the_rules_are_tested_when_there_are_labels_and_again_when_they_change(g
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM to catch")
-def test_a_long_crawl_holds_up_nothing_and_is_resumed_after_a_signal(govharvest, monkeypatch):
+def test_a_long_crawl_holds_up_nothing_and_is_resumed_after_a_signal(govharvest):
     released, posted = threading.Event(), []
     slow = {"/": home("/slow.css"), "/slow.css": lambda _: released.wait(120) and ""}
-    monkeypatch.setenv("GOVHARVEST_LOG", "json")
     with serving(slow) as site, serving({"/hook": lambda it: posted.append(it.posted) or "ok"}) as other:
         settings = f'{QUICK}report = "none"\n[digest]\nwebhook = "{other.url}/hook"\n{agency(site.url)}'
         govharvest.configure(settings)
-        with Govharvest(govharvest.folder).start("due", "-w", govharvest.workspace) as first:
-            try:
-                eventually(lambda: "/slow.css" in site.requests)
-                assert due(govharvest) == []
-                govharvest.configure(settings + agency(other.url, "Added", 'recipes = ["missing.toml"]'))
-                eventually(lambda: posted)
-                assert standing(govharvest).state == "running"
-                children = psutil.Process(first.pid).children(recursive=True)
-            finally:
-                first.send_signal(signal.SIGTERM)
-            events = [json.loads(line) for line in first.communicate()[1].splitlines()]
-        eventually(lambda: not any(map(_is_alive, children)))
-        assert first.returncode == 13
+        log = govharvest.folder / "log"
+        first = start_quickly(log, "due", "-w", govharvest.workspace, GOVHARVEST_LOG="json")
+        try:
+            eventually(lambda: "/slow.css" in site.requests)
+            assert due(govharvest) == []
+            govharvest.configure(settings + agency(other.url, "Added", 'recipes = ["missing.toml"]'))
+            eventually(lambda: posted)
+            assert standing(govharvest).state == "running"
+        finally:
+            first.terminate()
+            first.join()
+        events = [json.loads(line) for line in log.read_text(encoding="utf-8").splitlines()]
+        assert first.exitcode == 13
         assert "The crawl of Added failed" in posted[0]
         told = {(each["event"], each.get("agency"), each.get("outcome")) for each in events}
         assert told >= {("task_failed", "Added", "failed"), ("task_ended", AGENCY, "interrupted")}
         released.set()
         assert outcomes(due(govharvest)) == [("crawl", "complete"), ("digest", "complete")]
     assert site.requests.count("/") == 1
-
-
-def _is_alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False

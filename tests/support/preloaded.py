@@ -35,6 +35,8 @@ def _fill_caches():
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as a worker sets it, before NumPy loads
 for name in (
     "govharvest.pipeline.run",
+    "govharvest.pipeline.scheduling.children",
+    *(f"govharvest.reports.scheduled.{each}" for each in ("tasks", "crawling", "deliveries", "digests")),
     "crawler.site",
     "crawler.importing.copying",
     "engine.reading.visuals",

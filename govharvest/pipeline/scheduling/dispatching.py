@@ -25,7 +25,7 @@ _SECONDS_BETWEEN_LOOKS = 2
 _REST = 100  # times the CPU time of a look, which grows with the agencies
 _PATIENCE = 120  # seconds, with a database that does not answer while nothing runs
 _WAIT_FOR_THE_CATALOG = timedelta(minutes=10)  # so that a first crawl has verdicts, and a slow source holds up none
-_NEWS_SETTLES, _NEWS_KEEPS = timedelta(seconds=5), timedelta(hours=1)
+_NEWS_SETTLES, _NEWS_KEEPS = timedelta(seconds=3), timedelta(hours=1)
 _LONGEST_DIGEST = 20  # times the limit for one answer, since a server may send a byte at a time
 
 
