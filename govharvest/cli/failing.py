@@ -32,6 +32,9 @@ def _status_of(command: Callable[[], int | None]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except Exception as error:
+        if _asks_for_help(error) and not logs.is_json():
+            print(error, file=sys.stderr)
+            return WrongCall.status
         is_debugged = bool(os.environ.get("GOVHARVEST_DEBUG"))
         if is_debugged and not logs.is_json():
             raise
@@ -41,6 +44,11 @@ def _status_of(command: Callable[[], int | None]) -> int:
     if status == INTERRUPTED:
         _end_with("Interrupted; a run keeps its finished work, and goes on from it next time.", status)
     return status
+
+
+def _asks_for_help(error: Exception) -> bool:
+    """A group was called with no command. Typer does not export that error, whose message is the group's help."""
+    return type(error).__name__ == "NoArgsIsHelpError"
 
 
 def _end_with(sentence: str, status: int, **fields: str) -> None:

@@ -1,5 +1,6 @@
 """`status` for people: what needs attention comes first, and long lists are cut short."""
 
+import textwrap
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
@@ -14,6 +15,7 @@ from govharvest.reports.plurals import counted
 from govharvest.workspace.fleet import Crawler
 
 _MOST_LINES = 10
+_MOST_OF_A_CAUSE = 400
 _PAUSES = {
     "pages": "its budget of pages is spent",
     "time": "its time is up",
@@ -86,11 +88,16 @@ def _latest_first(agencies: Sequence[AgencyStatus]) -> list[AgencyStatus]:
 
 
 def _failing(each: AgencyStatus) -> str:
-    return f"{each.name}, {_in_a_row(each.failures)}: {each.problem or 'no cause is known'}"
+    return f"{each.name}, {_in_a_row(each.failures)}: {_cause(each.problem)}"
 
 
 def _failing_task(each: TaskStatus) -> str:
-    return f"{_task(each)}, {_in_a_row(each.failures)}: {each.problem or 'no cause is known'}"
+    return f"{_task(each)}, {_in_a_row(each.failures)}: {_cause(each.problem)}"
+
+
+def _cause(problem: str | None) -> str:
+    """An agency with a hundred seeds has a sentence for each."""
+    return textwrap.shorten(problem or "no cause is known", _MOST_OF_A_CAUSE, placeholder=" ...")
 
 
 def _in_a_row(failures: int) -> str:

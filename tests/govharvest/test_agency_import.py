@@ -211,3 +211,7 @@ def test_a_domain_with_no_site_does_not_fail_a_run(importer, govharvest):
     assert (
         govharvest.lines("status", "-w", govharvest.workspace, "--json")[0]["agencies"][0]["last_outcome"] == "complete"
     )
+
+
+def test_with_no_command_the_help_keeps_its_lines(govharvest):
+    assert "\nCommands:\n  import " in govharvest("agencies", status=2).stderr

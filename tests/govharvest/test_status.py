@@ -14,7 +14,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from crawler.model import Ending, Queued
 from govharvest.demo.typesetting import typeset
-from govharvest.pipeline.scheduling.timetable import lock_name
+from govharvest.pipeline.scheduling import task_locks
 from govharvest.workspace import agencies, fleet, harvests, scheduled_runs
 from govharvest.workspace.folder import open_workspace
 from govharvest.workspace.frontier import Frontier
@@ -67,7 +67,7 @@ def busy(tmp_path_factory):
             by_hand = leave_unfinished(workspace, connection, "By Hand", Ending.COMPLETE)
             fleet.report(connection, "lively", "east", 3600)
             fleet.report(connection, "mute", "west", 0)
-        with workspace.locks.holding(lock_name(Task.CRAWL, "Running"), ""), workspace.working_on(by_hand.id, "By Hand"):
+        with task_locks.holding(workspace, Task.CRAWL, "Running"), workspace.working_on(by_hand.id, "By Hand"):
             yield govharvest
 
 
