@@ -1,5 +1,6 @@
 """Opening and creating a workspace, its layout, and its locks."""
 
+import os
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, replace
@@ -140,7 +141,7 @@ class Workspace:
 
     def path_of(self, name: str) -> Path:
         """Of a file that the settings name."""
-        return self.root / Path(name).expanduser()
+        return self.root / os.path.expanduser(name)  # noqa: PTH111 (Path's own raises for "~name" with no such user)
 
 
 def is_workspace(root: Path) -> bool:

@@ -19,6 +19,9 @@ from govharvest.workspace.database import Database
 from scripts.programs import postgresql_folder
 
 _OPTIONS = "listen_addresses=", "fsync=off", "shared_buffers=32MB", "max_connections=300", "wal_init_zero=off"
+# The product must not depend on the server's locale, time zone or way of writing dates.
+_FOREIGN_WAYS = "timezone=Pacific/Auckland", "datestyle=German"
+_SORTS_AS_A_DICTIONARY = "LOCALE_PROVIDER icu ICU_LOCALE 'en-US'"
 _TEMPLATE = "with_tables"
 _NOBODY = 65534
 # The shell stops the server when its input ends, as it does even if the tests are killed. Once told, it does so by
@@ -32,7 +35,7 @@ class Server:
     def __init__(self, *options):
         self.programs = postgresql_folder() or pytest.skip("PostgreSQL is not installed")
         self.folder = Path(tempfile.mkdtemp(prefix="pg-"))  # a socket's path must be short
-        self._options, self._keeper, self._numbers = (*_OPTIONS, *options), None, itertools.count(1)
+        self._options, self._keeper, self._numbers = (*_OPTIONS, *_FOREIGN_WAYS, *options), None, itertools.count(1)
         self._has_template = False
         self._as_owner = {"cwd": self.folder}
         if os.geteuid() == 0:  # which PostgreSQL refuses to be
@@ -86,7 +89,10 @@ class Server:
 
     def _template(self):
         if not self._has_template:
-            execute(self.url(), f"CREATE DATABASE {_TEMPLATE}")
+            try:
+                execute(self.url(), f"CREATE DATABASE {_TEMPLATE} TEMPLATE template0 {_SORTS_AS_A_DICTIONARY}")
+            except psycopg.Error:  # before version 15, or built without ICU
+                execute(self.url(), f"CREATE DATABASE {_TEMPLATE}")
             with closing(Database(self.url(_TEMPLATE))) as database:
                 database.migrate()
             self._has_template = True

@@ -30,7 +30,9 @@ class Address:
             raise BadInput(_REFUSAL) from None
         parameters = {name: str(value) for name, value in given.items()}
         host, port, name = (parameters.get(each, "") for each in ("host", "port", "dbname"))
-        if "@" in host + name or not re.fullmatch("[0-9,]*", port):  # they would hold a part of the password
+        before_the_query = url.partition("?")[0]
+        # Then they would hold a part of the password.
+        if before_the_query.count("@") > 1 or "@" in host + name or not re.fullmatch("[0-9,]*", port):
             raise BadInput(_REFUSAL)
         return cls(parameters)
 
