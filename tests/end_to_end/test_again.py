@@ -151,6 +151,7 @@ def test_an_export_says_what_it_may_lack(govharvest, site):
     assert "WARC" not in govharvest("export", "--workspace", govharvest.workspace, "--format", "csv").stderr
 
 
+@pytest.mark.sqlite
 def test_a_new_reader_is_not_taken_for_a_change(govharvest, site):
     def brief(token):
         text = f"<p>{' '.join(PROSE[:3])}</p>" * 30

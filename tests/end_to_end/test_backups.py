@@ -19,7 +19,7 @@ from tests.support.object_store import bucket, s3_server  # noqa: F401
 from tests.support.pdfs import make_report
 from tests.support.sites import page, serving
 
-pytestmark = pytest.mark.in_process
+pytestmark = [pytest.mark.in_process, pytest.mark.sqlite]
 
 
 @pytest.fixture

@@ -254,6 +254,7 @@ def test_a_crawl_heals_a_body_once_its_damaged_file_is_moved_away(harvest, works
     assert [(each["where"], each["publications"]) for each in verify()] == [(name, [])]
 
 
+@pytest.mark.sqlite
 def test_a_ruined_database_does_not_stop_the_check(workspace, verify):
     name, _ = spoil(workspace, "soundings.pdf")
     garbled = (workspace / "workspace.sqlite").read_bytes().replace(b"CREATE TABLE link", b"CREATE \xffABLE link")

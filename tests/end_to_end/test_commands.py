@@ -100,6 +100,7 @@ def test_with_no_catalog_the_verdict_is_unchecked(govharvest, folder):
         ("demo -w spoilt", 2, "is in use"),
     ],
 )
+@pytest.mark.sqlite
 def test_an_error_is_one_sentence_and_a_documented_status(govharvest, folder, arguments, status, complaint):
     write_files(folder, {"spoilt/workspace.sqlite": "something else entirely" * 10})
     done = govharvest(*arguments.split(), status=status)

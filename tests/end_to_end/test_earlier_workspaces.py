@@ -28,6 +28,7 @@ def holds(now, then):
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+@pytest.mark.sqlite
 def test_it_opens_with_all_its_publications_and_they_keep_their_ids(govharvest, version):
     shutil.unpack_archive(Path(__file__).parent / "workspaces" / f"format-{version}.zip", govharvest.workspace)
     then = json.loads((govharvest.workspace / "exported.json").read_text())

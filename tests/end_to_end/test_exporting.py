@@ -3,10 +3,8 @@
 import csv
 import io
 import shutil
-import sqlite3
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -20,6 +18,7 @@ from govharvest.reports.orders import Order
 from govharvest.workspace.folder import open_workspace
 from tests.catalog_match.marc_fixtures import binary, record
 from tests.support.commands import AGENCY, InProcess, write_files
+from tests.support.damaging import sql
 from tests.support.pdfs import PROSE, make_report
 from tests.support.sites import page, serving
 from tests.support.workbooks import workbook_rows
@@ -75,8 +74,7 @@ class Desk:
         return self.lines("decide", self.url(name), "--as", state, "--by", "Ana", "--json", *options)[0]
 
     def alter(self, statement, *values):
-        with closing(sqlite3.connect(self.govharvest.workspace / "workspace.sqlite")) as connection, connection:
-            connection.execute(statement, values)
+        sql(self.govharvest.workspace, statement, *values)
 
     def load(self, name, *records):
         write_files(self.govharvest.folder, {"more.mrc": binary(*records)})
@@ -217,7 +215,7 @@ def test_decisions_and_batches_pass_to_the_id_that_a_merger_keeps(desk):
     desk.decide("tides", "rejected")
     desk.decide("ice", "rejected")
     for kept, merged in ("tides", "silt"), ("fog", "ice"):
-        desk.alter("UPDATE publication SET listed = 0, merged_into = ? WHERE id = ?", ids[kept], ids[merged])
+        desk.alter("UPDATE publication SET listed = false, merged_into = ? WHERE id = ?", ids[kept], ids[merged])
 
     now = desk.exported()
     assert (now["tides"]["review"], now["tides"]["batches"], "fog" in now) == ("accepted", ["one"], False)
@@ -248,6 +246,7 @@ def test_two_batches_at_once_share_nothing(desk):
         assert sorted(pool.map(make, "abc")) == [0, 0, len(CANDIDATES)]
 
 
+@pytest.mark.sqlite
 def test_a_batch_that_cannot_be_stored_takes_nothing_and_gives_nothing(desk):
     desk.alter("CREATE TRIGGER refuse BEFORE INSERT ON batch_chunk BEGIN INSERT INTO lost VALUES (1); END")
     assert desk("export", "--format", "csv", "--batch", "one", status=5).stdout == ""

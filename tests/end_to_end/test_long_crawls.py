@@ -104,6 +104,7 @@ def test_an_outage_is_waited_out(govharvest):
     assert len(govharvest.export()) == 3
 
 
+@pytest.mark.sqlite
 def test_a_long_outage_pauses_the_crawl_and_after_a_week_the_host_is_given_up(govharvest):
     govharvest.configure("[crawl]\noutage_minutes = 0\n")
     with serving({}) as site:

@@ -17,7 +17,7 @@ from govharvest.workspace.folder import open_workspace
 from govharvest.workspace.settings import read_settings
 from tests.support.frozen import content_of, unpack
 
-pytestmark = pytest.mark.in_process
+pytestmark = [pytest.mark.in_process, pytest.mark.sqlite]
 
 ODD_TEXT = "nul \0, one \x01\x01, \N{GRINNING FACE}"
 ODD_JSON = {"z": [ODD_TEXT, "\ud800", 1.0, 2**70, float("inf")], "a": None}

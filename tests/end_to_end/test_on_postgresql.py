@@ -2,22 +2,28 @@
 
 import base64
 import random
+import re
+import shutil
 import sys
+from pathlib import Path
 
 import pytest
 
+from crawler.urls import canonical
 from tests.support.commands import InProcess
+from tests.support.damaging import sql
 from tests.support.pdfs import make_report
 from tests.support.postgres import execute
 from tests.support.sites import moved, page, serving
 
 pytestmark = [pytest.mark.in_process, pytest.mark.sqlite]
 TOKEN = base64.b32encode(random.Random(0).randbytes(4000)).decode()  # so that it cannot be compressed into an index
+_VARIES = re.compile(r"\w+_seen|(\w+_)?at|warc|offset")
 
 
 def without_times(value):
     if isinstance(value, dict):
-        return [(name, without_times(each)) for name, each in value.items() if not name.endswith(("_seen", "_at"))]
+        return [(name, without_times(each)) for name, each in value.items() if not _VARIES.fullmatch(name)]
     return list(map(without_times, value)) if isinstance(value, list) else value
 
 
@@ -42,6 +48,14 @@ def test_one_site_gives_the_same_on_both(govharvest, postgres):
     assert len(results[0][0]) == len(reports)
     assert not (served.workspace / "workspace.sqlite").exists()
     served("verify", "-w", served.workspace)
+
+
+def test_long_addresses_of_an_earlier_format_can_be_moved(govharvest, database_url):
+    shutil.unpack_archive(Path(__file__).parent / "workspaces/format-7.zip", govharvest.workspace)
+    url = f"https://hsb.example/{TOKEN}"
+    sql(govharvest.workspace, "UPDATE link SET key = ?, url = ? WHERE rowid = 1", url, url)
+    govharvest("move", "--to", database_url, "-w", "workspace")
+    assert execute(database_url, "SELECT key FROM link WHERE url = %s", [url]) == [(canonical(url),)]
 
 
 def test_only_init_and_run_make_the_tables(tmp_path, postgres):

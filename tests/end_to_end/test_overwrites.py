@@ -1,13 +1,10 @@
 """Whatever happens to a file at its address, no step is lost and its flag stays with it."""
 
-import json
-import sqlite3
-from contextlib import closing
-
 import pytest
 
 from govharvest.pipeline.grouping import assembling
 from govharvest.workspace import publications
+from tests.support.damaging import sql
 from tests.support.illustrated import sentences
 from tests.support.manuals import chapter, long_report, manual_site, report, site_of
 from tests.support.pdfs import make_pdf
@@ -47,8 +44,7 @@ def test_a_report_that_gives_way_to_a_blank_page_is_flagged_once(govharvest):
 def test_a_cover_that_an_earlier_format_did_not_store_announces_nothing(govharvest):
     with serving(site_of({"/loads.pdf": WHOLE})) as site:
         govharvest.run(site.url)
-        with closing(sqlite3.connect(govharvest.workspace / "workspace.sqlite")) as connection, connection:
-            connection.execute("UPDATE publication SET lineage = ?", [json.dumps({})])
+        sql(govharvest.workspace, "UPDATE publication SET lineage = '{}'")
         site.pages["/loads.pdf"] = CUT
         assert len(govharvest.run(site.url)["suspicious"]) == 1
 

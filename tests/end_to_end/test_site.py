@@ -148,6 +148,7 @@ def test_files_says_why_a_file_is_held(crawled):
     )
 
 
+@pytest.mark.sqlite
 def test_a_moved_workspace_opens_and_is_assessed_without_its_site(crawled, tmp_path):
     govharvest, moved = crawled[0], InProcess(tmp_path)
     shutil.copytree(govharvest.workspace, moved.workspace)

@@ -42,6 +42,7 @@ def fetched(key, content="1", links=(), when=NOW):
     return Capture(key, key, when, 200, record=place, payload=Payload(content, 1, place, key, when), links=links)
 
 
+@pytest.mark.sqlite
 def test_the_migrations_build_the_schema_and_end_at_the_format_version(workspace):
     with workspace.database.reading() as connection:
         context = MigrationContext.configure(connection)
@@ -49,6 +50,7 @@ def test_the_migrations_build_the_schema_and_end_at_the_format_version(workspace
         assert context.get_current_revision() == str(FORMAT_VERSION)
 
 
+@pytest.mark.sqlite
 def test_a_newer_workspace_is_refused_and_left_as_it_is(tmp_path):
     with open_workspace(tmp_path, create=True) as opened:
         path = opened.database.address
@@ -61,6 +63,7 @@ def test_a_newer_workspace_is_refused_and_left_as_it_is(tmp_path):
     assert path.read_bytes() == before
 
 
+@pytest.mark.sqlite
 def test_several_runs_can_create_one_workspace_at_once(tmp_path):
     def create(name):
         with open_workspace(tmp_path, create=True) as opened:
@@ -172,6 +175,7 @@ def test_a_source_with_no_agency_goes_to_the_one_it_was_harvested_for(workspace)
 
 
 @pytest.mark.parametrize("table", [schema.payload, schema.publication, schema.reading, schema.archive])
+@pytest.mark.sqlite
 def test_replacing_a_row_searches_no_other_table(workspace, table):
     with workspace.database.reading() as connection:
         statement = upsert(table).compile(connection)

@@ -1,8 +1,5 @@
 """Decisions where the files, the grouping or the catalog have changed under them."""
 
-import sqlite3
-from contextlib import closing
-
 import pytest
 
 from catalog_match.entry import DRAFT_NOTE
@@ -11,6 +8,7 @@ from govharvest.pipeline.names import short_name
 from govharvest.pipeline.reviewing.sheets.mangling import is_mangled
 from govharvest.workspace.folder import open_workspace
 from tests.support.children import quick_children
+from tests.support.damaging import sql
 from tests.support.desk import served
 
 NO_DEPTHS = '[rules.no-depths]\nmeans = "Depths"\nveto = true\nwhen = { field = "path", pattern = "depths" }\n'
@@ -49,8 +47,7 @@ def test_an_accepted_publication_that_was_revised_outlasts_a_rule_change(harbor)
 
 def test_an_acceptance_of_format_5_which_left_no_label_outlasts_a_rule_change(harbor):
     harbor("decide", harbor["depths.pdf"], "--as", "accepted")
-    with closing(sqlite3.connect(harbor.govharvest.workspace / "workspace.sqlite")) as connection, connection:
-        assert connection.execute("DELETE FROM label").rowcount == 1
+    assert len(sql(harbor.govharvest.workspace, "DELETE FROM label RETURNING id")) == 1
     forbid_depths(harbor)
     assert list(harbor.govharvest.export("--review", "accepted")) == ["depths.pdf"]
 

@@ -55,6 +55,7 @@ def test_it_is_filtered_sorted_searched_and_paged(client):
         assert cause in (reply := client.get("/queue", params=query)).text and reply.status_code == 400
 
 
+@pytest.mark.sqlite
 def test_the_index_follows_the_workspace_and_is_made_anew_when_it_cannot(harbor, monkeypatch):
     root = harbor.govharvest.workspace
 

@@ -119,6 +119,7 @@ def test_a_long_passage_is_cut_without_losing_a_phrase():
     assert all(any(" ".join(words[n : n + 9]) in each for each in cut) for n in range(0, 3000, 7))
 
 
+@pytest.mark.sqlite
 def test_the_index_follows_changes_backups_and_damage(shelf):
     root = shelf.workspace
     shutil.copy(root / "workspace.sqlite", backup := shelf.folder / "backup")
