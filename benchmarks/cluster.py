@@ -3,6 +3,7 @@
 import argparse
 import json
 import multiprocessing
+import os
 import shutil
 import subprocess
 import sys
@@ -28,6 +29,7 @@ from govharvest.workspace.schema import file, reading
 from govharvest.workspace.settings import FILE_NAME
 
 _LEAST_SHARE = 0.85
+_AS_DEPLOYED = {"DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "500ms", "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False"}
 _ON_LOOPBACK = "--host", "127.0.0.1"
 _NO_DASHBOARD = "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
 
@@ -113,6 +115,7 @@ def main() -> int:
     parser.add_argument("--cores", type=int, default=cores())
     parser.add_argument("--stock", action="store_true", help="Use `dask worker`, and not `govharvest worker`.")
     options = parser.parse_args()
+    os.environ.update(_AS_DEPLOYED)
     rounds: dict[str, list[Round]] = {"Local": [], "Dask": []}
     with tempfile.TemporaryDirectory() as scratch:
         import_files(imported := Path(scratch, "imported"), [write_corpus(Path(scratch), options.documents).documents])

@@ -95,15 +95,20 @@ class Link:
             await asyncio.wait_for(client, _SECONDS_TO_ANSWER)
             self._client, stream = client, client.scheduler_comm
             while client.scheduler_comm is stream and not self._keeping.cancelling():
-                found = await asyncio.wait_for(client.scheduler.identity(n_workers=-1), _SECONDS_TO_ANSWER)
-                workers = found["workers"].items()
-                self.view = View({at: Member(at, str(each["name"]), each["nthreads"]) for at, each in workers})
+                await asyncio.wait_for(self._look(client.scheduler), _SECONDS_TO_ANSWER)
                 await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
             raise ConnectionError("the connection was lost")
         finally:
             self._client = None
             with suppress(Exception):
                 await asyncio.wait_for(client.close(), _SECONDS_TO_CLOSE)
+
+    async def _look(self, scheduler: Any) -> None:
+        """The names come with kilobytes about each worker, so they are asked for only after a change."""
+        threads = await scheduler.ncores()
+        if not self.view or self.view.fault or threads != {at: each.threads for at, each in self.view.members.items()}:
+            workers = (await scheduler.identity(n_workers=-1))["workers"].items()
+            self.view = View({at: Member(at, str(each["name"]), each["nthreads"]) for at, each in workers})
 
     async def _outcome(self, key: str, call: bytes, workers: list[str]) -> Any:
         from distributed.client import FutureCancelledError
