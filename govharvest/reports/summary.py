@@ -1,7 +1,6 @@
 """What a run came to."""
 
 from collections import Counter
-from itertools import islice
 
 from catalog_match.verdict import SURE_VERDICTS
 from crawler.model import Ending
@@ -23,13 +22,13 @@ def summarise(workspace: Workspace, result: RunResult) -> values.Json:
     incomplete, suspicious = 0, []
     with workspace.database.reading() as connection:
         harvest = harvests.latest_id(connection, agency_id)
-        for each in publications.of_agency(connection, agency_id):
-            verdicts[each.verdict.verdict] += each.listed
-            changes[each.change] += each.listed
-            incomplete += each.is_present and bool(each.grouping.missing)
+        for id, verdict, change, lacks_parts, lineage in publications.standings(connection, agency_id):
+            verdicts[verdict] += 1
+            changes[change] += 1
+            incomplete += lacks_parts and change != "vanished"
             suspicious += [
-                {"id": each.id, "url": one.url, "reasons": list(one.step.reasons)}
-                for one in (each.lineage.transitions if each.listed else ())
+                {"id": id, "url": one.url, "reasons": list(one.step.reasons)}
+                for one in (lineage.transitions if lineage else ())
                 if one.step and one.step.suspicious and one.tested_in == harvest
             ]
         obstacles = [crawls.count_obstacles(connection, each.harvest) for each in result.harvested]
@@ -51,7 +50,7 @@ def summarise(workspace: Workspace, result: RunResult) -> values.Json:
             "problems": [
                 {"url": each.url, "outcome": each.outcome, "reason": each.problem}
                 for outcome in PROBLEM_OUTCOMES
-                for each in islice(assessments.outcomes(connection, agency_id, [outcome]), _EXAMPLES)
+                for each in assessments.outcomes(connection, agency_id, [outcome], _EXAMPLES)
             ],
             "needs_ocr": assessments.awaiting_ocr(connection, agency_id),
             "described_from_links": assessments.count_unread(connection, agency_id),

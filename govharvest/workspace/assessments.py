@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
+from sys import intern
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, bindparam, case, func, literal, or_, select, update
@@ -14,13 +16,20 @@ from govharvest.workspace.labels import Label
 from govharvest.workspace.outcomes import Outcome
 from govharvest.workspace.results import Assessed, Assessment
 from govharvest.workspace.schema import file, payload, reading
+from govharvest.workspace.streaming import streamed
 from grouping.model import Member
 from grouping.traits import Traits
 from scope_rules.decision import REJECTING, Decision
 
+_KEYS_AT_A_TIME = 500
 # A crawl that is running may have taken the file away since it was read.
 _CHANGE = update(file).where(file.c.id == bindparam("file_id"), readings.IS_TO_BE_READ)
 _UNLESS_DECIDED = _CHANGE.values(outcome=case((file.c.label_id.is_(None), bindparam("scope")), else_=file.c.outcome))
+_OF_KEY = file.c.agency_id == bindparam("agency_id"), file.c.key == bindparam("key")
+_AT = select(file.c.assessment, file.c.label_id).where(*_OF_KEY)
+_SIGHTS = select(file.c.key, file.c.seen_at, file.c.tried_in).where(
+    file.c.agency_id == bindparam("agency_id"), file.c.key.in_(bindparam("keys", expanding=True))
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +59,12 @@ class FileOutcome:
 def count_files(connection: Connection, agency_id: int) -> int:
     query = select(func.count()).where(file.c.agency_id == agency_id, readings.IS_TO_BE_READ)
     return connection.execute(query).scalar_one()
+
+
+def any_waiting(connection: Connection, agency_id: int) -> bool:
+    """Whether some file is new or has changed since it was last assessed."""
+    query = select(file.c.id).where(file.c.outcome.is_(None), file.c.agency_id == agency_id, readings.IS_TO_BE_READ)
+    return connection.execute(query.limit(1)).first() is not None
 
 
 def read_files(connection: Connection, agency_id: int, after_id: int, limit: int) -> list[ReadFile]:
@@ -104,10 +119,17 @@ def member_at(connection: Connection, agency_id: int, key: str) -> Member:
 
 def _members(connection: Connection, wanted: ColumnElement[bool]) -> Iterator[Member]:
     query = select(file.c.key, file.c.url, file.c.sha256, file.c.outcome, file.c.assessment, file.c.label_id)
-    for row in connection.execute(query.where(wanted, file.c.assessment.is_not(None))):
+    for row in streamed(connection, query.where(wanted, file.c.assessment.is_not(None)).order_by(file.c.id)):
         stored, described = row.assessment, row.assessment["metadata"]
         yield Member(
-            *(row.key, row.url, row.sha256, stored["format"], row.outcome, from_plain(Traits, stored["traits"])),
+            *(
+                row.key,
+                row.key if row.url == row.key else row.url,
+                row.sha256,
+                intern(stored["format"]),
+                intern(row.outcome),
+            ),
+            from_plain(Traits, stored["traits"]),
             *(described["title"], described["year"], tuple(described["report_numbers"]), stored["sketch"]),
             rejected=row.outcome == "out" and (row.label_id is not None or _is_vetoed(stored["decision"])),
             authors=tuple(described["authors"]),
@@ -122,12 +144,18 @@ def _is_vetoed(decision: dict[str, Any]) -> bool:
 
 def assessment_of(connection: Connection, agency_id: int, key: str) -> Assessment:
     """Where a person has decided on the file, with that in place of the rules' outcome. Raises LookupError."""
-    query = select(file.c.assessment, file.c.label_id).where(file.c.agency_id == agency_id, file.c.key == key)
-    stored, label_id = connection.execute(query).first() or (None, None)
+    stored, label_id = connection.execute(_AT, {"agency_id": agency_id, "key": key}).first() or (None, None)
     if stored is None:
         raise LookupError(key)
     found = from_plain(Assessment, stored)
     return replace(found, decision=labels.by_id(connection, label_id).applied_to(found.decision)) if label_id else found
+
+
+def sights(connection: Connection, agency_id: int, keys: Sequence[str]) -> dict[str, tuple[datetime, int]]:
+    """When each address last gave its file, and which harvest last tried it."""
+    some = (keys[start : start + _KEYS_AT_A_TIME] for start in range(0, len(keys), _KEYS_AT_A_TIME))
+    rows = (row for each in some for row in connection.execute(_SIGHTS, {"agency_id": agency_id, "keys": each}))
+    return {key: (seen_at, tried_in) for key, seen_at, tried_in in rows}
 
 
 def decision_on(connection: Connection, file_id: int) -> Decision | None:
@@ -155,18 +183,22 @@ def count_outcomes(connection: Connection, agency_id: int) -> dict[str, int]:
     return counts
 
 
-def outcomes(connection: Connection, agency_id: int, wanted: Sequence[str]) -> Iterator[FileOutcome]:
-    return _outcomes(connection, agency_id, _OUTCOME.in_(wanted))
+def outcomes(
+    connection: Connection, agency_id: int, wanted: Sequence[str], most: int | None = None
+) -> Iterator[FileOutcome]:
+    return _outcomes(connection, agency_id, _OUTCOME.in_(wanted), most)
 
 
 def outcome_of(connection: Connection, agency_id: int, key: str) -> FileOutcome | None:
     return next(iter(list(_outcomes(connection, agency_id, file.c.key == key))), None)
 
 
-def _outcomes(connection: Connection, agency_id: int, wanted: ColumnElement[bool]) -> Iterator[FileOutcome]:
+def _outcomes(
+    connection: Connection, agency_id: int, wanted: ColumnElement[bool], most: int | None = None
+) -> Iterator[FileOutcome]:
     problem = func.coalesce(file.c.fetch_problem, file.c.problem)
     query = select(file.c.url, file.c.sha256, _OUTCOME, problem, file.c.assessment, file.c.label_id)
-    rows = connection.execute(_reportable(query, agency_id).where(wanted).order_by(file.c.key))
+    rows = streamed(connection, _reportable(query, agency_id).where(wanted).order_by(file.c.key).limit(most))
     for url, sha256, outcome, why, stored, label_id in rows:
         label = labels.by_id(connection, label_id) if label_id else None
         yield FileOutcome(url, sha256, outcome, why, stored and from_plain(Assessment, stored), label)

@@ -1,12 +1,12 @@
 """Publications, with their lasting ids."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, Select, bindparam, delete, func, insert, select, update
 
 from catalog_match.verdict import Verdict
 from crawler.model import Location
@@ -14,6 +14,7 @@ from engine.metadata.model import Metadata
 from engine.plain import from_plain, to_plain
 from govharvest.workspace.lineages import Lineage
 from govharvest.workspace.schema import payload, publication, publication_file
+from govharvest.workspace.streaming import streamed
 from govharvest.workspace.upserts import upsert
 from grouping.divisions import Division, in_heading
 from grouping.model import Evidence, Member, Missing
@@ -117,13 +118,18 @@ _JSON: dict[str, type[Any]] = {
     "verdict": Verdict,
     "lineage": Lineage,
 }
+_SIGHTING = ("change", "last_seen", "last_tried_in")
+_CHANGE = update(publication).where(publication.c.id == bindparam("publication_id"))
+_OWNER = select(publication.c.agency_id).where(publication.c.id == bindparam("id"))
+_COPY = select(*payload.c["archive", "record_start", "record_end"]).where(payload.c.sha256 == bindparam("sha256"))
+_DROP_FILES = delete(publication_file).where(publication_file.c.publication_id == bindparam("id"))
 _SAVE = upsert(publication)
 _FILE = ("key", "url", "sha256", "content", "role", "label")
 
 
 def of_agency(connection: Connection, agency_id: int) -> Iterator[Publication]:
     """Those that are no longer listed too. In the order of their ids, one at a time."""
-    return selected(connection, publication.c.agency_id == agency_id)
+    return _publications(streamed(connection, _query(publication.c.agency_id == agency_id)))
 
 
 def by_id(connection: Connection, agency_id: int, publication_id: str) -> Publication | None:
@@ -158,14 +164,34 @@ def whole_of(connection: Connection, sha256: str) -> str | None:
     head = publication_file.alias()
     query = select(head.c.url).select_from(publication_file.join(publication).join(head))
     as_part = publication_file.c.sha256 == sha256, publication_file.c.role == "part"
-    return connection.execute(query.where(*as_part, publication.c.listed, head.c.position == 0).limit(1)).scalar()
+    query = query.where(*as_part, publication.c.listed, head.c.position == 0)
+    return connection.execute(query.order_by(publication.c.id).limit(1)).scalar()
 
 
 def selected(connection: Connection, wanted: ColumnElement[bool]) -> Iterator[Publication]:
+    yield from _publications(connection.execute(_query(wanted)))
+
+
+def with_ids(connection: Connection, ids: Sequence[str]) -> list[Publication]:
+    return list(selected(connection, publication.c.id.in_(ids)))
+
+
+def standings(connection: Connection, agency_id: int) -> Iterator[tuple[str, str, str, bool, Lineage | None]]:
+    """Of each listed one: its id, verdict and change, whether it lacks parts, and its lineage if that has steps."""
+    own = publication.c.id, publication.c.verdict["verdict"].as_string(), publication.c.change
+    query = select(*own, publication.c.grouping["missing"], publication.c.lineage["transitions"])
+    query = query.where(publication.c.agency_id == agency_id, publication.c.listed).order_by(publication.c.id)
+    for id, verdict, change, missing, steps in streamed(connection, query):
+        yield id, verdict, change, bool(missing), from_plain(Lineage, {"transitions": steps}) if steps else None
+
+
+def _query(wanted: ColumnElement[bool]) -> Select[*tuple[Any, ...]]:
     query = select(publication, *(publication_file.c[name] for name in _FILE)).join(publication_file)
-    rows = connection.execute(query.where(wanted).order_by(publication.c.id, publication_file.c.position))
-    for _, files in groupby(rows, key=lambda row: row.id):
-        yield _publication(list(files))
+    return query.where(wanted).order_by(publication.c.id, publication_file.c.position)
+
+
+def _publications(rows: Iterable[Row[*tuple[Any, ...]]]) -> Iterator[Publication]:
+    return (_publication(list(files)) for _, files in groupby(rows, key=lambda row: row.id))
 
 
 def save(connection: Connection, agency_id: int, changed: Sequence[Publication]) -> None:
@@ -173,12 +199,30 @@ def save(connection: Connection, agency_id: int, changed: Sequence[Publication])
     for each in sorted(changed, key=lambda each: each.merged_into is not None):  # an alias needs its target
         row = {name: getattr(each, name) for name in _PLAIN} | {name: to_plain(getattr(each, name)) for name in _JSON}
         connection.execute(_SAVE, {"agency_id": agency_id, "revision": revision, **row})
-        connection.execute(delete(publication_file).where(publication_file.c.publication_id == each.id))
+        connection.execute(_DROP_FILES, {"id": each.id})
         files = [{"publication_id": each.id, "position": n, **to_plain(one)} for n, one in enumerate(each.files)]
         connection.execute(insert(publication_file), files)
         if each.merged_into:
             theirs = update(publication).where(publication.c.merged_into == each.id)
             connection.execute(theirs.values(merged_into=each.merged_into))
+
+
+def save_changes(
+    connection: Connection, agency_id: int, current: Sequence[Publication], stored: Mapping[str, Publication]
+) -> None:
+    """Of one that has only been seen again, only that is written."""
+    changed = [each for each in current if each != stored.get(each.id)]
+    seen_again = {
+        each.id: sighting
+        for each in changed
+        if each.id in stored
+        and replace(stored[each.id], **(sighting := {name: getattr(each, name) for name in _SIGHTING})) == each
+    }
+    if seen_again:
+        revision = latest_revision(connection) + 1
+        rows = [{"publication_id": id, "revision": revision, **sighting} for id, sighting in seen_again.items()]
+        connection.execute(_CHANGE, rows)
+    save(connection, agency_id, [each for each in changed if each.id not in seen_again])
 
 
 def save_lineage(connection: Connection, publication_id: str, lineage: Lineage) -> None:
@@ -200,7 +244,7 @@ def latest_revision(connection: Connection) -> int:
 
 def owner_of(connection: Connection, publication_id: str) -> int:
     """The id of its agency, or 0 if there is no such publication."""
-    return connection.execute(select(publication.c.agency_id).where(publication.c.id == publication_id)).scalar() or 0
+    return connection.execute(_OWNER, {"id": publication_id}).scalar() or 0
 
 
 def aliases(connection: Connection, publication_id: str) -> list[str]:
@@ -231,11 +275,10 @@ def former_ids(connection: Connection, agency_id: int) -> dict[str, list[str]]:
 
 
 def copy_of(connection: Connection, sha256: str) -> Location:
-    query = select(payload.c.archive, payload.c.record_start, payload.c.record_end).where(payload.c.sha256 == sha256)
-    return Location(*connection.execute(query).one())
+    return Location(*connection.execute(_COPY, {"sha256": sha256}).one())
 
 
-def _publication(rows: list[Row[Any]]) -> Publication:
+def _publication(rows: list[Row[*tuple[Any, ...]]]) -> Publication:
     first = rows[0]
     return Publication(
         files=tuple(PublicationFile(*(getattr(row, name) for name in _FILE)) for row in rows),

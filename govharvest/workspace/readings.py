@@ -2,17 +2,21 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, Connection, and_, or_, select, true
+from sqlalchemy import ColumnElement, Connection, and_, bindparam, or_, select, true
 
 from crawler.model import Location
 from engine.plain import to_plain
 from engine.reading import READER_VERSION
 from govharvest.workspace.results import Content, Reading
 from govharvest.workspace.schema import file, payload, reading
+from govharvest.workspace.streaming import streamed
 from govharvest.workspace.upserts import upsert
 
 OF_FILE = and_(reading.c.sha256 == file.c.sha256, reading.c.charset == file.c.charset)
 IS_TO_BE_READ = and_(file.c.sha256.is_not(None), ~file.c.withheld)
+_DOCUMENT = select(reading.c.document).where(
+    reading.c.sha256 == bindparam("sha256"), reading.c.charset == bindparam("charset")
+)
 
 
 def unread(connection: Connection, agency_id: int, ocr_setup: str | None) -> list[Content]:
@@ -24,7 +28,7 @@ def unread(connection: Connection, agency_id: int, ocr_setup: str | None) -> lis
     place = payload.c.archive, payload.c.record_start, payload.c.record_end
     query = select(file.c.sha256, file.c.charset, *place).join(payload)
     query = query.where(file.c.agency_id == agency_id, IS_TO_BE_READ, ~holds)
-    rows = connection.execute(query.distinct().order_by(*place))
+    rows = streamed(connection, query.distinct().order_by(*place, file.c.charset))
     return [Content(sha256, charset, Location(*location)) for sha256, charset, *location in rows]
 
 
@@ -46,6 +50,5 @@ def store(connection: Connection, results: Sequence[tuple[Content, Reading]]) ->
 
 
 def document(connection: Connection, sha256: str, charset: str) -> bytes:
-    query = select(reading.c.document).where(reading.c.sha256 == sha256, reading.c.charset == charset)
-    packed: bytes = connection.execute(query).scalar_one()
+    packed: bytes = connection.execute(_DOCUMENT, {"sha256": sha256, "charset": charset}).scalar_one()
     return packed

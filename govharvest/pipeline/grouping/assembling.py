@@ -14,6 +14,7 @@ from govharvest.pipeline.grouping.gathering import Gathering
 from govharvest.pipeline.grouping.identity import carry_over
 from govharvest.pipeline.grouping.overwrites import with_overwrites
 from govharvest.pipeline.grouping.relating import with_relatives
+from govharvest.pipeline.grouping.sharing import Sharing
 from govharvest.pipeline.grouping.withdrawals import with_withdrawn
 from govharvest.pipeline.progress import Progress
 from govharvest.pipeline.reviewing.issues import cover_later_issues
@@ -36,19 +37,20 @@ def update_publications(
     matcher: Matcher,
     progress: Progress,
     only_since: datetime | None = None,
-) -> list[Publication]:
+) -> list[str]:
     """Saved in short batches. After a kill, the next run arrives at the same result from whatever was saved.
 
     While a crawl runs, a known publication's files may be half replaced. `only_since` leaves those alone, and links
-    none. Returns those with a step between versions that is still to be tested.
+    none. Returns the ids of those with a step between versions that is still to be tested, family by family.
     """
+    share = Sharing()
     with progress.stage("Grouping and matching") as update:
         with database.reading() as connection:
-            stored = {each.id: each for each in publications.of_agency(connection, agency.id)}
+            stored = {each.id: share(each) for each in publications.of_agency(connection, agency.id)}
             twins = Twins(connection, agency.id)
             earlier = {each.id: twins.as_spelled_now(each) for each in stored.values()}
             gathering = Gathering(connection, agency.id)
-            current = _current(connection, agency, gathering, rules, earlier)
+            current = _current(connection, agency, gathering, rules, earlier, share)
         if only_since:
             current = _apart_from([each for each in earlier.values() if each.first_seen < only_since], current)
         else:
@@ -59,13 +61,14 @@ def update_publications(
         update(0, len(current))
         for start in range(0, len(current), _SAVED_AT_A_TIME):
             batch = current[start : start + _SAVED_AT_A_TIME]
-            matched = (matcher.current(each, agency.real_name) if each.listed else each for each in batch)
-            changed = [each for each in matched if each != stored.get(each.id)]
+            matched = [matcher.current(each, agency.real_name) if each.listed else each for each in batch]
             with database.writing() as connection:
-                publications.save(connection, agency.id, changed)
+                publications.save_changes(connection, agency.id, matched, stored)
             update(start + len(batch), len(current))
     cover_later_issues(database, agency.id)
-    return [each for each in current if each.listed and any(one.is_due for one in each.lineage.transitions)]
+    due = [each for each in current if each.listed and any(one.is_due for one in each.lineage.transitions)]
+    due.sort(key=lambda each: (each.lineage.family or each.id, each.lineage.order or 0))
+    return [each.id for each in due]
 
 
 def _has_gained_a_step(now: Publication, before: Publication | None) -> bool:
@@ -85,7 +88,7 @@ def rebase_publications(database: Database, agency: StoredAgency, rules: Groupin
     with database.reading() as connection:
         earlier = {each.id: each for each in publications.of_agency(connection, agency.id)}
         gathering = Gathering(connection, agency.id)
-        current = {each.id: each for each in _current(connection, agency, gathering, rules, earlier)}
+        current = {each.id: each for each in _current(connection, agency, gathering, rules, earlier, Sharing())}
     rebased = [_rebased(before, current.get(before.id, before)) for before in earlier.values()]
     for start in range(0, len(rebased), _SAVED_AT_A_TIME):
         with database.writing() as connection:
@@ -105,8 +108,9 @@ def _current(
     gathering: Gathering,
     rules: GroupingRules,
     earlier: Mapping[str, Publication],
+    share: Sharing,
 ) -> list[Publication]:
-    found = [publication_of(connection, agency.id, group, gathering.links) for group in gathering.groups(rules)]
+    found = [share(publication_of(connection, agency.id, group, gathering.links)) for group in gathering.groups(rules)]
     is_taken = partial(publications.is_taken, connection)
     there = {name for each in gathering.members.values() for name in (each.key, *each.marks)}
     freed = {each.id: each for each in earlier.values() if each.merged_into and gathering.released & {*each.head.marks}}

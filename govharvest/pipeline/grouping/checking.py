@@ -8,12 +8,11 @@ from sqlalchemy import Connection
 from engine.runner import Failure
 from govharvest.pipeline.examining import Equipment
 from govharvest.pipeline.grouping.measuring import measure_content
+from govharvest.pipeline.pools import assessing_pool
 from govharvest.pipeline.progress import Progress
-from govharvest.pipeline.working import start_workers
 from govharvest.workspace import files, harvests, publications
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.lineages import Transition
-from govharvest.workspace.publications import Publication
 from govharvest.workspace.results import Content
 from grouping.integrity.measures import Measures
 from grouping.integrity.steps import check_step
@@ -22,17 +21,16 @@ _AT_A_TIME = 50
 
 
 def check_transitions(
-    workspace: Workspace, agency_id: int, due: Sequence[Publication], equipment: Equipment, progress: Progress
+    workspace: Workspace, agency_id: int, due: Sequence[str], equipment: Equipment, progress: Progress
 ) -> None:
     if not due:
         return
-    due = sorted(due, key=lambda each: (each.lineage.family or each.id, each.lineage.order or 0))
-    with start_workers(equipment, workspace.settings.reading) as pool, progress.stage("Comparing versions") as update:
+    with assessing_pool(equipment, workspace.settings) as pool, progress.stage("Comparing versions") as update:
         for start in range(0, len(due), _AT_A_TIME):
             update(start, len(due))
-            batch = due[start : start + _AT_A_TIME]
-            steps = [one for each in batch for one in each.lineage.transitions if one.is_due]
             with workspace.database.reading() as connection:
+                batch = publications.with_ids(connection, due[start : start + _AT_A_TIME])
+                steps = [one for each in batch for one in each.lineage.transitions if one.is_due]
                 contents = {each.sha256: each for step in steps for each in contents_of(connection, step)}
                 harvest = harvests.latest_id(connection, agency_id)
             measured = {content.sha256: result for content, result in pool.map(measure_content, contents.values())}

@@ -8,7 +8,7 @@ from catalog_match.verdict import Verdict
 from crawler.obstacles import GONE
 from engine.metadata.model import Evidence, Metadata
 from engine.reading import READER_VERSION
-from govharvest.workspace import addresses, assessments, files
+from govharvest.workspace import addresses, assessments
 from govharvest.workspace.lineages import Lineage
 from govharvest.workspace.links import Links
 from govharvest.workspace.publications import Grouping, Publication, PublicationFile
@@ -22,10 +22,9 @@ from grouping.versions.supersession import SUPERSEDED_BY
 def publication_of(connection: Connection, agency_id: int, group: Group, links: Links) -> Publication:
     """With no id, verdict or relatives yet."""
     head = assessments.assessment_of(connection, agency_id, group.head.key)
-    sights = {each.member.key: files.last_sight(connection, agency_id, each.member.key) for each in group.files}
-    sight = sights[group.head.key]
-    assert sight is not None
-    seen_at, tried_in = sight[0], max(each[1] for each in sights.values() if each)  # a paused crawl has tried only some
+    sights = assessments.sights(connection, agency_id, [each.member.key for each in group.files])
+    seen_at, _ = sights[group.head.key]
+    tried_in = max(harvest for _, harvest in sights.values())  # a paused crawl has tried only some
     metadata = _of_the_whole(head.metadata, group)
     claims = head.claims and replace(head.claims, title=metadata.title or "", subtitle=metadata.subtitle or "")
     own = tuple(
