@@ -184,6 +184,7 @@ def test_a_file_that_is_no_list_is_refused(importer, content, words):
     assert words in importer.error(content, status=3)
 
 
+@pytest.mark.sqlite
 def test_the_user_s_bytes_and_permissions_stay(importer):
     own = "# Caf\xe9\xa0notes\r\n[[Agency]]\r\nname = 'Mine'  # no line end".encode()
     importer.path.write_bytes(own)
@@ -194,6 +195,7 @@ def test_the_user_s_bytes_and_permissions_stay(importer):
     assert sys.platform == "win32" or importer.path.stat().st_mode & 0o777 == 0o600
 
 
+@pytest.mark.sqlite
 def test_settings_that_would_not_load_are_not_written(importer):
     importer.path.write_text('agency = [{ name = "Mine" }]\n')
     assert "is unchanged" in importer.error(LIST, status=3)

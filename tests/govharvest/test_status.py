@@ -166,6 +166,7 @@ def test_a_file_of_metrics_says_when_the_workspace_is_lost(busy, govharvest, tmp
     assert list(tmp_path.iterdir()) == [output]
 
 
+@pytest.mark.sqlite
 def test_wrong_calls_for_metrics(busy):
     settings, call = busy.workspace / "govharvest.toml", ("metrics", "-w", busy.workspace)
     assert "something other" in busy.error(*call, "--output", settings, status=2)
