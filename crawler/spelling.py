@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote
 
 from crawler.bounds import host_of
+from crawler.keys import bounded
 from crawler.model import Link
 from crawler.urls import canonical, fetchable, origin_of, path_of
 
@@ -33,7 +34,7 @@ class Spelling:
         path, _, query = canonical(url).partition("?")
         pairs = [each for each in query.split("&") if each.partition("=")[0].lower() not in self.ignore_parameters]
         path = canonical(path.lower()) if self.ignore_case else path
-        return f"{path}?{query}" if (query := "&".join(pairs)) else path
+        return bounded(f"{path}?{query}") if (query := "&".join(pairs)) else path
 
 
 def past_exit_notice(address: str) -> str | None:

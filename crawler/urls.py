@@ -6,6 +6,8 @@ from urllib.parse import SplitResult, quote, unquote_to_bytes, urljoin, urlsplit
 
 from w3lib.url import canonicalize_url, safe_url_string
 
+from crawler.keys import bounded
+
 DEFAULT_PORTS = {"http": 80, "https": 443, "ftp": 21}
 INDEX_PAGE = "index.html"
 
@@ -30,7 +32,7 @@ _PLAIN_REFERENCE = re.compile(rf"/?{_PLAIN_PATH}", re.ASCII)
 
 def canonical(url: str) -> str:
     """The key of an address. What is no address is its own key. `/a` and `/a/` stay apart, as servers keep them."""
-    return url if _PLAIN.fullmatch(url) and not url.endswith(INDEX_PAGE) else _canonical(url)
+    return bounded(url if _PLAIN.fullmatch(url) and not url.endswith(INDEX_PAGE) else _canonical(url))
 
 
 @lru_cache(maxsize=4096)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from sqlalchemy import ColumnElement, Connection, and_, bindparam, case, false, func, or_, select, update
 
 from crawler.bounds import host_of
+from crawler.keys import bounded
 from crawler.model import Capture, Queued, Role
 from govharvest.workspace.schema import frontier
 from govharvest.workspace.upserts import upsert
@@ -60,7 +61,7 @@ class Frontier:
         if found:
             fresh = {"harvest_id": self._harvest_id, "done": False, "second_try": False}
             own = [{name: getattr(each, name) for name in _FIELDS} for each in found]
-            connection.execute(_ADD, [fresh | row | {"host": host_of(row["url"]) or ""} for row in own])
+            connection.execute(_ADD, [fresh | row | {"host": bounded(host_of(row["url"]) or "")} for row in own])
 
     def mark_done(self, connection: Connection, captures: Sequence[Capture]) -> None:
         files = [each.key for each in captures if _settles(each)]

@@ -54,7 +54,7 @@ def begin(connection: Connection, agency_id: int, sources: Sequence[str], *, add
 
 def of_sources(connection: Connection, agency_id: int, sources: Sequence[str]) -> dict[Harvest, bool]:
     """The harvests of just these sources, each with whether it is finished."""
-    rows = connection.execute(select(harvest).where(harvest.c.agency_id == agency_id, ~harvest.c.added))
+    rows = connection.execute(select(harvest).where(harvest.c.agency_id == agency_id, ~harvest.c.added).order_by("id"))
     return {Harvest(row.id, agency_id): row.finished_at is not None for row in rows if row.sources == sorted(sources)}
 
 
@@ -83,7 +83,7 @@ def queue_hindered_again(connection: Connection, resumed: Harvest, by: Sequence[
 
 def _queue_again(connection: Connection, within: Harvest, which: ColumnElement[bool], *, second_try: bool) -> None:
     taken_out = delete(frontier).where(frontier.c.harvest_id == within.id, which).returning(frontier)
-    rows = connection.execute(taken_out).mappings().all()
+    rows = sorted(connection.execute(taken_out).mappings(), key=lambda row: row["id"])
     if queued := [{name: row[name] for name in row if name != "id"} for row in rows]:
         connection.execute(insert(frontier), [row | {"done": False, "second_try": second_try} for row in queued])
 

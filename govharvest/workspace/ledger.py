@@ -21,6 +21,7 @@ _ADDRESSES = (
     select(capture.c.url)
     .where(capture.c.sha256 == bindparam("sha256"), capture.c.harvest_id == bindparam("harvest"))
     .where(capture.c.role == Role.LINK)
+    .order_by(capture.c.captured_at, capture.c.key)
     .limit(_MOST_ADDRESSES)
 )
 _EXTEND_ARCHIVE = upsert(archive, lambda new: new.committed_end > archive.c.committed_end)

@@ -85,7 +85,9 @@ def results(govharvest):
     """The whole export, less the times of fetching and the places in WARC files; and what came of each address."""
     exported = govharvest.lines("export", "--workspace", govharvest.workspace, "--format", "jsonl", "--status", "all")
     files = govharvest.lines("files", "--workspace", govharvest.workspace, "--json")
-    return sorted(map(_lasting, exported), key=lambda line: line["id"]), {each["url"]: each["outcome"] for each in files}
+    return sorted(map(_lasting, exported), key=lambda line: line["id"]), {
+        each["url"]: each["outcome"] for each in files
+    }
 
 
 def _lasting(value):

@@ -11,6 +11,7 @@ from govharvest.pipeline.grouping.assembling import update_publications
 from govharvest.pipeline.harvesting.crawling import Crawl
 from govharvest.pipeline.progress import Update
 from govharvest.pipeline.verdicts import open_matcher
+from govharvest.workspace import assessments
 from govharvest.workspace.agencies import StoredAgency
 from govharvest.workspace.folder import Workspace
 
@@ -27,7 +28,14 @@ class Pacer:
     def keep_pace(self, tick: Callable[[], None]) -> None:
         if time.monotonic() < self._due:
             return
-        unseen = _Unseen(tick)
+        with self._workspace.database.reading() as connection:
+            has_news = assessments.any_waiting(connection, self._agency.id)
+        seconds = self._assess(_Unseen(tick)) if has_news else 0  # the pass after the crawl sees to the rest
+        self._crawl.queue_requisites()
+        self._due = time.monotonic() + max(self._least_rest, _REST * seconds)
+
+    def _assess(self, unseen: "_Unseen") -> float:
+        """How long it took, without the reading."""
         with assessor_for(self._workspace, self._agency, self._equipment) as assessor:
             self.documents_read += assessor.read_files(unseen)
             began = time.monotonic()
@@ -35,8 +43,7 @@ class Pacer:
         with open_matcher(self._workspace) as matcher:
             rules, since = self._equipment.grouping_rules, self._crawl.started_at
             update_publications(self._workspace.database, self._agency, rules, matcher, unseen, since)
-        self._crawl.queue_requisites()
-        self._due = time.monotonic() + max(self._least_rest, _REST * (time.monotonic() - began))
+        return time.monotonic() - began
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,11 +3,14 @@
 import sqlalchemy as sa
 from alembic import op
 
+from govharvest.workspace.migrations.long_keys import cut_long_keys
+
 revision = "8"
 down_revision = "7"
 
 
 def upgrade() -> None:
+    cut_long_keys(op.get_bind())
     op.create_table(
         "scheduled_run",
         sa.Column("id", sa.Integer(), nullable=False),
