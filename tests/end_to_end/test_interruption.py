@@ -1,17 +1,17 @@
 """Kills, Ctrl-C and runs that overlap."""
 
 import signal
-import sqlite3
 import sys
 import threading
 import time
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 
 import pytest
 from warcio.archiveiterator import ArchiveIterator
 
 from tests.support.background import in_background
 from tests.support.commands import InProcess, eventually
+from tests.support.damaging import sql
 from tests.support.pdfs import make_report
 from tests.support.sites import Reply, page, serving
 
@@ -40,8 +40,7 @@ def stalling_site():
 
 
 def query(govharvest, statement):
-    with closing(sqlite3.connect(govharvest.workspace / "workspace.sqlite")) as connection:
-        return connection.execute(statement).fetchone()[0]
+    return sql(govharvest.workspace, statement)[0][0]
 
 
 def start_until_stalled(govharvest, site):
@@ -90,6 +89,7 @@ def test_ctrl_c_ends_with_a_sentence_and_what_was_fetched_can_be_assessed(govhar
 
 
 @pytest.mark.in_process
+@pytest.mark.sqlite
 def test_a_second_run_is_refused_for_the_same_agency_and_welcome_for_another(govharvest):
     with stalling_site() as (site, release), start_until_stalled(govharvest, site) as first:
         assert "Another run is working on" in govharvest.error(*govharvest.run_arguments(site.url), status=6)

@@ -19,7 +19,7 @@ from govharvest.pipeline.faults import translated
 from govharvest.workspace import harvests, schema
 from govharvest.workspace.database import Database
 from govharvest.workspace.ledger import DatabaseLedger
-from govharvest.workspace.postgresql import connecting
+from govharvest.workspace.postgresql import connecting, locks
 from govharvest.workspace.schema import agency, loose_file, rule_set
 from tests.support.commands import eventually
 from tests.support.postgres import Server, execute
@@ -178,7 +178,8 @@ with Database(sys.argv[1]).locks.holding("crawl", ""):
     assert not database.locks.is_held("crawl")
 
 
-def test_a_restart_between_transactions_is_waited_out_and_locks_are_taken_again(own_server):
+def test_a_restart_between_transactions_is_waited_out_and_locks_are_taken_again(own_server, monkeypatch):
+    monkeypatch.setattr(locks, "_SECONDS_BETWEEN_LOOKS", 3600)
     with closing(Database(own_server.new_database())) as database, database.locks.holding("crawl", ""):
         add_agency(database, "before")
         own_server.stop()
@@ -189,7 +190,8 @@ def test_a_restart_between_transactions_is_waited_out_and_locks_are_taken_again(
         assert database.locks.is_held("crawl")
 
 
-def test_nothing_is_written_in_a_cut_transaction_nor_under_a_lock_that_another_has_had(own_server):
+def test_nothing_is_written_in_a_cut_transaction_nor_under_a_lock_that_another_has_had(own_server, monkeypatch):
+    monkeypatch.setattr(locks, "_SECONDS_BETWEEN_LOOKS", 3600)
     url = own_server.new_database()
     with closing(Database(url)) as database, closing(Database(url)) as other:
         with database.locks.holding("crawl", ""):
@@ -204,6 +206,17 @@ def test_nothing_is_written_in_a_cut_transaction_nor_under_a_lock_that_another_h
         assert names(database) == ["with no lock"]
     failure = translated(cut.value)
     assert (failure.status, str(failure).partition(",")[0]) == (5, "The connection to the database was cut")
+
+
+def test_a_lock_is_taken_again_though_its_holder_writes_nothing(database, monkeypatch):
+    monkeypatch.setattr(locks, "_SECONDS_BETWEEN_LOOKS", 0.01)
+    holders = """SELECT pid FROM pg_locks JOIN pg_stat_activity USING (pid)
+        WHERE locktype = 'advisory' AND datname = current_database()"""
+    with database.locks.holding("crawl", ""):
+        ((first,),) = execute(database.address, holders)
+        execute(database.address, "SELECT pg_terminate_backend(%s)", [first])
+        eventually(lambda: execute(database.address, holders) not in ([], [(first,)]))
+        assert add_agency(database, "HSB") == 1
 
 
 def test_a_server_that_stays_away_is_given_up(monkeypatch, tmp_path):

@@ -38,6 +38,7 @@ class PostgreSQL:
         self._statistics = Statistics()
 
     def reading(self) -> AbstractContextManager[Connection]:
+        self.locks.check_none_is_lost()
         return self._transaction(_BEGIN_READING)
 
     @contextmanager
@@ -83,4 +84,3 @@ class PostgreSQL:
                 tries += 1
                 if not (isinstance(error, DBAPIError) and error.connection_invalidated) or tries == _TRIES:
                     raise
-            self.locks.confirm()

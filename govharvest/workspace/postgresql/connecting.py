@@ -40,7 +40,7 @@ class Connector:
         pause = _FIRST_PAUSE
         while True:
             try:
-                return self._connect_once()
+                return self.connect_once()
             except psycopg.Error as error:
                 self._deadline = deadline = self._deadline or time.monotonic() + SECONDS_TO_WAIT_FOR_A_RESTART
                 if not self._has_answered or time.monotonic() > deadline:
@@ -48,7 +48,8 @@ class Connector:
             time.sleep(pause)
             pause = min(2 * pause, _LONGEST_PAUSE)
 
-    def _connect_once(self) -> Session:
+    def connect_once(self) -> Session:
+        """Raises the driver's own errors."""
         parameters: dict[str, Any] = _UNLESS_GIVEN | self._address.parameters | {"client_encoding": "UTF8"}
         session = psycopg.connect(autocommit=True, context=self._adapters, **parameters)  # we send each BEGIN
         try:
