@@ -130,11 +130,11 @@ def test_one_that_hangs_is_ended_with_its_children(govharvest, text, seconds):
 @pytest.mark.parametrize(("times", "status"), [(1, "done"), (9, "failed")])
 def test_one_that_runs_out_of_memory_is_tried_once_more_in_a_fresh_worker(govharvest, times, status):
     hoarder = f"[extractor.hoarder]\noptions = {{ log = '{govharvest.folder / 'log'}', times = {times} }}"
-    configure(govharvest, f"[reading]\nmemory_mb = 256\n{hoarder}\n[extractor.words]")
+    configure(govharvest, f"[reading]\nmemory_mb = 400\n{hoarder}\n[extractor.words]")
     (line,) = entities(govharvest, a="tide")
     assert fared(line) == {"hoarder": status, "words": "done"}
     assert (govharvest.folder / "log").read_text() == ".."
-    assert status == "done" or line["extractors"]["hoarder"]["reason"].endswith("than the limit of 256 MB")
+    assert status == "done" or line["extractors"]["hoarder"]["reason"].endswith("than the limit of 400 MB")
 
 
 def test_a_worker_retires_in_spite_of_a_plug_ins_thread_and_the_next_has_time_to_load_it(govharvest, monkeypatch):

@@ -87,7 +87,7 @@ class Hoarder(Extractor):
             log.write(".")
             tries = log.tell()
         if tries <= self.options["times"]:
-            hoard = b"x" * 300 * 2**20
+            hoard = b"x" * 400 * 2**20
             time.sleep(len(hoard))
         return tries
 

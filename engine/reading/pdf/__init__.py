@@ -31,6 +31,8 @@ def read_pdf(path: Path, tesseract: ocr.Tesseract | None, *, whole: bool) -> Doc
         source = data[:] if len(data) <= _MOST_BYTES_IN_MEMORY else path
     try:
         with closing(pdfium.PdfDocument(source)) as pdf:
+            if len(pdf) > path.stat().st_size:  # its page tree names the same pages again and again
+                raise Unreadable("the PDF has more pages than the limit of one for each of its bytes")
             document = _read(pdf, ends, tesseract, whole)
     except pdfium.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
