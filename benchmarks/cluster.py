@@ -29,7 +29,10 @@ from govharvest.workspace.schema import file, reading
 from govharvest.workspace.settings import FILE_NAME
 
 _LEAST_SHARE = 0.85
-_AS_DEPLOYED = {"DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "500ms", "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False"}
+_AS_DEPLOYED = {
+    "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "500ms",
+    "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False",
+}
 _ON_LOOPBACK = "--host", "127.0.0.1"
 _NO_DASHBOARD = "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
 

@@ -23,7 +23,7 @@ Shared = TypeVar("Shared")
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-_TASKS_A_WORKER = 500  # then it is replaced, which returns whatever its parsers leaked
+_TASKS_A_WORKER = 5000  # then it is replaced, which returns whatever its parsers leaked
 _MOST_RESTARTS = 3
 _KEEP_DYING = "The worker processes keep dying as they start; is the memory cap too low?"
 

@@ -17,6 +17,7 @@ from govharvest.pipeline.cluster.backlog import Backlog
 from govharvest.pipeline.cluster.checking import ClusterState, check_cluster
 from govharvest.pipeline.cluster.link import Link
 from govharvest.pipeline.cluster.messages import Batch, Finding, Terms
+from govharvest.pipeline.cluster.pool import after_loss
 from govharvest.pipeline.cluster.roster import packed
 from govharvest.pipeline.examining import Equipment
 from govharvest.pipeline.pools import assessing_pool
@@ -108,12 +109,18 @@ def test_a_killed_worker_takes_its_child_with_it_and_a_newcomer_does_its_work(cl
     eventually(lambda: not is_running(int(gate.read_text())))
 
 
-def test_a_scheduler_that_comes_back_costs_no_result(cluster, equipment, tmp_path):
+def test_a_scheduler_that_comes_back_costs_no_result(cluster, equipment, tmp_path, monkeypatch):
     tasks = [*OTHERS[:9], gate := tmp_path / "gate", *OTHERS[9:]]
     with ThreadPoolExecutor() as threads:
         found = threads.submit(results, cluster, equipment, tasks, held)
         eventually(gate.exists)
         cluster.kill_scheduler()
+        with (
+            pytest.raises(WorkersFailed, match=f"scheduler {cluster.url} does not answer"),
+            monkeypatch.context() as brief,
+        ):
+            brief.setattr("govharvest.pipeline.cluster.link._SECONDS_TO_CONNECT", 0.1)
+            results(cluster, equipment, ["a"], minutes=0)
         cluster.start_scheduler()
     assert found.result() == {each: str(each) for each in tasks}
 
@@ -145,6 +152,17 @@ def test_tesseract_may_be_elsewhere_but_not_another(cluster, equipment):
     if own := find_tesseract():
         moved = replace(equipment, tesseract=replace(own, program="/nowhere/tesseract"))
         assert results(cluster, moved, ["a"], program_of_tesseract) == {"a": shutil.which("tesseract")}
+
+
+def test_a_task_whose_workers_keep_dying_goes_alone_and_then_fails_for_now():
+    backlog = Backlog(["fatal", *OTHERS])
+    for _ in range(4):
+        assert after_loss(backlog.take(1), backlog, is_counted=False) == []
+        assert after_loss(backlog.take(1), backlog, is_counted=True) == []
+    backlog.learn(100, 0.1)
+    failure = Failure("the cluster's workers died 5 times while they had it", lasting=False)
+    assert after_loss(backlog.take(1), backlog, is_counted=True) == [("fatal", failure)]
+    assert [each.task for each in backlog.take(1)] == OTHERS[:4]
 
 
 def test_the_check_counts_workers_and_threads(cluster, equipment):

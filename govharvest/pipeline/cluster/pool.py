@@ -96,7 +96,7 @@ class ClusterPool:
         try:
             reply = future.result()
         except Lost as loss:
-            return _after_loss(parcels, backlog, is_counted=isinstance(loss, WorkersDied))
+            return after_loss(parcels, backlog, is_counted=isinstance(loss, WorkersDied))
         except Exception as error:
             raise WorkersFailed(f"The cluster failed ({type(error).__name__}: {error}); see its logs.") from error
         answers, missed = reply.answers, reply.answers and reply.answers[-1].out_of_reach
@@ -110,7 +110,7 @@ class ClusterPool:
         return [(parcel.task, _opened(answer.result)) for parcel, answer in zip(parcels, answers, strict=False)]
 
 
-def _after_loss(parcels: list[Parcel[Task]], backlog: Backlog[Task], *, is_counted: bool) -> list[tuple[Task, Failure]]:
+def after_loss(parcels: list[Parcel[Task]], backlog: Backlog[Task], *, is_counted: bool) -> list[tuple[Task, Failure]]:
     """A file that brings down whole machines, despite the caps, must not do so for ever."""
     for each in parcels:
         each.losses += is_counted

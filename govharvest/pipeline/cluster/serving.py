@@ -11,7 +11,7 @@ from govharvest.pipeline.cluster import installation, require_dask
 from govharvest.pipeline.cluster.addresses import checked_address
 from govharvest.pipeline.cluster.link import cause_of, security_for
 
-_SECONDS_BETWEEN_TRIES = 2
+_SECONDS_BETWEEN_TRIES, _SECONDS_TO_JOIN = 2, 30
 _CONFIGURATION = {
     "distributed.worker.profile.enabled": False,  # it would only watch threads that wait for children
     "distributed.admin.tick.interval": "500ms",
@@ -59,7 +59,7 @@ async def _keep_working(post: Post, address: str, security: object, tell: Callab
 async def _work_once(post: Post, address: str, security: object, tell: Callable[[str], None]) -> None:
     from distributed import Worker
 
-    where = {"host": post.host, "port": post.port or None, "dashboard_address": None}
+    where = {"host": post.host, "port": post.port or None, "dashboard_address": None, "death_timeout": _SECONDS_TO_JOIN}
     # The children have the caps. Dask's own limit would look at the wrong process.
     worker = Worker(address, nthreads=post.threads, name=post.name, security=security, memory_limit=0, **where)
     try:
