@@ -167,12 +167,14 @@ def test_a_long_crawl_holds_up_nothing_and_is_resumed_after_a_signal(govharvest)
     with serving(slow) as site, serving({"/hook": lambda it: posted.append(it.posted) or "ok"}) as other:
         settings = f'{QUICK}report = "none"\n[digest]\nwebhook = "{other.url}/hook"\n{agency(site.url)}'
         govharvest.configure(settings)
+        govharvest("init", "-w", govharvest.workspace)
         log = govharvest.folder / "log"
         first = start_quickly(log, "due", "-w", govharvest.workspace, GOVHARVEST_LOG="json")
         try:
             eventually(lambda: "/slow.css" in site.requests)
             assert due(govharvest) == []
-            govharvest.configure(settings + agency(other.url, "Added", 'recipes = ["missing.toml"]'))
+            with (govharvest.workspace / "govharvest.toml").open("a") as file:
+                file.write(agency(other.url, "Added", 'recipes = ["missing.toml"]'))
             eventually(lambda: posted)
             assert standing(govharvest).state == "running"
         finally:
