@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from collections import Counter
+from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -40,6 +41,7 @@ def run(tmp_path_factory):
         summary = govharvest.run(site.url)
     place = "--workspace", govharvest.workspace
 
+    @cache
     def hindered(obstacle):
         lines = govharvest.lines("crawls", "report", *place, "--obstacle", obstacle, "--json")
         return {line["url"].removeprefix(site.url): line["reason"] for line in lines}

@@ -4,7 +4,6 @@ import json
 import subprocess
 import sys
 
-import pymarc
 import pytest
 
 from govharvest.demo import catalog
@@ -83,21 +82,26 @@ def test_with_no_catalog_the_verdict_is_unchecked(govharvest, folder):
     assert line["verdict"] == "unchecked"
 
 
+def in_process(*case):
+    """One case of each status is left to the real command."""
+    return pytest.param(*case, marks=pytest.mark.in_process)
+
+
 @pytest.mark.parametrize(
     ("arguments", "status", "complaint"),
     [
         ("extract", 2, "Name at least one file"),
-        ("run report.pdf", 2, "--workspace"),
-        ("export -w w --format ods", 2, "ods"),
-        ("run report.pdf -w w --delay nan", 2, "--delay"),
-        ("extract --list nowhere.csv", 3, "nowhere.csv"),
+        in_process("run report.pdf", 2, "--workspace"),
+        in_process("export -w w --format ods", 2, "ods"),
+        in_process("run report.pdf -w w --delay nan", 2, "--delay"),
+        in_process("extract --list nowhere.csv", 3, "nowhere.csv"),
         ("catalog load report.pdf -w w", 3, "report.pdf"),
-        ("run report.pdf -w w --catalog nowhere.mrc", 3, "nowhere.mrc"),
-        ("scope report.pdf --rules catalog.mrc", 3, "catalog.mrc"),
-        ("export -w w --format csv", 5, "There is no workspace at w"),
-        ("run letter.pdf -w report.pdf", 5, "is a file"),
+        in_process("run report.pdf -w w --catalog nowhere.mrc", 3, "nowhere.mrc"),
+        in_process("scope report.pdf --rules catalog.mrc", 3, "catalog.mrc"),
+        in_process("export -w w --format csv", 5, "There is no workspace at w"),
+        in_process("run letter.pdf -w report.pdf", 5, "is a file"),
         ("files -w spoilt", 5, "not a database"),
-        ("demo -w spoilt", 2, "is in use"),
+        in_process("demo -w spoilt", 2, "is in use"),
     ],
 )
 @pytest.mark.sqlite
@@ -115,12 +119,3 @@ def test_help_loads_no_large_library():
     imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in done.stderr.splitlines()}
     assert "typer" in imported
     assert not imported & {"scrapy", "twisted", "sklearn", "numpy", "pypdfium2", "pdfplumber", "sqlalchemy", "lxml"}
-
-
-@pytest.mark.in_process
-def test_the_demo_leaves_a_workspace_and_records_and_can_be_repeated(govharvest):
-    assert "13 new" in govharvest("demo").stdout
-    assert "0 documents read" in govharvest("demo").stdout
-    records = list(pymarc.MARCReader((govharvest.folder / "govharvest-demo/candidates.mrc").read_bytes()))
-    assert len(records) == 12
-    assert len(govharvest.lines("export", "-w", "govharvest-demo", "--format", "jsonl", "--status", "all")) == 13

@@ -62,6 +62,7 @@ def test_a_video_is_described_from_its_link_and_says_so(harvested):
     assert "format-content-not-read" in [reason["rule"] for reason in rejected["reasons"]]
 
 
+@pytest.mark.in_process
 def test_extract_says_that_a_video_needs_a_link(govharvest):
     write_files(govharvest.folder, {"tour.mp4": VIDEO, "tour.pdf": VIDEO})
     video, mislabelled = govharvest.lines("extract", "tour.mp4", "tour.pdf", "--json")

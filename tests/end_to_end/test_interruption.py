@@ -45,9 +45,13 @@ def query(govharvest, statement):
 
 def start_until_stalled(govharvest, site):
     process = govharvest.start(*govharvest.run_arguments(site.url))
+    wait_until_stalled(govharvest, site)
+    return process
+
+
+def wait_until_stalled(govharvest, site):
     eventually(lambda: "/older" in site.requests)
     eventually(lambda: query(govharvest, "SELECT count(*) FROM file WHERE key LIKE '%.pdf'") == 4)
-    return process
 
 
 def essence(listed):
@@ -85,20 +89,23 @@ def test_ctrl_c_ends_with_a_sentence_and_what_was_fetched_can_be_assessed(govhar
     assert process.returncode == 130
     assert "Interrupted" in errors
     assert "Traceback" not in errors
-    assert govharvest.run("--no-fetch")["publications"] == 4
+    assert InProcess(govharvest.folder).run("--no-fetch")["publications"] == 4
 
 
 @pytest.mark.in_process
 @pytest.mark.sqlite
 def test_a_second_run_is_refused_for_the_same_agency_and_welcome_for_another(govharvest):
-    with stalling_site() as (site, release), start_until_stalled(govharvest, site) as first:
+    with (
+        stalling_site() as (site, release),
+        in_background(govharvest.folder, *govharvest.run_arguments(site.url)) as first,
+    ):
+        wait_until_stalled(govharvest, site)
         assert "Another run is working on" in govharvest.error(*govharvest.run_arguments(site.url), status=6)
         with serving({"/other.pdf": REPORTS["/r7.pdf"]}) as other:
             assert govharvest.run(f"{other.url}/other.pdf", agency="Lighthouse Board")["publications"] == 1
         assert set(govharvest.export()) == {"other.pdf"}
         release.set()
-        first.communicate()
-    assert first.returncode == 0
+        assert first.wait() == 0
     assert len(govharvest.export()) == len(REPORTS) + 1
     assert query(govharvest, "PRAGMA integrity_check") == "ok"
 

@@ -73,6 +73,7 @@ def test_a_paused_crawl_goes_back_to_the_pages_that_needed_a_browser(govharvest)
     assert (ended["publications"], site.requests.count("/")) == (1, 1)
 
 
+@pytest.mark.in_process
 def test_a_browser_that_is_not_there_is_named(govharvest):
     govharvest.configure('[crawl]\nbrowser = "no-such-browser"\n')
     with serving({}) as site:

@@ -10,6 +10,7 @@ from contextlib import closing
 import pytest
 
 from tests.support.awkward_site import report, sitemap
+from tests.support.background import in_background
 from tests.support.commands import eventually
 from tests.support.sites import NOT_FOUND, Reply, page, serving
 
@@ -43,18 +44,17 @@ def test_results_can_be_reviewed_and_exported_while_the_crawl_runs(govharvest):
     govharvest.configure("[crawl]\nassess_seconds = 1\n")
     govharvest("init", "--workspace", govharvest.workspace)
     pages = {"/": links("/a.pdf", "/c.pdf", "/b.pdf"), "/b.pdf": lambda _: release.wait(120) and second}
-    with serving(pages | {"/a.pdf": report("a"), "/c.pdf": report("c")}) as site:
-        with govharvest.start(*govharvest.run_arguments(site.url)) as run:
-            try:
-                early = eventually(lambda: len(found := govharvest.export()) == 2 and found)
-                govharvest("decide", early["a.pdf"]["id"], "--as", "rejected", "--workspace", govharvest.workspace)
-                govharvest("overrule", f"{site.url}/c.pdf", "--as", "out", "--workspace", govharvest.workspace)
-                eventually(lambda: set(govharvest.export()) == {"a.pdf"})
-                assert run.poll() is None
-            finally:
-                release.set()
-            run.communicate()
-        assert run.returncode == 0
+    pages |= {"/a.pdf": report("a"), "/c.pdf": report("c")}
+    with serving(pages) as site, in_background(govharvest.folder, *govharvest.run_arguments(site.url)) as run:
+        try:
+            early = eventually(lambda: len(found := govharvest.export()) == 2 and found)
+            govharvest("decide", early["a.pdf"]["id"], "--as", "rejected", "--workspace", govharvest.workspace)
+            govharvest("overrule", f"{site.url}/c.pdf", "--as", "out", "--workspace", govharvest.workspace)
+            eventually(lambda: set(govharvest.export()) == {"a.pdf"})
+            assert run.is_alive
+        finally:
+            release.set()
+        assert run.wait() == 0
     late = govharvest.export()
     assert {name: (line["change"], line["review"]) for name, line in late.items()}["a.pdf"] == ("new", "rejected")
     assert (set(late), late["a.pdf"]["id"]) == ({"a.pdf", "b.pdf"}, early["a.pdf"]["id"])

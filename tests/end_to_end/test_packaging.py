@@ -8,6 +8,7 @@ import tomllib
 import zipfile
 from pathlib import Path
 
+import pymarc
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 from packaging.requirements import Requirement
@@ -33,7 +34,8 @@ def test_the_tests_run_on_the_versions_that_users_get():
     assert pinned("requirements.txt").items() <= pinned("requirements-dev.txt").items()
 
 
-def test_the_wheel_holds_every_file_and_works_outside_the_checkout(tmp_path):
+@pytest.mark.in_process
+def test_the_wheel_holds_every_file_and_its_demo_works_outside_the_checkout_and_can_be_repeated(govharvest, tmp_path):
     (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
     installed = tmp_path / "installed"
     with zipfile.ZipFile(wheel) as package:
@@ -52,3 +54,7 @@ def test_the_wheel_holds_every_file_and_works_outside_the_checkout(tmp_path):
 
     assert python("-c", "import govharvest; print(govharvest.__file__)").startswith(str(installed))
     assert "13 new" in python("-m", "govharvest", "demo")
+    assert "0 documents read" in govharvest("demo").stdout
+    records = list(pymarc.MARCReader((tmp_path / "govharvest-demo/candidates.mrc").read_bytes()))
+    assert len(records) == 12
+    assert len(govharvest.lines("export", "-w", "govharvest-demo", "--format", "jsonl", "--status", "all")) == 13

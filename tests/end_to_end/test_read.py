@@ -2,12 +2,15 @@
 
 import json
 
+import pytest
+
 from tests.support.commands import write_files
 from tests.support.pdfs import make_pdf
 
 PDF = make_pdf([("Silt in the Basin", 22, "bold"), "", "Ana Muñoz"], *[[f"Leaf {number}"] for number in range(2, 13)])
 
 
+@pytest.mark.in_process
 def test_the_lines_of_a_file_and_of_its_xml_are_the_same(govharvest):
     write_files(govharvest.folder, {"silt.pdf": PDF})
     shown = govharvest("read", "silt.pdf").stdout
@@ -18,6 +21,7 @@ def test_the_lines_of_a_file_and_of_its_xml_are_the_same(govharvest):
     assert govharvest("read", "silt.xml").stdout == shown
 
 
+@pytest.mark.in_process
 def test_every_page_as_text_or_json(govharvest):
     write_files(govharvest.folder, {"silt.pdf": PDF})
     pages = govharvest("read", "silt.pdf", "--format", "text", "--all-pages").stdout.split("\f")
@@ -25,6 +29,7 @@ def test_every_page_as_text_or_json(govharvest):
     assert json.loads(govharvest("read", "silt.pdf", "--format", "json").stdout)["page_count"] == 12
 
 
+@pytest.mark.in_process
 def test_a_failure_names_its_cause_and_spoils_no_file(govharvest):
     write_files(govharvest.folder, {"cut.pdf": PDF[:-300], "kept.txt": "Kept"})
     assert "cut.pdf cannot be read: the PDF is truncated" in govharvest.error(

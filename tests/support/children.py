@@ -7,6 +7,9 @@ from multiprocessing import get_context
 from unittest import mock
 
 from engine.metadata.resources import Resources, load_resources
+from scope_rules.loading import load_rules
+from scope_rules.ruleset import RuleSet
+from tests.support.statements import compiled_once
 
 
 def quick_context(method="spawn"):
@@ -25,10 +28,16 @@ def _reduced(resources):
     return (load_resources, ()) if is_shipped else (Resources, parts)
 
 
+def _reduced_rules(rules, protocol):
+    return (load_rules, ()) if rules is load_rules() else object.__reduce_ex__(rules, protocol)
+
+
 @contextmanager
 def quick_children():
     with (
         mock.patch("multiprocessing.get_context", quick_context),
         mock.patch.object(Resources, "__reduce__", _reduced),
+        mock.patch.object(RuleSet, "__reduce_ex__", _reduced_rules),
+        compiled_once(),
     ):
         yield

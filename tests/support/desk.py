@@ -13,6 +13,7 @@ from govharvest.review.app import create_app
 from govharvest.review.desk import Desk
 from govharvest.review.serving import listen, server_of
 from govharvest.workspace.folder import open_workspace
+from tests.support.children import quick_children
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 _OFFLINE = ["--disable-background-networking", "--disable-quic", "--disable-component-update", "--disable-sync"]
@@ -44,7 +45,7 @@ def served(root, name="Ada"):
 
 @contextmanager
 def application(root, admitted, exposure=None):
-    with open_workspace(root) as workspace, closing(Desk(workspace)) as desk:
+    with quick_children(), open_workspace(root) as workspace, closing(Desk(workspace)) as desk:
         yield create_app(desk, admitted, exposure)
 
 

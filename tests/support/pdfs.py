@@ -12,10 +12,18 @@ PROSE = [
     "Their readings show that the lower reaches have filled with silt faster than was expected.",
     "This study describes the methods that were used and what the results mean for the harbor.",
 ] * 6
+_made = {}
 
 
 def make_pdf(*pages, title="", author=""):
     """Each page is a list of lines: a string (11 points), or (text, size), or (text, size, "bold"). "" leaves a gap."""
+    pages = [list(lines) for lines in pages]
+    if (key := repr((pages, title, author))) not in _made:
+        _made[key] = _typeset(pages, title, author)
+    return _made[key]
+
+
+def _typeset(pages, title, author):
     output = io.BytesIO()
     canvas = Canvas(output, pagesize=(612, 792), invariant=True)
     canvas.setTitle(title)

@@ -8,6 +8,7 @@ from multiprocessing import forkserver
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from crawler.asking import fetching, outages
 from engine.entities.built_in import BUILT_IN
 from tests.support.children import quick_context
 
@@ -24,6 +25,8 @@ def _fill_caches():
     from scope_rules.loading import load_rules
 
     equipment, site = Equipment(None, load_resources(), load_rules()), files()
+    assert equipment.rules.fingerprint
+    assert equipment.rules.signatures
     py3langid.classify("Mareas")
     find_agency("Geological Survey")
     with TemporaryDirectory() as folder:
@@ -34,6 +37,9 @@ def _fill_caches():
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as a worker sets it, before NumPy loads
 for name in (
+    "govharvest.cli",
+    "govharvest.cli.bars",
+    "govharvest.cli.running",
     "govharvest.pipeline.run",
     "govharvest.pipeline.scheduling.children",
     *(f"govharvest.reports.scheduled.{each}" for each in ("tasks", "crawling", "deliveries", "digests")),
@@ -42,11 +48,17 @@ for name in (
     "engine.reading.visuals",
     "engine.extractors.working",
     *(target.partition(":")[0] for target, _ in BUILT_IN.values()),
+    "engine.reading.pdf.addresses",
     "pebble",
+    "sqlalchemy.dialects.sqlite",
+    *(f"scrapy.downloadermiddlewares.{name}" for name in ("defaultheaders", "httpproxy", "useragent")),
+    *(f"scrapy.{name}" for name in ("dupefilters", "logformatter", "pqueues", "squeues", "statscollectors")),
 ):
     import_module(name)
 _fill_caches()
 gc.freeze()
+# The waits before another try. No test of a whole crawl measures them.
+fetching._PAUSES, outages._FIRST_REST = (0.05, 0.1), 0.2
 # A harvester has a child of its own. That comes from this server too, whose address a child inherits.
 multiprocessing.get_context = quick_context
 forkserver._forkserver.ensure_running = lambda: None
