@@ -8,6 +8,7 @@ import pytest
 
 from govharvest.demo import catalog
 from tests.support.commands import AGENCY
+from tests.support.first_runs import site_fixtures
 from tests.support.offices import zipped
 from tests.support.pdfs import PROSE, make_report
 from tests.support.sites import Reply, page, serving
@@ -30,10 +31,7 @@ def reports():
     return {"/": page("Publications", links=dict.fromkeys(files, "PDF")), **files}
 
 
-@pytest.fixture
-def site():
-    with serving(reports()) as served:
-        yield served
+lasting_site, site = site_fixtures(reports)
 
 
 def changes(listed):
@@ -52,7 +50,7 @@ def test_an_unchanged_site_is_fetched_but_no_document_is_read_again(govharvest, 
 
 
 def test_each_kind_of_change(govharvest, site):
-    govharvest.run(site.url)
+    site.first_run(govharvest)
     first = govharvest.export()
     site.pages["/Silt.pdf"] = make_report(TITLES[0], number="HSB-TR-2021-00", body=[*PROSE, "A correction."])
     site.pages["/moved.pdf"] = site.pages.pop("/Winter.pdf")
@@ -73,7 +71,7 @@ def test_each_kind_of_change(govharvest, site):
 
 
 def test_next_years_report_at_the_same_address_is_a_new_publication(govharvest, site):
-    govharvest.run(site.url)
+    site.first_run(govharvest)
     old = govharvest.export()["Silt.pdf"]
     site.pages["/Silt.pdf"] = make_report(TITLES[0], number="HSB-TR-2022-00", date="March 2022")
     govharvest.run(site.url)
@@ -83,7 +81,7 @@ def test_next_years_report_at_the_same_address_is_a_new_publication(govharvest, 
 
 
 def test_what_could_not_be_looked_at_has_not_vanished(govharvest, site):
-    govharvest.run(site.url)
+    site.first_run(govharvest)
     site.pages["/Silt.pdf"] = Reply("Keep out", 403)
     site.pages["/Fog.pdf"] = site.pages["/Fog.pdf"][:500]
     summary = govharvest.run(site.url)
@@ -100,7 +98,7 @@ def test_a_dead_link_that_has_been_removed_is_no_longer_reported(govharvest):
 
 
 def test_a_changed_rule_costs_no_request_and_no_parse(govharvest, site):
-    govharvest.run(site.url)
+    site.first_run(govharvest)
     first = govharvest.export()
     site.requests.clear()
     (govharvest.workspace / "ours.toml").write_text(NO_FOG)

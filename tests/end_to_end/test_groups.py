@@ -13,7 +13,7 @@ from tests.support.manuals import MANUAL, chapter, manual_site
 from tests.support.sites import Reply, page
 
 pytestmark = pytest.mark.in_process
-site, groups = grouped.site, grouped.groups
+lasting_site, site, groups = grouped.lasting_site, grouped.site, grouped.groups
 
 BY_THE_CHAPTER = """
 [rules.local-by-the-chapter]
@@ -24,7 +24,7 @@ when = { field = "urls", pattern = '/manual/' }
 
 
 def test_a_manual_is_one_entry_with_its_evidence(govharvest, site, groups):
-    govharvest.run(site.url)
+    site.first_run(govharvest)
     assert shape(govharvest) == [WHOLE, ["gulls.pdf"], ["silt.pdf"]]
     (listed,) = groups("list")
     assert [listed] == groups("show", "/manual/fog.pdf") == groups("show", listed["id"])
@@ -68,7 +68,7 @@ def test_a_missing_chapter_is_named_until_it_is_there(govharvest, site, groups, 
 
 
 def test_a_rule_file_is_tried_out_and_then_used(govharvest, site, groups):
-    govharvest.run(site.url)
+    site.first_run(govharvest)
     manual = govharvest.export()["front.pdf"]["id"]
     (mine := govharvest.workspace / "mine.toml").write_text(BY_THE_CHAPTER)
     assert groups("explain", "/manual/fog.pdf")[0]["outcome"] == "joined"
@@ -105,7 +105,7 @@ def test_only_the_word_pdf_is_the_link(govharvest, site):
 
 
 def test_a_withdrawn_chapter_is_named_and_stays_in_the_bag(govharvest, site, groups):
-    govharvest.run(site.url)
+    site.first_run(govharvest)
     held = govharvest.export()["front.pdf"]["files"][-1]
     site.pages.update(manual_site(chapters=(1, 2, 3)))
     withdrawn = site.pages.pop("/manual/ice.pdf")

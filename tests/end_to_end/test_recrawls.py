@@ -9,6 +9,7 @@ import pytest
 from warcio.archiveiterator import ArchiveIterator
 
 from tests.support.awkward_site import report
+from tests.support.first_runs import site_fixtures
 from tests.support.pdfs import PROSE, make_pdf
 from tests.support.sites import NOT_FOUND, Reply, moved, page, serving
 
@@ -30,12 +31,13 @@ def home(*paths):
     return page("Home", '<img src="/banner.png">', dict.fromkeys(paths, "Report"))
 
 
-@pytest.fixture
-def site():
+def first_pages():
     pages = {f"/{name}.pdf": report(name) for name in ("kept", "revised", "moved", "redirected", "lost", "soft")}
     pages |= {"/memo.pdf": MEMO, "/guide": guide("Token 1"), "/old-news": page("News")}
-    with serving({"/": home(*pages), **pages}) as site:
-        yield site
+    return {"/": home(*pages), **pages}
+
+
+lasting_site, site = site_fixtures(first_pages)
 
 
 def changes(govharvest, site, *options):
@@ -48,7 +50,7 @@ def kinds(lines):
 
 
 def test_each_file_is_new_the_same_revised_moved_or_vanished(govharvest, site):
-    govharvest.run(site.url)
+    site.first_run(govharvest)
     pages = site.pages
     pages["/archive/moved.pdf"], pages["/archive/redirected.pdf"] = pages.pop("/moved.pdf"), pages["/redirected.pdf"]
     pages |= {
@@ -150,14 +152,14 @@ def test_it_is_no_move_when_the_other_spelling_answers_first(govharvest):
 
 
 def test_new_words_in_a_page_are_a_revision(govharvest, site):
-    govharvest.run(site.url)
+    site.first_run(govharvest)
     site.pages["/guide"] = guide("Token 1", "Do not anchor in the channel.")
     govharvest.run(site.url)
     assert kinds(changes(govharvest, site)) == {"/guide": "revised"}
 
 
 def test_a_partial_crawl_declares_nothing_vanished_until_it_ends(govharvest, site):
-    govharvest.run(site.url)
+    site.first_run(govharvest)
     del site.pages["/kept.pdf"]
     paused = govharvest.run(site.url, "--max-pages", 3)
     assert site.requests.count("/kept.pdf") == 2
@@ -169,7 +171,7 @@ def test_a_partial_crawl_declares_nothing_vanished_until_it_ends(govharvest, sit
 
 @pytest.mark.parametrize("answer", [NOT_FOUND, Reply(page("Back soon", "We are tidying up."))], ids=["404", "notice"])
 def test_a_site_that_is_broken_for_a_day_has_lost_nothing(govharvest, site, answer):
-    govharvest.run(site.url)
+    site.first_run(govharvest)
     before, pages = govharvest.export(), dict(site.pages)
     site.pages.clear()
     site.pages["*"] = answer
@@ -225,7 +227,7 @@ def test_what_has_not_changed_is_not_sent_again_and_its_links_are_still_followed
 
 
 def test_files_known_to_be_out_of_scope_can_be_skipped(govharvest, site):
-    govharvest.run(site.url)
+    site.first_run(govharvest)
     site.requests.clear()
     govharvest.run(site.url, "--skip-out-of-scope")
     assert {"/kept.pdf", "/old-news", "/memo.pdf"} - set(site.requests) == {"/memo.pdf"}
@@ -269,7 +271,7 @@ def test_a_page_that_asks_not_to_be_indexed_can_still_be_added_by_a_person(govha
 
 
 def test_a_change_is_told_against_the_last_crawl_that_could_look(govharvest, site):
-    govharvest.run(site.url)
+    site.first_run(govharvest)
     revised = site.pages["/revised.pdf"] + b"% corrected\n"
     site.pages |= dict.fromkeys(("/revised.pdf", "/lost.pdf"), Reply("No", 403))
     govharvest.run(site.url)

@@ -11,11 +11,11 @@ from tests.support.manuals import MANUAL, REPORTS, manual_site, report
 from tests.support.pdfs import make_pdf
 
 pytestmark = pytest.mark.in_process
-site, groups = grouped.site, grouped.groups
+lasting_site, site, groups = grouped.lasting_site, grouped.site, grouped.groups
 
 
 def test_a_merge_outlasts_a_crawl_a_move_and_a_correction_and_can_be_undone(govharvest, site, groups):
-    govharvest.run(site.url)
+    site.first_run(govharvest)
     ids = {name: line["id"] for name, line in govharvest.export().items()}
     (merged,) = groups("merge", ids["silt.pdf"], "/reports/gulls.pdf", "--by", "Ana", "--note", "One study")
     (now,) = merged["publications"]
@@ -40,7 +40,7 @@ def test_a_merge_outlasts_a_crawl_a_move_and_a_correction_and_can_be_undone(govh
 
 
 def test_a_new_edition_at_a_merged_address_is_grouped_by_the_rules(govharvest, site, groups):
-    govharvest.run(site.url)
+    site.first_run(govharvest)
     groups("merge", "/reports/silt.pdf", "/reports/gulls.pdf")
     site.pages["/reports/gulls.pdf"] = report("Terns of the Inner Harbor", 30, date="May 2024")
     govharvest.run(site.url)
@@ -48,7 +48,7 @@ def test_a_new_edition_at_a_merged_address_is_grouped_by_the_rules(govharvest, s
 
 
 def test_a_split_outranks_the_rules_which_still_add_a_new_chapter(govharvest, site, groups):
-    govharvest.run(site.url)
+    site.first_run(govharvest)
     manual = govharvest.export()["front.pdf"]["id"]
     assert "groups undo 1" in groups("split", "/manual/ice.pdf", words=True)
     site.pages.update(manual_site(chapters=range(1, 6)))
@@ -59,7 +59,7 @@ def test_a_split_outranks_the_rules_which_still_add_a_new_chapter(govharvest, si
 
 
 def test_splitting_files_together_or_all_and_the_latest_decision_wins(govharvest, site, groups):
-    govharvest.run(site.url)
+    site.first_run(govharvest)
     manual = govharvest.export()["front.pdf"]["id"]
     groups("split", "/manual/ice.pdf", "/manual/fog.pdf", "--together")
     assert shape(govharvest)[:3] == [WHOLE[:3], ["gulls.pdf"], ["ice.pdf", "fog.pdf"]]
@@ -72,7 +72,7 @@ def test_splitting_files_together_or_all_and_the_latest_decision_wins(govharvest
 
 
 def test_choosing_another_head_keeps_the_id(govharvest, site, groups):
-    govharvest.run(site.url)
+    site.first_run(govharvest)
     manual = govharvest.export()["front.pdf"]["id"]
     (merged,) = groups("merge", "/manual/tides.pdf")
     (now,) = merged["publications"]
@@ -92,7 +92,7 @@ def test_a_file_that_is_out_of_scope_can_be_merged_in_a_folder(govharvest):
 
 
 def test_a_wrong_merge_or_split_is_refused_and_records_nothing(govharvest, site, groups):
-    govharvest.run(site.url)
+    site.first_run(govharvest)
     govharvest("overrule", f"{site.url}/reports/gulls.pdf", "--as", "out", "--workspace", govharvest.workspace)
     for arguments, cause in [
         (("merge", "/reports/silt.pdf", "/reports/none.pdf"), "none.pdf is no publication or assessed file"),
@@ -123,7 +123,7 @@ def correct_gulls(site):
 
 @pytest.mark.parametrize("events", [(move_gulls, correct_gulls), (correct_gulls, move_gulls)])
 def test_a_merged_file_and_its_id_are_followed_from_crawl_to_crawl(govharvest, site, groups, events):
-    govharvest.run(site.url)
+    site.first_run(govharvest)
     before = ids(govharvest)
     groups("merge", "/reports/silt.pdf", "/reports/gulls.pdf")
     for event in events:
@@ -132,6 +132,13 @@ def test_a_merged_file_and_its_id_are_followed_from_crawl_to_crawl(govharvest, s
     assert ["silt.pdf", "birds.pdf"] in shape(govharvest)
     assert groups("undo", 1)[0]["unlisted"] == []
     assert ids(govharvest) == {name.replace("gulls", "birds"): id for name, id in before.items()}
+
+
+def reports_first(govharvest, site):
+    manual = site.pages.pop("/manual/")
+    govharvest.run(site.url)
+    site.pages["/manual/"] = manual  # so that the reports are the older
+    govharvest.run(site.url)
 
 
 @pytest.mark.parametrize(
@@ -154,10 +161,7 @@ def test_a_merged_file_and_its_id_are_followed_from_crawl_to_crawl(govharvest, s
     ],
 )
 def test_ids_are_not_swapped_by_a_change_of_head(govharvest, site, groups, commands):
-    manual = site.pages.pop("/manual/")
-    govharvest.run(site.url)
-    site.pages["/manual/"] = manual  # so that the reports are the older
-    govharvest.run(site.url)
+    site.first_run(govharvest, reports_first)
     before = ids(govharvest)
     for command in commands:
         groups(*command)
@@ -165,7 +169,7 @@ def test_ids_are_not_swapped_by_a_change_of_head(govharvest, site, groups, comma
 
 
 def test_undoing_a_merge_frees_the_review_of_a_file_that_has_vanished(govharvest, site, groups):
-    govharvest.run(site.url)
+    site.first_run(govharvest)
     govharvest("decide", f"{site.url}/reports/gulls.pdf", "--as", "catalogued", "--workspace", govharvest.workspace)
     assert "was marked catalogued" in groups("merge", "/reports/silt.pdf", "/reports/gulls.pdf", words=True)
     del site.pages["/reports/gulls.pdf"]
@@ -181,7 +185,7 @@ def test_undoing_a_merge_frees_the_review_of_a_file_that_has_vanished(govharvest
 
 
 def test_a_split_does_not_fix_the_head(govharvest, site, groups):
-    govharvest.run(site.url)
+    site.first_run(govharvest)
     manual = ids(govharvest)["front.pdf"]
     groups("split", "/manual/ice.pdf")
     site.pages["/manual/all.pdf"] = report(MANUAL, 10, count=45)
@@ -203,7 +207,7 @@ def test_a_file_that_is_corrected_as_it_joins_a_manual_has_not_vanished(govharve
 
 
 def test_a_decision_that_cannot_be_applied_yet_says_that_it_is_kept(govharvest, site, groups):
-    govharvest.run(site.url)
+    site.first_run(govharvest)
     govharvest.configure('[grouping]\nrules = ["gone.toml"]')
     said = govharvest("groups", "split", f"{site.url}/manual/ice.pdf", "--workspace", govharvest.workspace, status=3)
     assert "The decision is kept" in said.stderr and len(groups("decisions")) == 1

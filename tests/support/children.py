@@ -6,10 +6,14 @@ from contextlib import contextmanager
 from multiprocessing import get_context
 from unittest import mock
 
+import pebble
+
 from engine.metadata.resources import Resources, load_resources
 from scope_rules.loading import load_rules
 from scope_rules.ruleset import RuleSet
 from tests.support.statements import compiled_once
+
+POOL_NAP = 0.02  # a pool naps several times as it stops, by default for 0.1 s
 
 
 def quick_context(method="spawn"):
@@ -38,6 +42,7 @@ def quick_children():
         mock.patch("multiprocessing.get_context", quick_context),
         mock.patch.object(Resources, "__reduce__", _reduced),
         mock.patch.object(RuleSet, "__reduce_ex__", _reduced_rules),
+        mock.patch.object(pebble.CONSTS, "sleep_unit", POOL_NAP),
         compiled_once(),
     ):
         yield

@@ -2,16 +2,11 @@
 
 import pytest
 
+from tests.support.first_runs import site_fixtures
 from tests.support.manuals import manual_site
-from tests.support.sites import serving
 
 WHOLE = ["front.pdf", "tides.pdf", "buoys.pdf", "fog.pdf", "ice.pdf"]
-
-
-@pytest.fixture
-def site():
-    with serving(manual_site()) as served:
-        yield served
+lasting_site, site = site_fixtures(manual_site)
 
 
 @pytest.fixture

@@ -8,9 +8,11 @@ from multiprocessing import forkserver
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import pebble
+
 from crawler.asking import fetching, outages
 from engine.entities.built_in import BUILT_IN
-from tests.support.children import quick_context
+from tests.support.children import POOL_NAP, quick_context
 
 
 def _fill_caches():
@@ -49,7 +51,6 @@ for name in (
     "engine.extractors.working",
     *(target.partition(":")[0] for target, _ in BUILT_IN.values()),
     "engine.reading.pdf.addresses",
-    "pebble",
     "sqlalchemy.dialects.sqlite",
     *(f"scrapy.downloadermiddlewares.{name}" for name in ("defaultheaders", "httpproxy", "useragent")),
     *(f"scrapy.{name}" for name in ("dupefilters", "logformatter", "pqueues", "squeues", "statscollectors")),
@@ -59,6 +60,7 @@ _fill_caches()
 gc.freeze()
 # The waits before another try. No test of a whole crawl measures them.
 fetching._PAUSES, outages._FIRST_REST = (0.05, 0.1), 0.2
+pebble.CONSTS.sleep_unit = POOL_NAP
 # A harvester has a child of its own. That comes from this server too, whose address a child inherits.
 multiprocessing.get_context = quick_context
 forkserver._forkserver.ensure_running = lambda: None
