@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
@@ -39,19 +39,34 @@ class Assessor:
 
     def read_files(self, progress: Progress) -> int:
         """Returns how many were parsed. The same bytes at several addresses are parsed once."""
-        tesseract = self.equipment.tesseract
-        with self.database.reading() as connection:
-            contents = readings.unread(connection, self.agency_id, tesseract.setup if tesseract else None)
-        if not contents:
+        if not (contents := self._unread()):
             return 0
         with progress.stage("Reading") as update:
             done = 0
             update(done, len(contents))
-            for batch in _each_second(self.workers.map(read_content, contents)):
-                with self.database.writing() as connection:
-                    readings.store(connection, [(content, _as_reading(result)) for content, result in batch])
+            for batch in self._read(contents):
                 update(done := done + len(batch), len(contents))
         return len(contents)
+
+    def read_among(self, ids: range, tick: Callable[[], None]) -> int:
+        """Returns how many were parsed for good. The others are left for `read_files` to try again, and to count."""
+        done = 0
+        for batch in self._read(self._unread(ids)):
+            done += sum(each.lasting for each in batch)
+            tick()
+        return done
+
+    def _unread(self, ids: range | None = None) -> list[Content]:
+        tesseract = self.equipment.tesseract
+        with self.database.reading() as connection:
+            return readings.unread(connection, self.agency_id, tesseract.setup if tesseract else None, ids)
+
+    def _read(self, contents: Sequence[Content]) -> Iterator[list[Reading]]:
+        for batch in _each_second(self.workers.map(read_content, contents)):
+            results = [(content, _as_reading(result)) for content, result in batch]
+            with self.database.writing() as connection:
+                readings.store(connection, results)
+            yield [reading for _, reading in results]
 
     def assess_files(self, progress: Progress) -> None:
         """Describe and judge what has changed, try changed rules on the rest, and give people the last word."""

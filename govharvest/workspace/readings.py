@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, Connection, and_, bindparam, or_, select, true
+from sqlalchemy import ColumnElement, Connection, and_, bindparam, func, or_, select, true
 
 from crawler.model import Location
 from engine.plain import to_plain
@@ -19,7 +19,7 @@ _DOCUMENT = select(reading.c.document).where(
 )
 
 
-def unread(connection: Connection, agency_id: int, ocr_setup: str | None) -> list[Content]:
+def unread(connection: Connection, agency_id: int, ocr_setup: str | None, ids: range | None = None) -> list[Content]:
     """What has no reading that still holds. With no Tesseract here, what one read elsewhere is kept."""
     same_ocr: ColumnElement[bool] = true()
     if ocr_setup is not None:
@@ -28,8 +28,14 @@ def unread(connection: Connection, agency_id: int, ocr_setup: str | None) -> lis
     place = payload.c.archive, payload.c.record_start, payload.c.record_end
     query = select(file.c.sha256, file.c.charset, *place).join(payload)
     query = query.where(file.c.agency_id == agency_id, IS_TO_BE_READ, ~holds)
+    if ids is not None:
+        query = query.where(file.c.id >= ids.start, file.c.id < ids.stop)
     rows = streamed(connection, query.distinct().order_by(*place, file.c.charset))
     return [Content(sha256, charset, Location(*location)) for sha256, charset, *location in rows]
+
+
+def next_file_id(connection: Connection) -> int:
+    return (connection.execute(select(func.max(file.c.id))).scalar() or 0) + 1
 
 
 def store(connection: Connection, results: Sequence[tuple[Content, Reading]]) -> None:
