@@ -45,6 +45,8 @@ for name in (
     "govharvest.pipeline.run",
     "govharvest.pipeline.scheduling.children",
     *(f"govharvest.reports.scheduled.{each}" for each in ("tasks", "crawling", "deliveries", "digests")),
+    "govharvest.workspace.postgresql.backend",
+    "govharvest.workspace.postgresql.dialect",
     "crawler.site",
     "crawler.importing.copying",
     "engine.reading.visuals",
