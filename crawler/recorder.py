@@ -189,7 +189,11 @@ class Recorder:
             return read_original(self._archives, earlier.location) if earlier else None
         except StoreUnavailable:
             raise
-        except HarvestError:
+        except HarvestError as error:
+            # A share that times out, or refuses us, fails just as a bad disk does.
+            if isinstance(error.__cause__, OSError) and not isinstance(error.__cause__, FileNotFoundError):
+                remedy = "try again, or if the file is beyond saving, move it away"
+                raise StoreUnavailable(f"{str(error).rstrip('.')}; {remedy}.") from error
             if not self.folder.is_dir():
                 raise StoreUnavailable(f"The folder {self.folder} has gone; mount it again, and try again.") from None
             return None

@@ -116,6 +116,21 @@ def test_a_store_that_is_away_has_lost_nothing_and_no_body_is_stored_again(bucke
         assert recorder.record(answer(b"known", "again")).payload == first.payload
 
 
+def test_a_body_in_a_folder_is_stored_again_only_if_its_file_is_surely_lost(tmp_path):
+    ledger = JournalLedger(tmp_path)
+    with Recorder(ledger.warcs, "test", ledger, 1000) as recorder:
+        recorder.add(first := recorder.record(answer(b"known")))
+    with Recorder(ledger.warcs, "later", ledger, 1000) as recorder:
+        ledger.warcs.rename(tmp_path / "unmounted")
+        with pytest.raises(StoreUnavailable, match="has gone"):
+            recorder.record(answer(b"known", "again"))
+        (unreadable := ledger.warcs / first.record.file).mkdir(parents=True)
+        with pytest.raises(StoreUnavailable, match="try again"):
+            recorder.record(answer(b"known", "again"))
+        unreadable.rmdir()
+        assert recorder.record(answer(b"known", "again")).payload.location.file.startswith("later")
+
+
 @pytest.mark.parametrize(
     ("changes", "said"),
     [
