@@ -96,14 +96,14 @@ class ObjectStore:
             raise StoreUnavailable(f"The store {self} {self._fault(error)}.") from None  # its cause may show a secret
 
     def _client(self) -> tuple[Any, str]:
-        key = os.getpid(), self.url, repr(self.options)
+        key = os.getpid(), "s3" if self._is_s3 else self.url, repr(self.options)  # other URLs may name a host
         with _connecting:  # fsspec's own cache would make one for each thread
             if key not in _clients:
                 from fsspec.core import url_to_fs
 
                 _clients[key] = url_to_fs(self.url, **self._all_options())
         client, folder = _clients[key]
-        return client, folder.rstrip("/")
+        return client, (self.url.partition("://")[2] if self._is_s3 else folder).rstrip("/")
 
     def _all_options(self) -> dict[str, Any]:
         options: dict[str, Any] = {**self.options, "skip_instance_cache": True}

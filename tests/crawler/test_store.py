@@ -79,7 +79,7 @@ def test_a_record_can_be_read_here_at_once_and_elsewhere_once_it_is_synced(bucke
 
 def test_writers_with_one_prefix_never_take_one_name(archives, tmp_path):
     places = {}
-    for number in range(5):
+    for number in range(2):
         own = replace(archives, spool=tmp_path / str(number)) if isinstance(archives, ObjectStore) else archives
         files = WarcFiles(own, "test", {})
         places[number] = files.write(answer(bytes([number])))

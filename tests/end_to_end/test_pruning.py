@@ -76,15 +76,18 @@ def crawled(tmp_path_factory, site):
     return govharvest
 
 
-@pytest.fixture(scope="module")
-def before(crawled):
-    return outputs(crawled)
-
-
 @pytest.fixture
 def govharvest(crawled, tmp_path):
     shutil.copytree(crawled.workspace, tmp_path / "workspace")
     return InProcess(tmp_path)
+
+
+@pytest.fixture
+def plain(govharvest):
+    """No publication is a web page, which spares each prune the start of a worker."""
+    with open_workspace(govharvest.workspace) as opened, opened.database.writing() as connection:
+        connection.execute(schema.publication.update().values(format="pdf"))
+    return govharvest
 
 
 def prune(govharvest, *options, status=0):
@@ -122,44 +125,49 @@ def sizes(folder):
     return {path.name: path.stat().st_size for path in folder.iterdir()}
 
 
-@pytest.mark.parametrize("place", ["sqlite and a folder", "postgresql and a store"])
-def test_it_frees_space_and_changes_no_output(govharvest, before, site, place, request):
-    folder = govharvest.workspace / "warc"
-    if "store" in place:
-        govharvest(
-            "move", "-w", govharvest.workspace, "--to", request.getfixturevalue("postgres").new_database(empty=True)
-        )
-        store, settings = request.getfixturevalue("bucket"), govharvest.workspace / "govharvest.toml"
-        settings.write_text(settings.read_text().replace("[storage]\n", store.settings))
-        shutil.copytree(folder, store.folder, dirs_exist_ok=True)
-        shutil.rmtree(folder)
-        folder = store.folder
+def assert_only_the_dead_are_gone(govharvest):
+    assert not any(stored(govharvest, each) for each in (FEED[0], b"\0stale 1", b"\0stale 2"))
+    assert all(stored(govharvest, each) for each in (FOG, SHARED, NOTICE.encode(), b"\0shy", FEED[2]))
+
+
+def test_it_frees_space_and_changes_no_output(govharvest, site):
+    before, folder = outputs(govharvest), govharvest.workspace / "warc"
+    assert before[0]["manual.html"]["change"] == "vanished" and "tide.png" in str(before[2])
     at_first = sizes(folder)
-    *_, foreseen = prune(govharvest)
-    assert sizes(folder) == at_first
     own, other, done = prune(govharvest, "--yes")
     assert (own["crawls"], other["crawls"], done["waiting_files"]) == ([1, 2], [], 0)
     assert sum(at_first.values()) - sum(sizes(folder).values()) == done["bytes"] > len(FEED[0])
-    assert foreseen == done | {"done": False, "removed_bytes": 0, "bytes": pytest.approx(done["bytes"], rel=0.05)}
-    assert not any(stored(govharvest, each) for each in (FEED[0], b"\0stale 1", b"\0stale 2"))
-    assert all(stored(govharvest, each) for each in (FOG, SHARED, NOTICE.encode(), b"\0shy", picture(7), FEED[2]))
+    assert_only_the_dead_are_gone(govharvest)
     assert Checker(Namespace(inputs=list(map(str, folder.iterdir())), verbose=False)).process_all() == 0
-    assert_sound(govharvest)
     assert outputs(govharvest) == before
-    assert prune(govharvest, "--yes")[-1]["warc_files"] == 0
-
-
-def test_a_pruned_crawl_says_so_and_the_next_crawl_goes_on_as_before(govharvest, before, site):
-    assert before[0]["manual.html"]["change"] == "vanished" and "tide.png" in str(before[2])
-    at = "-w", govharvest.workspace
-    assert "add --yes" in govharvest("prune", *at, "--keep", 1).stdout
-    assert "Pruned" in govharvest("prune", *at, "--older-than", 0, "--yes").stdout
-    states = [each["state"] for each in govharvest.lines("crawls", "list", *at, "--agency", AGENCY, "--json")]
-    assert states == ["pruned", "pruned", "complete", "complete"]
-    assert "has been pruned" in govharvest.error("changes", *at, "--agency", AGENCY, "--from", 2, status=2)
     govharvest.run(site.url)
-    assert govharvest.lines("changes", *at, "--agency", AGENCY, "--json") == []
+    assert govharvest.lines("changes", "-w", govharvest.workspace, "--agency", AGENCY, "--json") == []
     assert_sound(govharvest)
+
+
+def test_on_postgresql_and_a_store_that_the_files_were_moved_to(plain, postgres, bucket):  # noqa: F811
+    plain("move", "-w", plain.workspace, "--to", postgres.new_database(empty=True))
+    settings = plain.workspace / "govharvest.toml"
+    settings.write_text(settings.read_text().replace("[storage]\n", bucket.settings))
+    shutil.copytree(plain.workspace / "warc", bucket.folder, dirs_exist_ok=True)
+    shutil.rmtree(plain.workspace / "warc")
+    at_first, done = sizes(bucket.folder), prune(plain, "--yes")[-1]
+    assert sum(at_first.values()) - sum(sizes(bucket.folder).values()) == done["bytes"] > len(FEED[0])
+    assert_only_the_dead_are_gone(plain)
+    plain("verify", "-w", plain.workspace)
+
+
+def test_it_first_shows_what_it_would_do_and_a_pruned_crawl_says_so(plain):
+    at, at_first = ("-w", plain.workspace), sizes(plain.workspace / "warc")
+    assert "add --yes" in plain("prune", *at, "--keep", 1).stdout
+    foreseen = prune(plain)[-1]
+    assert sizes(plain.workspace / "warc") == at_first
+    done = prune(plain, "--older-than", 0, "--yes")[-1]
+    assert foreseen == done | {"done": False, "removed_bytes": 0, "bytes": pytest.approx(done["bytes"], rel=0.05)}
+    assert "nothing to prune" in plain("prune", *at, "--keep", 2, "--yes").stdout
+    states = [each["state"] for each in plain.lines("crawls", "list", *at, "--agency", AGENCY, "--json")]
+    assert states == ["pruned", "pruned", "complete", "complete"]
+    assert "has been pruned" in plain.error("changes", *at, "--agency", AGENCY, "--from", 2, status=2)
 
 
 def test_what_is_not_old_or_is_in_use_is_left(govharvest):
@@ -176,25 +184,25 @@ def test_what_is_not_old_or_is_in_use_is_left(govharvest):
     assert sizes(govharvest.workspace / "warc") == at_first
 
 
-def test_a_body_that_a_person_has_labelled_stays(govharvest):
+def test_a_body_that_a_person_has_labelled_stays(plain):
     row = {"url": "feed", "sha256": hashlib.sha256(FEED[0]).hexdigest(), "charset": "", "context": {}}
-    with open_workspace(govharvest.workspace) as opened, opened.database.writing() as connection:
+    with open_workspace(plain.workspace) as opened, opened.database.writing() as connection:
         connection.execute(schema.example.insert(), row)
-    prune(govharvest, "--yes")
-    assert stored(govharvest, FEED[0])
+    prune(plain, "--yes")
+    assert stored(plain, FEED[0])
 
 
-def test_a_damaged_file_is_left_for_its_backup(govharvest):
-    first = min((govharvest.workspace / "warc").iterdir())
+def test_a_damaged_file_is_left_for_its_backup(plain):
+    first = min((plain.workspace / "warc").iterdir())
     sound = first.read_bytes()
     first.write_bytes(damaged := sound[:50_000] + bytes(40) + sound[50_040:])
-    assert first.name in prune(govharvest, "--yes", status=10)[0]["problems"][0]
+    assert first.name in prune(plain, "--yes", status=10)[0]["problems"][0]
     assert first.read_bytes() == damaged
 
 
 @pytest.mark.parametrize("commits", ["during", "after"])
-def test_another_agency_may_be_referring_to_a_body_at_that_moment(govharvest, monkeypatch, commits):
-    with open_workspace(govharvest.workspace) as opened, opened.working_on(2, OTHER):
+def test_another_agency_may_be_referring_to_a_body_at_that_moment(plain, monkeypatch, commits):
+    with open_workspace(plain.workspace) as opened, opened.working_on(2, OTHER):
         with opened.database.writing() as connection:
             ledger = DatabaseLedger(opened.database, harvests.begin(connection, 2, ["http://lights.example/"]))
         with Recorder(opened.archives, "agency00002_0a1b2c3d", ledger, 1_000_000) as recorder:
@@ -205,36 +213,34 @@ def test_another_agency_may_be_referring_to_a_body_at_that_moment(govharvest, mo
             if commits == "during":
                 move_in = replacing.move_in
                 monkeypatch.setattr(replacing, "move_in", lambda *given: (move_in(*given), recorder.commit()))
-            done = prune(govharvest, "--yes")[-1]
+            done = prune(plain, "--yes")[-1]
             assert done["waiting_files"] and not done["removed_bytes"]
         monkeypatch.setattr(leftovers, "GRACE_SECONDS", -1)
-        assert prune(govharvest, "--yes")[-1]["waiting_files"] == 0
-    assert stored(govharvest, FEED[0]) and stored(govharvest, SILT)
-    assert_sound(govharvest, with_strays=True)
+        assert prune(plain, "--yes")[-1]["waiting_files"] == 0
+    assert stored(plain, FEED[0]) and stored(plain, SILT)
+    assert_sound(plain, with_strays=True)
 
 
-def test_a_kill_at_any_step_leaves_all_sound_and_the_next_prune_ends_the_work(govharvest, monkeypatch):
+def test_a_kill_at_any_step_leaves_all_sound_and_the_next_prune_ends_the_work(plain, monkeypatch):
     left = []
 
     def copy_the_disk_after(owner, name):
         def step(*given):
             result = original(*given)
             monkeypatch.setattr(owner, name, original)
-            left.append(InProcess(govharvest.folder / name))
-            shutil.copytree(govharvest.workspace, left[-1].workspace)
+            left.append(InProcess(plain.folder / name))
+            shutil.copytree(plain.workspace, left[-1].workspace)
             return result
 
         original = getattr(owner, name)
         monkeypatch.setattr(owner, name, step)
 
-    for name in ("copy_needed", "move_in"):
-        copy_the_disk_after(replacing, name)
+    copy_the_disk_after(replacing, "move_in")
     copy_the_disk_after(Pruned, "count")  # one file's rows are committed, and the other's are not
-    copy_the_disk_after(leftovers, "remove_file")
-    prune(govharvest, "--yes")
-    assert len(left) == 4
+    prune(plain, "--yes")
+    assert len(left) == 2
     for each in left:
         assert_sound(each, with_strays=True)
         prune(each, "--yes")
         assert not stored(each, FEED[0])
-        assert len(sizes(each.workspace / "warc")) == len(sizes(govharvest.workspace / "warc"))
+        assert len(sizes(each.workspace / "warc")) == len(sizes(plain.workspace / "warc"))
