@@ -1,6 +1,7 @@
 """The whole way, for one agency."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -24,6 +25,7 @@ from govharvest.pipeline.harvesting.planning import CrawlOptions, bounds_of, cra
 from govharvest.pipeline.loading import load_catalog
 from govharvest.pipeline.opinions import server_of
 from govharvest.pipeline.progress import Progress
+from govharvest.pipeline.reading_ahead import ReadingAhead
 from govharvest.pipeline.reviewing.teaching import teach_revisions
 from govharvest.pipeline.sources import Sources, checked_seed
 from govharvest.pipeline.verdicts import open_matcher
@@ -72,7 +74,9 @@ def run(workspace: Workspace, request: Request, progress: Progress) -> RunResult
     plan = crawl_plan(workspace, sources.seeds, chosen, request.options) if sources.seeds else None
     with workspace.working_on(agency.id, agency.name):
         read_before = _catch_up(workspace, agency, equipment, progress)
-        harvested = import_sources(workspace, agency.id, sources, progress)
+        with closing(ReadingAhead(workspace, agency, equipment)) as ahead:
+            harvested = import_sources(workspace, agency.id, sources, progress, meanwhile=ahead.keep_pace)
+        read_before += ahead.documents_read
         crawl = Crawl(workspace, agency.id, plan, request.options, progress) if plan else None
         if crawl:
             pacer = Pacer(workspace, agency, equipment, crawl)

@@ -9,7 +9,7 @@ from crawler.importing.archives import import_archive
 from crawler.importing.folder import import_folder
 from crawler.model import Ending, Ledger
 from crawler.urls import canonical
-from govharvest.pipeline.harvesting.collecting import Harvested, Harvester
+from govharvest.pipeline.harvesting.collecting import Harvested, Harvester, Meanwhile
 from govharvest.pipeline.harvesting.mending import mend_archives
 from govharvest.pipeline.progress import Progress
 from govharvest.pipeline.sources import Sources
@@ -20,7 +20,13 @@ _Import = Callable[[Archives, str, Ledger], None]
 
 
 def import_sources(
-    workspace: Workspace, agency_id: int, sources: Sources, progress: Progress, *, adding: bool = False
+    workspace: Workspace,
+    agency_id: int,
+    sources: Sources,
+    progress: Progress,
+    *,
+    adding: bool = False,
+    meanwhile: Meanwhile | None = None,
 ) -> list[Harvested]:
     """`adding` is for single files that a person enters."""
     mend_archives(workspace, agency_id)
@@ -29,16 +35,22 @@ def import_sources(
         **{path: partial(import_archive, path, max_file_bytes=most_bytes) for path in sources.archives},
         **{path: partial(import_folder, path, max_file_bytes=most_bytes, skip=skip) for path in sources.folders},
     }
-    return [_import(workspace, agency_id, path, job, progress, adding) for path, job in imports.items()]
+    return [_import(workspace, agency_id, path, job, progress, adding, meanwhile) for path, job in imports.items()]
 
 
 def _import(
-    workspace: Workspace, agency_id: int, path: Path, job: _Import, progress: Progress, adding: bool
+    workspace: Workspace,
+    agency_id: int,
+    path: Path,
+    job: _Import,
+    progress: Progress,
+    adding: bool,
+    meanwhile: Meanwhile | None,
 ) -> Harvested:
     with workspace.database.writing() as connection:
         harvest = harvests.begin(connection, agency_id, [path.as_uri()], added=adding)
     with progress.stage(f"Importing {path.name}") as update:
-        fault = Harvester(workspace, harvest, partial(_silently, job)).run(progress.note, update).fault
+        fault = Harvester(workspace, harvest, partial(_silently, job)).run(progress.note, update, meanwhile).fault
     with workspace.database.writing() as connection:
         captured, _ = harvests.tally(connection, harvest)
         passed_over = files.count_passed_over(connection, harvest)
