@@ -17,6 +17,7 @@ from govharvest.workspace.copying.sealing import lift_stale_seal
 from govharvest.workspace.database import Database
 from govharvest.workspace.locks import NamedLocks
 from govharvest.workspace.settings import MAIN_CATALOG, AgencySettings, Settings
+from govharvest.workspace.settings_edits import add_agencies, add_rule_file
 from govharvest.workspace.storage import ARCHIVES_NAME, archives_of
 
 DATABASE_NAME = "workspace.sqlite"
@@ -110,11 +111,11 @@ class Workspace:
         """Add the agency to the settings file, unless another run has just done so."""
         with self.locks.waiting_for("setup"):
             if settings_file.read_settings(self.settings_path).agency(agency.name) is None:
-                settings_file.add_agency(self.settings_path, agency)
+                add_agencies(self.settings_path, agency)
 
     def name_rule_file(self, name: str) -> None:
         with self.locks.waiting_for("setup"):
-            settings_file.add_rule_file(self.settings_path, name)
+            add_rule_file(self.settings_path, name)
         self._reread_rule_names()
 
     @contextmanager

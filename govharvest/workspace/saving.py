@@ -1,6 +1,7 @@
 """Writing a file so that it is either whole or as it was."""
 
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -17,6 +18,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
         with partial.open("wb") as out:
+            with suppress(OSError):  # it may hold a password
+                shutil.copymode(path, partial)
             yield out
             out.flush()
             os.fsync(out.fileno())

@@ -3,7 +3,7 @@
 import dataclasses
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.resources import files
@@ -23,9 +23,8 @@ from govharvest.workspace.setting_values import at_least, by_known_name, is_text
 
 FILE_NAME = "govharvest.toml"
 MAIN_CATALOG, GPO_CATALOG = "main", "cgp"
-_MOST_BYTES = 10_000_000
+MOST_BYTES = 10_000_000
 _MOST_BYTES_FOR_TOMLKIT = 200_000  # to explain a fault; it takes seconds for a megabyte
-_ALWAYS_WRITTEN = ("aliases", "seeds", "hosts")
 
 
 @dataclass(frozen=True)
@@ -222,12 +221,12 @@ def write_template(path: Path) -> None:
 
 
 def read_settings(path: Path) -> Settings:
-    if not path.exists():
-        return Settings()
+    return settings_from(lambda: _values(path), str(path)) if path.exists() else Settings()
+
+
+def settings_from(parse: Callable[[], dict[str, Any]], place: str) -> Settings:
     try:
-        given = by_known_name(
-            _values(path), [*_SECTIONS, "catalogs", "agency", "extractor", "catalog_source"], "section"
-        )
+        given = by_known_name(parse(), [*_SECTIONS, "catalogs", "agency", "extractor", "catalog_source"], "section")
         sections = {name: read_table(kind, given.get(name, {}), f"[{name}]") for name, kind in _SECTIONS.items()}
         agencies, catalogs = _agencies(given.get("agency", [])), _catalogs(given.get("catalogs", {}))
         extractors = _extractors(given.get("extractor", {}))
@@ -236,50 +235,9 @@ def read_settings(path: Path) -> Settings:
             **sections, agencies=agencies, catalogs=catalogs, extractors=extractors, catalog_sources=sources
         )
     except ValueError as error:
-        raise BadInput(f"{path}: {error}.") from error
+        raise BadInput(f"{place}: {error}.") from error
     except RecursionError as error:
-        raise BadInput(f"{path}: its tables are nested too deeply.") from error
-
-
-def add_agency(path: Path, *agencies: AgencySettings) -> None:
-    """The rest of the file, with its comments, stays as it is."""
-    entries, text = list(map(_entry, agencies)), _text(path)
-    key = _as_spelled("agency", _values(path))
-    added = "".join(f"\n{tomlkit.dumps({key: [entry]})}" for entry in entries)
-    text += added.replace("\n", "\r\n") if "\r\n" in text else added
-    try:
-        tomllib.loads(text)
-    except tomllib.TOMLDecodeError:  # such as agencies in one array, which only the slower tomlkit can add to
-        document = _parse(path)
-        document.setdefault(key, tomlkit.aot()).extend(entries)
-        text = document.as_string()
-    if len(text.encode()) > _MOST_BYTES:
-        raise BadInput(f"{path} would be larger than the limit of {_MOST_BYTES // 1_000_000} MB; add fewer agencies.")
-    with replacing(path) as out:
-        out.write(text.encode())
-
-
-def _entry(agency: AgencySettings) -> dict[str, Any]:
-    defaults = vars(AgencySettings())
-    given = {name: value for name, value in vars(agency).items() if value != defaults[name] or name in _ALWAYS_WRITTEN}
-    return {name: list(value) if isinstance(value, tuple) else value for name, value in given.items()}
-
-
-def add_rule_file(path: Path, name: str) -> None:
-    """As the last under [scope]. The rest of the file, with its comments, stays as it is."""
-    document = _parse(path) if path.exists() else tomlkit.document()
-    scope = document.setdefault(_as_spelled("scope", document), tomlkit.table())
-    key = _as_spelled("rules", scope)
-    if isinstance(named := scope.get(key), list):
-        named.append(name)
-    else:
-        scope[key] = [named, name] if named else [name]
-    with replacing(path) as out:
-        out.write(document.as_string().encode())
-
-
-def _as_spelled(name: str, keys: Iterable[str]) -> str:
-    return next((key for key in keys if key.lower() == name), name)
+        raise BadInput(f"{place}: its tables are nested too deeply.") from error
 
 
 def catalog_name(given: str) -> str:
@@ -323,13 +281,13 @@ def _values(path: Path) -> dict[str, Any]:
         return parse_toml(_text(path))
     except tomllib.TOMLDecodeError as error:
         if path.stat().st_size > _MOST_BYTES_FOR_TOMLKIT:
-            raise _not_toml(path, error) from error
+            raise not_toml(path, error) from error
         return _parse(path).unwrap()
 
 
 def _text(path: Path) -> str:
-    if path.stat().st_size > _MOST_BYTES:
-        raise BadInput(f"{path} is larger than the limit of {_MOST_BYTES // 1_000_000} MB.")
+    if path.stat().st_size > MOST_BYTES:
+        raise BadInput(f"{path} is larger than the limit of {MOST_BYTES // 1_000_000} MB.")
     return decode_typed(path.read_bytes())
 
 
@@ -337,10 +295,10 @@ def _parse(path: Path) -> tomlkit.TOMLDocument:
     try:
         return tomlkit.parse(_text(path))
     except (TOMLKitError, RecursionError) as error:
-        raise _not_toml(path, error) from error
+        raise not_toml(path, error) from error
 
 
-def _not_toml(path: Path, error: Exception) -> BadInput:
+def not_toml(path: Path, error: Exception) -> BadInput:
     hint = "text needs straight quotes, and single ones if it has a backslash, as a Windows path or a local field does"
     return BadInput(f"{path} is not valid TOML: {error} ({hint}).")
 

@@ -196,11 +196,6 @@ def test_the_user_s_bytes_and_permissions_stay(importer):
 
 
 @pytest.mark.sqlite
-def test_settings_that_would_not_load_are_not_written(importer):
-    importer.path.write_text('agency = [{ name = "Mine" }]\n')
-    assert "is unchanged" in importer.error(LIST, status=3)
-
-
 def test_a_domain_with_no_site_does_not_fail_a_run(importer, govharvest):
     importer(LIST, "--only", "hsb.example")
     entry = importer.path.read_text().rpartition("[[agency]]")[2]

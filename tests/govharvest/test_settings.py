@@ -8,10 +8,10 @@ from govharvest.workspace.settings import (
     AgencySettings,
     ExtractorSettings,
     Settings,
-    add_agency,
     read_settings,
     write_template,
 )
+from govharvest.workspace.settings_edits import add_agencies
 
 CLEAN = '[crawl]\ndelay = 2\n\n[[agency]]\nname = "Oficina de Señales"\nseeds = ["https://senales.example/"]\n'
 
@@ -80,6 +80,16 @@ def test_adding_agencies_keeps_the_comments_and_keeps_names_as_text(path):
     template = path.read_text()
     added = AgencySettings('A "quoted" \\ name]]'), AgencySettings("Señales", seeds=("https://senales.example/",))
     for agency in added:
-        add_agency(path, agency)
+        add_agencies(path, agency)
     assert read_settings(path).agencies == added
     assert path.read_text(encoding="utf-8").startswith(template)
+
+
+def test_settings_that_would_not_load_are_not_written_and_the_mode_is_kept(path):
+    path.write_text("")
+    path.chmod(0o600)
+    mode = path.stat().st_mode
+    add_agencies(path, AgencySettings("Tides"))
+    with pytest.raises(BadInput, match="is unchanged"):
+        add_agencies(path, AgencySettings("Lights", aliases=("tides",)))
+    assert (read_settings(path).agencies, path.stat().st_mode) == ((AgencySettings("Tides"),), mode)

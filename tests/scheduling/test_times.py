@@ -6,7 +6,8 @@ import pytest
 from govharvest.errors import BadInput
 from govharvest.workspace.hours import Hours, parse_windows, parse_zone
 from govharvest.workspace.intervals import parse_interval
-from govharvest.workspace.settings import AgencySettings, add_agency, read_settings
+from govharvest.workspace.settings import AgencySettings, read_settings
+from govharvest.workspace.settings_edits import add_agencies
 
 NEW_YORK = parse_zone("america/new york")
 
@@ -82,7 +83,7 @@ def test_a_faulty_schedule_is_named(tmp_path, text, complaint):
 def test_an_added_agency_has_only_what_differs_from_the_defaults(tmp_path, start):
     (path := tmp_path / "govharvest.toml").write_bytes(start.encode())
     added = AgencySettings("Plain"), AgencySettings("Unlimited", max_pages=0, hours=(), host_aliases={"a": "b"})
-    add_agency(path, *added)
+    add_agencies(path, *added)
     assert read_settings(path).agencies[-2:] == added
     assert path.read_text().count("max_") == 1
     assert "every" not in path.read_text()

@@ -9,10 +9,10 @@ from govharvest.errors import BadInput, WrongCall
 from govharvest.pipeline.domain_lists import owners
 from govharvest.pipeline.domain_lists.entries import Proposal, propose
 from govharvest.pipeline.domain_lists.reading import Listed, Skipped, read_domains
-from govharvest.workspace import appending
 from govharvest.workspace.folder import open_workspace
 from govharvest.workspace.intervals import parse_interval
 from govharvest.workspace.settings import read_settings
+from govharvest.workspace.settings_edits import add_agencies
 
 
 @dataclass(frozen=True)
@@ -44,11 +44,11 @@ def import_domains(file: Path, root: Path, choice: Choice, *, dry_run: bool) -> 
     chosen = owners.only(found, choice.only) if choice.only else found
     with open_workspace(root) as workspace, nullcontext() if dry_run else workspace.locks.waiting_for("setup"):
         path = workspace.settings_path
-        proposals = propose(chosen, read_settings(path).agencies, subdomains=choice.subdomains)
-        if entries := [replace(each.entry, every=every) for each in proposals if each.entry]:
-            content = appending.with_agencies(path, entries)
-            if not dry_run:
-                appending.save(path, content)
+        known = read_settings(path).agencies
+        proposals = propose(chosen, known, subdomains=choice.subdomains)
+        entries = [replace(each.entry, every=every) for each in proposals if each.entry]
+        if entries and not dry_run:
+            add_agencies(path, *entries)
     return Imported(path, proposals, sorted((*faulty, *doubled), key=lambda row: row.line), len(listed) - len(wanted))
 
 
