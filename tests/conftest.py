@@ -20,10 +20,20 @@ def pytest_runtest_setup(item):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_protocol(item):
-    """Around its fixtures too, of whatever scope."""
-    is_wanted = EVERYWHERE or item.get_closest_marker("postgresql")
-    with on_postgresql(is_wanted and not item.get_closest_marker("sqlite")):
+    with _as_marked(item):
         return (yield)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_fixture_setup(request):
+    """One that tests share goes by the marks of their module, whichever test comes first."""
+    with _as_marked(request.node):
+        return (yield)
+
+
+def _as_marked(node):
+    is_wanted = EVERYWHERE or node.get_closest_marker("postgresql")
+    return on_postgresql(is_wanted and not node.get_closest_marker("sqlite"))
 
 
 def pytest_collection_finish():

@@ -129,6 +129,7 @@ def test_the_copy_works_in_a_browser_and_calls_no_server(harvest):
         harvest.listener.accept()
 
 
+@pytest.mark.postgresql
 def test_publications_are_named_by_former_id_or_address_or_filtered(harvest, workspace, package, govharvest):
     former = "gh-" + "0" * 20
     columns = ", ".join(row[1] for row in sql(workspace, "PRAGMA table_info(publication)")[4:])
@@ -222,6 +223,7 @@ def test_tails_and_stray_files_are_no_damage_and_nothing_is_changed(workspace, v
     assert contents(workspace) == before
 
 
+@pytest.mark.postgresql
 def test_each_fault_is_placed_and_names_what_it_touches(harvest, workspace, verify, govharvest):
     places = {spoil(workspace, "soundings.pdf"): harvest.pdf, spoil(workspace, "Chart.png"): harvest.book}
     found = verify()

@@ -149,6 +149,7 @@ def test_the_lists_and_their_sheet(harvested, tmp_path):
     )
 
 
+@pytest.mark.postgresql
 def test_checking_links_keeps_the_answers_and_changes_nothing_else(harvested, copy):
     site, check = harvested[1], ("--check-links", "--delay", "0")
     hidden = "why", f"{site.url}/hidden.pdf", "--workspace", copy.workspace, "--json"

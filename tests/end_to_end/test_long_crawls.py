@@ -151,6 +151,7 @@ def test_a_refusal_is_reported_though_a_script_named_the_address_before_a_link_d
         assert govharvest.run(site.url)["could_not_look"] == {"refused": 1}
 
 
+@pytest.mark.postgresql
 def test_what_one_sitting_left_out_is_fetched_once_the_bounds_allow_it(govharvest):
     pages = {f"/{name}.pdf": report(name.replace("/", "")) for name in ("old/a", "new/b", "c", "d")}
     pages |= {"/": links("/list", "/old/"), "/old/": links("/old/a.pdf"), "/more": links("/d.pdf")}

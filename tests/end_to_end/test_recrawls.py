@@ -226,6 +226,7 @@ def test_what_has_not_changed_is_not_sent_again_and_its_links_are_still_followed
         assert statuses[12:] == [200] * 8
 
 
+@pytest.mark.postgresql
 def test_files_known_to_be_out_of_scope_can_be_skipped(govharvest, site):
     site.first_run(govharvest)
     site.requests.clear()

@@ -5,7 +5,6 @@ import pytest
 
 from govharvest.demo import catalog, site
 from tests.support.commands import InProcess
-from tests.support.relocating import EVERYWHERE, on_postgresql
 from tests.support.sites import serving
 
 
@@ -38,10 +37,8 @@ def harbor_once(tmp_path_factory):
     pages = {f"/{name}".removesuffix("index.html"): content for name, content in site.files().items()}
     del pages["/reports/ice-1978.pdf"]  # a scan, which is slow to read
     with serving(dict(pages)) as served:
-        with on_postgresql(EVERYWHERE):  # whichever test comes first
-            govharvest.run(served.url, "--catalog", "catalog.mrc")
-            ids = {name: line["id"] for name, line in govharvest.export().items()}
-        yield Harbor(govharvest, served, ids), pages
+        govharvest.run(served.url, "--catalog", "catalog.mrc")
+        yield Harbor(govharvest, served, {name: line["id"] for name, line in govharvest.export().items()}), pages
 
 
 @pytest.fixture

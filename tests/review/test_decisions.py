@@ -33,6 +33,7 @@ def test_the_command_line_offers_what_can_be_recorded():
     assert (set(Reason), set(RecordKind)) == (set(choices.REASONS), set(choices.RECORD_KINDS))
 
 
+@pytest.mark.postgresql
 def test_a_decision_outlasts_a_recrawl_a_rule_change_and_a_regrouping(harbor):
     assert DRAFT_NOTE in harbor.record("depths.pdf")
     harbor("decide", harbor["depths.pdf"], "--as", "accepted", "--set", "title=Depths of Chief Harbors", "--by", "Ana")

@@ -2,6 +2,8 @@
 
 import csv
 
+import pytest
+
 from engine.entities.government.reports import Report
 from engine.entities.model import Header, Mention, Reference
 from govharvest.demo import catalog
@@ -43,6 +45,7 @@ def test_styles_are_one_report_and_other_years_or_numbers_are_not():
     assert gathered(*(report(each, 2016, url="https://a.gov/salt.pdf") for each in (SALT, "Salt"))) == [[0, 1]]
 
 
+@pytest.mark.postgresql
 def test_the_catalog_and_the_harvest_decide_what_is_a_lead(harbor, monkeypatch):
     root = harbor.govharvest.workspace
     files = {each["url"].rpartition("/")[2]: each["sha256"] for each in harbor.lines("files")}

@@ -149,6 +149,7 @@ def test_early_years_share_a_column_and_gaps_keep_theirs():
     assert [each["year"] for each in rest] == list(range(1981, 2021))
 
 
+@pytest.mark.postgresql
 def test_the_api_gives_what_the_commands_print(govharvest):
     where = "-w", govharvest.workspace, "--json"
     (report,), changes = govharvest.lines("crawls", "report", 2, *where), govharvest.lines("changes", "--to", 2, *where)

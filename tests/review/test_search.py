@@ -148,6 +148,7 @@ def test_indexing_may_stop_anywhere_and_be_shared(shelf, monkeypatch):
         assert finding.search(workspace, "heron")["total"] == 4
 
 
+@pytest.mark.postgresql
 def test_the_pages_escape_page_and_download(shelf, monkeypatch):
     monkeypatch.setattr("govharvest.review.pages.search._PAGE", 3)
     with served(shelf.workspace) as client:
@@ -173,6 +174,7 @@ def test_the_pages_escape_page_and_download(shelf, monkeypatch):
         assert client.get(f"/api{clay}").json()["figures"] is None
 
 
+@pytest.mark.postgresql
 def test_a_harvest_is_extracted_from_the_pages_and_then_searched(harbor):
     manual = harbor["cover.pdf"]
     told = harbor("search", "launch").stderr
