@@ -129,7 +129,7 @@ def test_the_copy_works_in_a_browser_and_calls_no_server(harvest):
         harvest.listener.accept()
 
 
-@pytest.mark.postgresql
+@pytest.mark.sqlite
 def test_publications_are_named_by_former_id_or_address_or_filtered(harvest, workspace, package, govharvest):
     former = "gh-" + "0" * 20
     columns = ", ".join(row[1] for row in sql(workspace, "PRAGMA table_info(publication)")[4:])
@@ -187,6 +187,7 @@ def test_a_page_that_cannot_be_rewritten_costs_only_its_browsing_copy(harvest, w
     assert "has no browsing copy" in (bag / "data/browse/con_.html").read_text("utf-8")
 
 
+@pytest.mark.postgresql
 def test_a_saved_site_is_packaged_with_its_own_pictures(govharvest, package):
     cover = '<p>Harbor Survey Bureau. Technical Report HSB-TR-2021-7. March 2021.</p><img src="/art/a%20b.png">'
     files = {"manual/index.html": leaf(TITLE, cover), "art/a b.png": picture(5)}
