@@ -24,8 +24,11 @@ class Leases(Protocol):
 
 
 class Alone:
+    _held: frozenset[str] = frozenset()
+
     def share(self, waiting: Collection[str], spent: int) -> Share:
-        return Share(frozenset(waiting))
+        self._held = self._held.union(waiting)
+        return Share(self._held)
 
     def release(self, rests: Mapping[str, float]) -> None:
         pass
