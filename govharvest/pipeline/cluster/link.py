@@ -90,7 +90,7 @@ class Link:
         from distributed import Client
 
         options = {"asynchronous": True, "set_as_default": False, "name": "govharvest", "timeout": _SECONDS_TO_CONNECT}
-        client = Client(self.address, security=self._security, **options)
+        client: Any = Client(self.address, security=self._security, **options)  # type: ignore[no-untyped-call]
         try:
             await asyncio.wait_for(client, _SECONDS_TO_ANSWER)
             self._client, stream = client, client.scheduler_comm
@@ -152,7 +152,7 @@ def security_for(address: str, role: str) -> Any:
     from distributed import Security
 
     try:
-        security = Security()
+        security: Any = Security()  # type: ignore[no-untyped-call]
         arguments = security.get_connection_args(role)
     except (OSError, ValueError) as error:
         raise BadInput(
