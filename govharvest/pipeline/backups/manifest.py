@@ -84,8 +84,9 @@ def stays_within(name: str) -> bool:
 def _parsed(given: dict[str, Any]) -> Manifest:
     if given.pop("kind") != _KIND or given.pop("format") != _FORMAT:
         raise ValueError("it is of another kind")
-    entries = {part: {name: Entry(**each) for name, each in given[part].items()} for part in ("files", "warc")}
-    manifest = Manifest(**given | entries)
+    for part in ("files", "warc"):
+        given[part] = {name: Entry(**each) for name, each in given[part].items()}
+    manifest = Manifest(**given)
     names = (name for each in manifest.renamed.values() for name in each.values())
     if type(manifest.number) is not int or not all(isinstance(each, str) for each in (*names, manifest.made_at)):
         raise ValueError("a value is of the wrong kind")
