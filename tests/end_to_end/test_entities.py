@@ -124,6 +124,7 @@ def test_what_was_skipped_is_not_reported_as_still_to_be_extracted(govharvest):
     assert govharvest.lines("search", "silt", *place, "--json")
 
 
+@pytest.mark.postgresql
 def test_loose_files_are_searched_until_they_are_forgotten(govharvest):
     write_files(govharvest.folder, {"loose/memo.pdf": MEMO, "loose-2/note.txt": "Parking is free on Sundays."})
     govharvest("init", *(place := ("--workspace", govharvest.workspace)))

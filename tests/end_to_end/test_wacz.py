@@ -69,6 +69,7 @@ def test_two_crawls_come_back_as_the_same_publications(govharvest, site):
     assert publications(imported(govharvest)) == publications(govharvest)
 
 
+@pytest.mark.postgresql
 def test_bodies_first_stored_for_another_agency_or_from_a_folder(govharvest, site):
     with serving({"/": page("Lights", links={"/theirs.pdf": "PDF"}), "/theirs.pdf": SILT}) as other:
         govharvest.run(other.url, agency=OTHER)

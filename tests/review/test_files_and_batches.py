@@ -57,6 +57,7 @@ def names(page):
     return [unquote(each["url"]).rpartition("/")[2] for each in page["items"]]
 
 
+@pytest.mark.postgresql
 def test_files_are_paged_searched_and_counted(command, client, monkeypatch):
     for narrowed in ({}, {"agency": AGENCY}):
         first = listed(client, "in", limit=2, **narrowed)
@@ -100,6 +101,7 @@ def test_overruling_is_all_or_none_and_is_kept_while_a_run_works(command, client
     assert (trace["state"], trace["url"]) == ("in", contact["url"])
 
 
+@pytest.mark.postgresql
 def test_a_batch_is_made_given_out_and_withdrawn(client):
     name = '../"März"; <b>'
     made = client.submit("/batches", {"name": name, "format": "mrk"})

@@ -16,6 +16,8 @@ from tests.support.illustrated import illustrated, picture, sentences
 from tests.support.manuals import MOORINGS, long_report, site_of
 from tests.support.sites import serving
 
+pytestmark = pytest.mark.postgresql
+
 TEXT = sentences(4, 90)
 ARSENIC = "Arsenic <b>exceeded</b> the limit at nine stations."
 PILOTS = "Silt <i>and</i> Pilots"

@@ -60,6 +60,7 @@ def test_nothing_is_scheduled_until_an_interval_is_set(govharvest):
     assert 'no agency "X"' in govharvest.error("due", "-w", govharvest.workspace, "--agency", "X", status=2)
 
 
+@pytest.mark.postgresql
 def test_from_the_catalog_to_the_digest(govharvest):
     posted, place = [], ("-w", govharvest.workspace)
     oai = OaiServer(items={"a": ("2026-01-01", record_of("1", "Fog signals", 1999, "HSB-9", None, True))})
