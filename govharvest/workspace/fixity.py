@@ -59,6 +59,12 @@ class Inventory:
         self._scratch.close()
 
 
+def raise_if_cut(error: Exception) -> None:
+    """A server that restarts is no sign of damage."""
+    if isinstance(error, DatabaseError) and error.connection_invalidated:
+        raise error
+
+
 def inconsistencies(connection: Connection) -> Iterator[str]:
     """As clauses. PostgreSQL has no such check without an extension, and keeps its foreign keys itself."""
     if connection.dialect.name != "sqlite":

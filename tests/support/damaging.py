@@ -22,7 +22,7 @@ def flip(path, offset):
 
 def spoil(workspace, ending):
     """The record that holds the body of the address with this ending. It gives the file and the record's start."""
-    query = "SELECT archive, record_start, record_end FROM payload WHERE url LIKE ?"
-    ((name, start, end),) = sql(workspace, query, f"%{ending}")
+    rows = sql(workspace, "SELECT url, archive, record_start, record_end FROM payload")
+    ((name, start, end),) = (place for url, *place in rows if url.endswith(ending))
     flip(workspace / "warc" / name, end - 20)
     return f"warc/{name}", start

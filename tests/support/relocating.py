@@ -7,7 +7,6 @@ Whenever a workspace is about to be opened, its settings are made to name a data
 import os
 import re
 from contextlib import closing, contextmanager
-from unittest import mock
 
 from govharvest.workspace import folder, settings
 from govharvest.workspace.copying.tables import copy_tables
@@ -18,30 +17,35 @@ EVERYWHERE = os.environ.get("GOVHARVEST_TEST_DATABASE") == "postgresql"
 _URL = re.compile(rb'^(?:database\.)?url = "(postgresql://.*)"', re.MULTILINE)
 _CREATING = ("run", "init", "load", "fetch", "import", "demo")
 _check_is_workspace = folder.check_is_workspace
+_wanted = [False]
 _urls = {}  # by the workspace's folder
 
 
 @contextmanager
 def on_postgresql(wanted=True):
-    with mock.patch.object(folder, "check_is_workspace", _relocate_and_check if wanted else _check_is_workspace):
+    folder.check_is_workspace = _relocate_and_check  # for good, since modules that are imported meanwhile keep it
+    _wanted.append(wanted)
+    try:
         yield
+    finally:
+        _wanted.pop()
 
 
 def before_a_process(place, arguments):
-    if folder.check_is_workspace is _relocate_and_check and "--workspace" in arguments[:-1]:
+    if _wanted[-1] and "--workspace" in arguments[:-1]:
         root = place / arguments[arguments.index("--workspace") + 1]
         _relocate(root, create=any(each in _CREATING for each in arguments[:2]))
 
 
 def url_of(root):
     """None for a workspace on SQLite."""
-    if folder.check_is_workspace is _relocate_and_check:
+    if _wanted[-1]:
         _relocate(root, create=False)
     return _named_in(root)
 
 
 def _relocate_and_check(root, *, create=False):
-    if not root.name.startswith("govharvest-survey-"):  # a survey's scratch workspace is always a file
+    if _wanted[-1] and not root.name.startswith("govharvest-survey-"):  # a survey's scratch workspace is always a file
         _relocate(root, create=create)
     _check_is_workspace(root, create=create)
 

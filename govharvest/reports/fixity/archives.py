@@ -12,7 +12,7 @@ from govharvest.pipeline.progress import Progress
 from govharvest.reports.fixity.findings import Finding, Tally
 from govharvest.workspace import fixity, harvests
 from govharvest.workspace.fixity import Inventory
-from govharvest.workspace.folder import DATABASE_NAME, Workspace
+from govharvest.workspace.folder import Workspace
 from govharvest.workspace.pruning import contents
 from govharvest.workspace.storage import ARCHIVES_NAME, MARKS, PRUNED_NAME, check_in_place
 
@@ -29,10 +29,11 @@ def check_archives(workspace: Workspace, tally: Tally, progress: Progress) -> It
             with workspace.database.reading() as connection:
                 ends = {str(name): int(end) for name, end in harvests.committed_ends(connection).items()}
                 inventory.take(connection)
-        except fixity.UNSOUND:
+        except fixity.UNSOUND as error:
+            fixity.raise_if_cut(error)
             ends = {name: size for name, size in present.items() if prefix_of(name)}
             problem = "it cannot say what the WARC files should hold, so their records were checked only in themselves"
-            yield Finding("database", DATABASE_NAME, problem)
+            yield Finding("database", workspace.database_name, problem)
         found = list(_check(_Blame(workspace, inventory), ends, tally, progress))  # a bar and lines would mingle
     yield from found
     for name in sorted(present.keys() - {*ends, *MARKS}):

@@ -33,8 +33,7 @@ def check_workspace(root: Path, tally: Tally, progress: Progress) -> Iterator[Fi
             try:
                 yield from check(workspace, tally)
             except fixity.UNSOUND as error:
-                if getattr(error, "connection_invalidated", False):  # which is no damage
-                    raise
+                fixity.raise_if_cut(error)
                 if (cause := str(getattr(error, "orig", "it holds values that make no sense"))) not in causes:
                     causes.add(cause)
                     yield Finding("database", workspace.database_name, f"it cannot be read ({' '.join(cause.split())})")

@@ -1,5 +1,6 @@
 """Reaching the server, and waiting for one that is restarting."""
 
+import logging
 import time
 from typing import Any
 
@@ -28,6 +29,8 @@ SET tcp_user_timeout = 60000; SET DateStyle = ISO; SET extra_float_digits = 3; S
 SET statement_timeout = 0; SET lock_timeout = 0;
 SET idle_in_transaction_session_timeout = 0; SET idle_session_timeout = 0
 """
+
+logging.getLogger("psycopg").addHandler(logging.NullHandler())  # or it repeats a failure on standard error
 
 
 class Connector:
