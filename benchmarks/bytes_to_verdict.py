@@ -30,6 +30,13 @@ def pages_to_read(path: Path) -> list[int]:
     return [page.number for page in document.pages] if is_born_digital else []
 
 
+def needs_ocr(path: Path) -> bool:
+    try:
+        return any(page.unread for page in read(path, None).pages)
+    except (TryAgain, Unreadable) as error:
+        return isinstance(error, TryAgain)
+
+
 def generated(folder: Path) -> Path:
     folder.mkdir()
     for copy in range(_GENERATED_COPIES):
@@ -55,6 +62,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("paths", nargs="*", type=Path, metavar="FOLDER_OR_FILE", help="by default, generated PDFs")
     parser.add_argument("--catalog", type=Path, action="append", metavar="FILE", help="by default, a generated one")
+    parser.add_argument("--ocr", action="store_true", help="also time the files that need OCR")
     options = parser.parse_args()
     logging.getLogger("pdfminer").setLevel(logging.ERROR)
     with tempfile.TemporaryDirectory() as scratch:
@@ -70,6 +78,9 @@ def main() -> int:
         start_up = run_on([first], folder / "loaded", "The smallest file alone")
         whole = run_on(list(pages), folder / "loaded", f"All {len(pages)} files")
         peer = sum(cost_of(partial(read_words, path, pages[path]), 1) for path in rest)
+        if options.ocr and (scans := list(filter(needs_ocr, distinct))):
+            seconds = run_on([first, *scans], folder / "loaded", f"With the {len(scans)} that need OCR").cpu
+            print(f"For each that needs OCR: {(seconds - start_up.cpu) / len(scans):.1f} s")
     ours = whole.cpu - start_up.cpu
     print(f"{whole.summary['publications']} publications; verdicts: {whole.summary['verdicts']}")
     print(f"For each further file: {1000 * ours / len(rest):.0f} ms; pdfplumber {1000 * peer / len(rest):.0f} ms")
