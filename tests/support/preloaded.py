@@ -47,6 +47,7 @@ for name in (
     *(f"govharvest.reports.scheduled.{each}" for each in ("tasks", "crawling", "deliveries", "digests")),
     "govharvest.workspace.postgresql.backend",
     "govharvest.workspace.postgresql.dialect",
+    "govharvest.workspace.postgresql.dialect",
     "crawler.site",
     "crawler.importing.copying",
     "engine.reading.visuals",
