@@ -157,7 +157,7 @@ def check_is_workspace(root: Path, *, create: bool = False) -> None:
 
 
 def database_address(root: Path) -> Path | str:
-    """Faulty settings do not hide the file, whose format may tell that they are those of a newer version."""
+    """Faulty settings do not hide the file from a check."""
     try:
         return _settings_in(root).database.url or root / DATABASE_NAME
     except BadInput:
@@ -170,8 +170,9 @@ def database_address(root: Path) -> Path | str:
 def open_workspace(root: Path, *, create: bool = False) -> Iterator[Workspace]:
     check_is_workspace(root, create=create)
     root.mkdir(parents=True, exist_ok=True)
-    with closing(Database(database_address(root))) as database:
-        is_current, settings = database.is_current(), _settings_in(root)
+    settings = _settings_of_a_known_format(root)
+    with closing(Database(settings.database.url or root / DATABASE_NAME)) as database:
+        is_current = database.is_current()
         if settings.database.url:
             check_server(root, database, create=create)
         else:
@@ -210,6 +211,17 @@ def _has_data(database: Database) -> bool:
         names = inspect(connection).get_table_names() if database.format() else []
         tables = (each for each in (schema.agency, schema.example, schema.loose_file) if each.name in names)
         return any(connection.scalar(select(exists().select_from(each))) for each in tables)
+
+
+def _settings_of_a_known_format(root: Path) -> Settings:
+    """Settings that seem faulty may be those of a newer version, and then that is the thing to say."""
+    try:
+        return _settings_in(root)
+    except BadInput:
+        if (root / DATABASE_NAME).exists():
+            with closing(Database(root / DATABASE_NAME)) as database:
+                database.format()
+        raise
 
 
 def _settings_in(root: Path) -> Settings:

@@ -63,7 +63,6 @@ def test_a_newer_workspace_is_refused_and_left_as_it_is(tmp_path):
     assert path.read_bytes() == before
 
 
-@pytest.mark.sqlite
 def test_several_runs_can_create_one_workspace_at_once(tmp_path):
     def create(name):
         with open_workspace(tmp_path, create=True) as opened:

@@ -14,7 +14,7 @@ from typer.main import get_command
 from govharvest.cli import app
 from govharvest.cli.failing import run_to_status
 from tests.support.children import quick_children
-from tests.support.relocating import before_a_process
+from tests.support.relocating import before_a_process, url_of
 from tests.support.shortcuts import quick_set_up
 
 AGENCY = "Harbor Survey Bureau"
@@ -79,6 +79,7 @@ class Govharvest:
 
     def configure(self, text):
         self.workspace.mkdir(parents=True, exist_ok=True)
+        url_of(self.workspace)  # while a copy's settings still tell where its tables are
         if self.database_url:
             text = f"database.url = {json.dumps(self.database_url)}\n{text}"
         (self.workspace / "govharvest.toml").write_text(text, encoding="utf-8")

@@ -7,6 +7,7 @@ Whenever a workspace is about to be opened, its settings are made to name a data
 import os
 import re
 from contextlib import closing, contextmanager
+from threading import Lock
 
 from govharvest.workspace import folder, settings
 from govharvest.workspace.copying.tables import copy_tables
@@ -17,7 +18,7 @@ EVERYWHERE = os.environ.get("GOVHARVEST_TEST_DATABASE") == "postgresql"
 _URL = re.compile(rb'^(?:database\.)?url = "(postgresql://.*)"', re.MULTILINE)
 _CREATING = ("run", "init", "load", "fetch", "import", "demo")
 _check_is_workspace = folder.check_is_workspace
-_wanted = [False]
+_wanted, _one_at_a_time = [False], Lock()
 _urls = {}  # by the workspace's folder
 
 
@@ -51,7 +52,11 @@ def _relocate_and_check(root, *, create=False):
 
 
 def _relocate(root, *, create):
-    root = root.resolve()
+    with _one_at_a_time:
+        _give_its_own_database(root.resolve(), create)
+
+
+def _give_its_own_database(root, create):
     named, file = _named_in(root), root / folder.DATABASE_NAME
     if named and (named == _urls.get(root) or named not in _urls.values()):
         return
