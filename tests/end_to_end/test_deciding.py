@@ -110,7 +110,6 @@ def test_decisions_outrank_the_rules_and_follow_the_content(govharvest, site):
     assert [(each["scope"], each["by"] == "Ana") for each in undone["labels"]] == [("in", True), (None, False)]
 
 
-@pytest.mark.postgresql
 def test_an_audit_from_the_draw_to_the_estimate(govharvest, site):
     place = "--workspace", govharvest.workspace
     govharvest.run(site.url)

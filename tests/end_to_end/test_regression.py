@@ -14,7 +14,6 @@ pytestmark = pytest.mark.in_process
 VETO = '[rules.local-ban]\nmeans = "Banned"\nveto = true\nwhen = {{ field = "{}", phrases = "{}" }}\n'
 
 
-@pytest.mark.postgresql
 def test_a_rule_cannot_regress_unnoticed(govharvest):
     place = "--workspace", govharvest.workspace
     files = {"silt.pdf": make_report("Silt Report"), "tides.pdf": make_report("Tide Report"), "empty.pdf": b""}

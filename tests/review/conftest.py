@@ -5,6 +5,7 @@ import pytest
 
 from govharvest.demo import catalog, site
 from tests.support.commands import InProcess
+from tests.support.relocating import EVERYWHERE, on_postgresql
 from tests.support.sites import serving
 
 
@@ -37,8 +38,10 @@ def harbor_once(tmp_path_factory):
     pages = {f"/{name}".removesuffix("index.html"): content for name, content in site.files().items()}
     del pages["/reports/ice-1978.pdf"]  # a scan, which is slow to read
     with serving(dict(pages)) as served:
-        govharvest.run(served.url, "--catalog", "catalog.mrc")
-        yield Harbor(govharvest, served, {name: line["id"] for name, line in govharvest.export().items()}), pages
+        with on_postgresql(EVERYWHERE):  # the hook in tests/conftest.py does not see a session's fixtures
+            govharvest.run(served.url, "--catalog", "catalog.mrc")
+            ids = {name: line["id"] for name, line in govharvest.export().items()}
+        yield Harbor(govharvest, served, ids), pages
 
 
 @pytest.fixture

@@ -120,7 +120,6 @@ def test_what_cannot_be_meant_is_refused_or_named(harbor):
     assert "reopen it" in harbor("groups", "merge", harbor["silt.pdf"], harbor["depths.pdf"], status=2).stderr
 
 
-@pytest.mark.postgresql
 def test_a_batch_tells_of_a_later_correction_from_a_sheet_of_a_macintosh(harbor):
     harbor("export", "--format", "csv", "--batch", "May")
     sheet = harbor("decisions", "sheet", "--search", "eelgrass").stdout.removeprefix("\ufeff")

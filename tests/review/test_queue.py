@@ -76,7 +76,6 @@ def test_the_index_follows_the_workspace_and_is_made_anew_when_it_cannot(harbor,
         assert filling.behind_by(workspace) == 0
 
 
-@pytest.mark.postgresql
 def test_two_people_who_edit_one_record_are_told_and_nothing_is_overwritten(harbor, client):
     id = harbor["depths.pdf"]
     mine = form_of(client, id)
@@ -128,7 +127,6 @@ def test_an_issue_that_is_unticked_stays_out_of_the_serial(harbor, client):
     assert heads(client, view="covered") == ["2025-02.pdf"]
 
 
-@pytest.mark.postgresql
 def test_parts_are_reordered_split_and_merged_again(harbor, client):
     id = harbor["cover.pdf"]
 

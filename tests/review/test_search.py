@@ -148,7 +148,6 @@ def test_indexing_may_stop_anywhere_and_be_shared(shelf, monkeypatch):
         assert finding.search(workspace, "heron")["total"] == 4
 
 
-@pytest.mark.postgresql
 def test_the_pages_escape_page_and_download(shelf, monkeypatch):
     monkeypatch.setattr("govharvest.review.pages.search._PAGE", 3)
     with served(shelf.workspace) as client:

@@ -37,7 +37,6 @@ def command(harvested, tmp_path):
     return InProcess(tmp_path)
 
 
-@pytest.mark.postgresql
 def test_picked_lines_give_a_template_with_its_results(client, harvested):
     sample = harvested[1]["note-1.pdf"]
     assert 'value="title:1:2"' in client.get("/templates/new", params={"publication": sample}).text
