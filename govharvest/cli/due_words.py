@@ -1,7 +1,6 @@
 """What `due` prints and logs."""
 
 import sys
-from datetime import datetime
 from typing import Any
 
 from govharvest.cli.logs import event, is_json
@@ -10,6 +9,7 @@ from govharvest.pipeline.scheduling.agenda import Agenda
 from govharvest.pipeline.scheduling.jobs import Job, title_of
 from govharvest.pipeline.scheduling.timetable import AGENCY_TASKS, State
 from govharvest.reports.plurals import counted
+from govharvest.reports.review_values import moment
 from govharvest.workspace.scheduled_runs import FAILURES, Outcome, ScheduledRun
 
 _PUBLIC_DETAILS = (
@@ -60,7 +60,7 @@ def print_agenda(agenda: Agenda, as_json: bool) -> None:
     jobs = agenda.jobs()
     for job in jobs:
         if as_json:
-            print_json(_named(*job.key) | {"due_at": _stamp(job.due_at), "forced": job.forced})
+            print_json(_named(*job.key) | {"due_at": moment(job.due_at), "forced": job.forced})
         else:
             say(f"{title_of(*job.key)} {'would be forced' if job.forced else 'is due'}.")
     if not jobs:
@@ -93,8 +93,8 @@ def _named(task: str, name: str) -> dict[str, Any]:
 def _ended(run: ScheduledRun) -> dict[str, Any]:
     return _named(run.task, run.agency) | {
         "outcome": run.outcome,
-        "started_at": _stamp(run.started_at),
-        "ended_at": run.ended_at and _stamp(run.ended_at),
+        "started_at": moment(run.started_at),
+        "ended_at": run.ended_at and moment(run.ended_at),
         "problem": run.problem,
         "warnings": run.details.get("warnings", []),
         "details": {key: run.details[key] for key in _PUBLIC_DETAILS if key in run.details},
@@ -109,7 +109,3 @@ def _in_words(run: ScheduledRun) -> str:
         )
         + "."
     )
-
-
-def _stamp(moment: datetime) -> str:
-    return moment.isoformat(timespec="seconds")

@@ -74,8 +74,8 @@ def history(workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
 
 def _tell_and_apply(workspace: "Workspace", saved: "Saved", as_json: bool) -> None:
     from govharvest.cli.bars import Bars
-    from govharvest.pipeline.scoping.saving import apply_rules
+    from govharvest.pipeline.run import apply_to_all
     from govharvest.reports.rule_changes import saved_in_words, saved_line
 
     print_json(saved_line(workspace, saved)) if as_json else say(saved_in_words(saved))
-    apply_rules(workspace, Bars())
+    apply_to_all(workspace, Bars())

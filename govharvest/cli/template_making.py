@@ -97,9 +97,10 @@ def _make_alone(output: Path | None, sample: _Sample, saving: _Saving, workers: 
 
 def _make_in(root: Path, sample: _Sample, saving: _Saving, workers: int | None) -> tuple["Proposal", dict[str, Any]]:
     from govharvest.cli.bars import Bars
+    from govharvest.pipeline.run import apply_to_all
     from govharvest.pipeline.templating.drafts import Draft
     from govharvest.pipeline.templating.own_files import templates_of
-    from govharvest.pipeline.templating.workshop import apply_templates, open_workshop
+    from govharvest.pipeline.templating.workshop import open_workshop
     from govharvest.reports.template_values import tried
     from govharvest.workspace.folder import open_workspace
 
@@ -114,7 +115,7 @@ def _make_in(root: Path, sample: _Sample, saving: _Saving, workers: int | None) 
             proposal = workshop.propose(sample.marks) if is_id else _from_files(workshop.maker, sample)
             effects = workshop.save(Draft(saving.name, proposal.text), version, anyway=saving.anyway)
         note(f"Saved {saving.name}, after trying it on {counted(len(effects.accepted), 'accepted publication')}.")
-        apply_templates(workspace, Bars())
+        apply_to_all(workspace, Bars())
     return proposal, tried(effects)
 
 

@@ -133,6 +133,11 @@ def apply_decision(workspace: Workspace, concerned: Sequence[StoredAgency], prog
     return is_applied
 
 
+def apply_to_all(workspace: Workspace, progress: Progress) -> bool:
+    """A change of rules or templates, which concerns every agency."""
+    return apply_decision(workspace, workspace.agencies(), progress)
+
+
 def fetch_singly(
     workspace: Workspace, agency: StoredAgency, sources: Sources, equipment: Equipment, progress: Progress
 ) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from crawler.urls import is_web
 from govharvest.reports.suggested import best_suggestion
 from govharvest.reports.values import Json
 
@@ -15,7 +16,7 @@ COLUMNS = (
 
 
 def row(line: Json) -> Json:
-    urls = [file["url"] for file in line["files"] if _is_public(file["url"])]
+    urls = [file["url"] for file in line["files"] if is_web(file["url"])]
     is_online = bool(urls) and line["change"] != "vanished"
     cells = (
         " : ".join(filter(None, (line["title"], line["subtitle"]))),
@@ -23,7 +24,7 @@ def row(line: Json) -> Json:
         line["date"] or (line["year"] and str(line["year"])),
         urls[0] if is_online else None,
         urls[1:] if is_online else None,
-        line["landing_page"] if is_online and _is_public(line["landing_page"] or "") else None,
+        line["landing_page"] if is_online and is_web(line["landing_page"] or "") else None,
         line["format"].upper(),
         line["language"],
         line["authors"],
@@ -41,10 +42,6 @@ def row(line: Json) -> Json:
         line["id"],
     )
     return dict(zip(COLUMNS, cells, strict=True))
-
-
-def _is_public(url: str) -> bool:
-    return url.startswith(("http://", "https://"))
 
 
 def _sure_suggestion(line: Json, name: str) -> str | None:

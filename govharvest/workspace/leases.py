@@ -43,7 +43,9 @@ def clock(connection: Connection) -> datetime:
 def of_hosts(connection: Connection, hosts: Collection[str]) -> dict[str, Lease]:
     left, query = iter(hosts), select(host_lease).where(host_lease.c.host.in_(bindparam("hosts", expanding=True)))
     batches = iter(lambda: list(islice(left, _HOSTS_A_QUERY)), [])
-    return {row.host: Lease(**row._asdict()) for batch in batches for row in connection.execute(query, {"hosts": batch})}
+    return {
+        row.host: Lease(**row._asdict()) for batch in batches for row in connection.execute(query, {"hosts": batch})
+    }
 
 
 def free_among(connection: Connection, hosts: Collection[str], harvest_id: int) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from sqlalchemy import ColumnElement, Connection, func, select, tuple_
 
 from govharvest.workspace import publications, reviews
-from govharvest.workspace.schema import harvest, publication, review
+from govharvest.workspace.schema import harvest, label, publication, regrouping, review
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,3 +57,8 @@ def _seal(connection: Connection, mark: Mark) -> str:
     made = select(review.c.made_at).where(review.c.id == mark.review).scalar_subquery()
     started = select(harvest.c.started_at).where(harvest.c.id == mark.harvest).scalar_subquery()
     return " ".join(map(str, connection.execute(select(made, started)).one()))
+
+
+def latest_decisions(connection: Connection) -> tuple[int | None, ...]:
+    """It differs once a person has decided anything."""
+    return tuple(connection.execute(select(func.max(each.c.id))).scalar() for each in (label, review, regrouping))

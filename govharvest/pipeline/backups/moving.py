@@ -15,7 +15,6 @@ from sqlalchemy import Connection
 
 from crawler.archiving.store import sync_folder
 from govharvest.errors import WrongCall
-from govharvest.pipeline.backups.renaming import change_settings
 from govharvest.pipeline.backups.targets import opened_target, without_password
 from govharvest.pipeline.extracting.keeping import store_in
 from govharvest.pipeline.progress import Progress
@@ -25,6 +24,7 @@ from govharvest.workspace.copying.tables import Copied, check_is_free, fill
 from govharvest.workspace.database import Database
 from govharvest.workspace.folder import DATABASE_NAME, Workspace, check_is_workspace
 from govharvest.workspace.settings import FILE_NAME, Settings, read_settings
+from govharvest.workspace.settings_edits import change_settings
 
 _RECEIPT_NAME = "moving.json"
 _SIDE_FILES = ("-wal", "-shm")

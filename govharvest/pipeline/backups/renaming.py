@@ -1,20 +1,13 @@
 """Changing where settings and rule files say that things are. The rest of a file, with its comments, stays."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import tomlkit
-from tomlkit.exceptions import TOMLKitError
-
-from engine.decoding import decode_typed
 from engine.errors import FaultyFile
 from engine.tables import read_table
-from govharvest.errors import BadInput
-from govharvest.pipeline.backups.streams import set_mode
-from govharvest.workspace.saving import replacing
 from govharvest.workspace.settings import FILE_NAME
+from govharvest.workspace.settings_edits import editing
 
 _ANY = "*"
 _PATHS_IN_SETTINGS = ("scope rules", "grouping rules", "catalog path", f"catalogs {_ANY}", "agency recipes")
@@ -31,38 +24,11 @@ def extended_by(rule_file: Path) -> tuple[str, ...]:
 
 
 def rename_within(root: Path, file: str, new_names: Mapping[str, str]) -> None:
-    with _editing(root / file) as document:
+    with editing(root / file) as document:
         for keys in _PATHS_IN_SETTINGS if file == FILE_NAME else _PATHS_IN_RULES:
             for holder, key in _texts_at(document, keys.split()):
                 if (name := holder[key].strip()) in new_names:
                     holder[key] = new_names[name]
-
-
-def change_settings(path: Path, changes: Mapping[tuple[str, str], str | None]) -> None:
-    """Each by its section and name. None takes a setting away."""
-    with _editing(path) as document:
-        for (section, name), value in changes.items():
-            if value is not None:
-                table = document.setdefault(next(_spellings(document, section), section), tomlkit.table())
-                table[next(_spellings(table, name), name)] = value
-                continue
-            for table in (document[each] for each in _spellings(document, section)):
-                for key in list(_spellings(table, name)):
-                    del table[key]
-
-
-@contextmanager
-def _editing(path: Path) -> Iterator[tomlkit.TOMLDocument]:
-    text, mode = (decode_typed(path.read_bytes()), path.stat().st_mode) if path.exists() else ("", 0o644)
-    try:
-        document = tomlkit.parse(text)
-    except TOMLKitError as error:
-        raise BadInput(f"{path} is not valid TOML: {error}.") from None
-    yield document
-    if document.as_string() != text or not path.exists():
-        with replacing(path) as out:
-            set_mode(Path(out.name), mode)
-            out.write(document.as_string().encode())
 
 
 def _spellings(table: Mapping[str, Any], name: str) -> Iterator[str]:

@@ -9,7 +9,7 @@ from govharvest.errors import WrongCall
 from govharvest.pipeline.backups import warc_returns
 from govharvest.pipeline.backups.checking import checked, damage_in
 from govharvest.pipeline.backups.manifest import Manifest, read_manifest
-from govharvest.pipeline.backups.renaming import change_settings, rename_within
+from govharvest.pipeline.backups.renaming import rename_within
 from govharvest.pipeline.backups.streams import copy_file, counting
 from govharvest.pipeline.backups.targets import opened_target, without_password
 from govharvest.pipeline.backups.yard import Yard, yard_in
@@ -19,6 +19,7 @@ from govharvest.workspace.database import Database
 from govharvest.workspace.folder import DATABASE_NAME, PRIVATE_NAME
 from govharvest.workspace.harvests import committed_ends
 from govharvest.workspace.settings import FILE_NAME, Storage, read_settings
+from govharvest.workspace.settings_edits import change_settings
 from govharvest.workspace.storage import archives_of
 
 _RECEIPT_NAME = "tables.json"

@@ -11,7 +11,7 @@ from govharvest.pipeline.grouping.assembling import update_publications
 from govharvest.pipeline.harvesting.crawling import Crawl
 from govharvest.pipeline.progress import Update
 from govharvest.pipeline.verdicts import open_matcher
-from govharvest.workspace import assessments
+from govharvest.workspace import assessments, news
 from govharvest.workspace.agencies import StoredAgency
 from govharvest.workspace.folder import Workspace
 
@@ -24,12 +24,15 @@ class Pacer:
         self._workspace, self._agency, self._equipment, self._crawl = workspace, agency, equipment, crawl
         self._least_rest = workspace.settings.crawl.assess_seconds
         self._due = time.monotonic() + self._least_rest
+        with workspace.database.reading() as connection:
+            self._decisions = news.latest_decisions(connection)
 
     def keep_pace(self, tick: Callable[[], None]) -> None:
         if time.monotonic() < self._due:
             return
         with self._workspace.database.reading() as connection:
-            has_news = assessments.any_waiting(connection, self._agency.id)
+            before, self._decisions = self._decisions, news.latest_decisions(connection)
+            has_news = self._decisions != before or assessments.any_waiting(connection, self._agency.id)
         seconds = self._assess(_Unseen(tick)) if has_news else 0  # the pass after the crawl sees to the rest
         self._crawl.queue_requisites()
         self._due = time.monotonic() + max(self._least_rest, _REST * seconds)

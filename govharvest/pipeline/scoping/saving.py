@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from govharvest.errors import BadInput, Conflict, GovharvestError
 from govharvest.pipeline.faults import EXPECTED, translated
 from govharvest.pipeline.progress import Progress
-from govharvest.pipeline.run import apply_decision
+from govharvest.pipeline.run import apply_to_all
 from govharvest.pipeline.scoping.drafts import Draft, rules_with
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.own_rules import OwnFile, own_file
@@ -25,7 +25,7 @@ class Saved:
 def save_draft(
     workspace: Workspace, draft: Draft, made_by: str, note: str | None, restores: int | None = None
 ) -> Saved:
-    """The caller goes on to `apply_rules`, which can take long, and cannot lose what is saved here."""
+    """The caller goes on to `apply_to_all`, which can take long, and cannot lose what is saved here."""
     if len(note := " ".join((note or "").split())) > LONGEST_NOTE:
         raise BadInput(f"The note is longer than the limit of {LONGEST_NOTE} characters.")
     versions = Versions(workspace.rule_versions)
@@ -52,14 +52,10 @@ def draft_of_version(workspace: Workspace, number: int, base: str | None = None)
     return Draft(version.text, version.file, base)
 
 
-def apply_rules(workspace: Workspace, progress: Progress) -> bool:
-    return apply_decision(workspace, workspace.agencies(), progress)
-
-
 def apply_or_note(workspace: Workspace, progress: Progress) -> bool:
     """For a caller whose answer must say that the version is saved, whatever happens here."""
     try:
-        return apply_rules(workspace, progress)
+        return apply_to_all(workspace, progress)
     except (GovharvestError, *EXPECTED) as error:
         progress.note(f"The rules are saved, but could not be applied. {translated(error)}")
         return False

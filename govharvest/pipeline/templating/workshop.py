@@ -10,7 +10,6 @@ from govharvest.errors import GreedyTemplate, WrongCall
 from govharvest.pipeline.batch import bench_of
 from govharvest.pipeline.progress import Progress
 from govharvest.pipeline.reviewing.standing import standing_of
-from govharvest.pipeline.run import apply_decision
 from govharvest.pipeline.templating import own_files
 from govharvest.pipeline.templating.drafts import Draft
 from govharvest.pipeline.templating.effects import Effects
@@ -70,11 +69,6 @@ def open_workshop(
     sample, neighbours = _sample_and_neighbours(workspace, publication_id) if publication_id else (None, [])
     with open_maker(bench_of(workspace, workers), progress) as maker:
         yield Workshop(workspace, maker, sample, maker.company_of(sample, neighbours) if sample else Company(()))
-
-
-def apply_templates(workspace: Workspace, progress: Progress) -> bool:
-    """Every template is tried on every document, so all agencies are concerned."""
-    return apply_decision(workspace, workspace.agencies(), progress)
 
 
 def _sample_and_neighbours(workspace: Workspace, publication_id: str) -> tuple[Head, list[Head]]:

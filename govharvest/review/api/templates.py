@@ -8,10 +8,11 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from engine.typed_files import MOST_BYTES
 from govharvest.pipeline.progress import Progress
+from govharvest.pipeline.run import apply_to_all
 from govharvest.pipeline.templating.drafts import Draft
 from govharvest.pipeline.templating.marking import checked_mark
 from govharvest.pipeline.templating.own_files import saved_as, templates_of
-from govharvest.pipeline.templating.workshop import Spoiling, apply_templates, open_workshop
+from govharvest.pipeline.templating.workshop import Spoiling, open_workshop
 from govharvest.reports.template_values import listed, proposed, tried
 from govharvest.reports.values import Json
 from govharvest.review.access.people import Admin, Cataloguer, Reader
@@ -96,7 +97,7 @@ def save_template(desk: AtDesk, _: Admin, body: TemplateToSave) -> Json:
         saved = _in_turn(desk, "Saving a template", work)
     except Spoiling as error:
         raise HTTPException(409, str(error)) from None
-    told = applying(desk, "Applying a template", partial(apply_templates, desk.workspace))
+    told = applying(desk, "Applying a template", partial(apply_to_all, desk.workspace))
     return saved | told | {"notices": [*saved["notices"], *told["notices"]]}
 
 

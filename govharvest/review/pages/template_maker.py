@@ -9,10 +9,11 @@ from govharvest.errors import BadInput, Conflict, WrongCall
 from govharvest.pipeline.examining import unpacked
 from govharvest.pipeline.progress import Progress
 from govharvest.pipeline.reviewing.standing import standing_of
+from govharvest.pipeline.run import apply_to_all
 from govharvest.pipeline.templating.fetching import Heads
 from govharvest.pipeline.templating.marking import suggested_marks
 from govharvest.pipeline.templating.own_files import saved_as
-from govharvest.pipeline.templating.workshop import Spoiling, Workshop, apply_templates, open_workshop
+from govharvest.pipeline.templating.workshop import Spoiling, Workshop, open_workshop
 from govharvest.review.access.people import Admin, Cataloguer, Reader
 from govharvest.review.answers import Onward, Page, in_background, show_page
 from govharvest.review.desk import AtDesk, Desk
@@ -85,7 +86,7 @@ def _at_work(
         except (BadInput, Conflict, WrongCall) as error:
             return maker_page(workspace, form, None, 409 if isinstance(error, Conflict) else 422, problem=str(error))
         if isinstance(result, Onward):
-            apply_templates(workspace, progress)
+            apply_to_all(workspace, progress)
         return result
 
     return in_background(request, title, job)

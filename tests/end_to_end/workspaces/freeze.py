@@ -8,7 +8,7 @@ from pathlib import Path
 from govharvest.demo import catalog, site
 from govharvest.workspace.database import FORMAT_VERSION
 from govharvest.workspace.users import Users
-from tests.support.commands import Govharvest
+from tests.support.commands import AGENCY, Govharvest
 from tests.support.manuals import chapter
 from tests.support.sites import Reply, serving
 
@@ -50,6 +50,8 @@ def freeze(govharvest):
         govharvest("entities", govharvest.workspace / "loose.pdf", *place)
         govharvest("search", "tide", *place)
         govharvest("leads", *place)
+        govharvest("due", "--agency", AGENCY, "--force", *place)
+        govharvest("prune", "--keep", 2, "--yes", *place)
         govharvest.run(served.url, "--max-pages", 2)
         pages["/robots.txt"] = Reply("Later", 429, {"Retry-After": 7200})
         govharvest.run(served.url, status=9)
