@@ -10,7 +10,7 @@ from functools import partial
 from crawler.archiving.disk import DiskLow
 from crawler.asking.fetching import Fetcher
 from crawler.asking.outages import Outages
-from crawler.asking.pace import CONNECTIONS
+from crawler.asking.pace import CONNECTIONS, LONG_WAIT
 from crawler.asking.robots import is_usual_sitemap
 from crawler.model import Ending, Ledger, Queued
 from crawler.plan import Plan
@@ -113,11 +113,16 @@ class Scheduler:
     def _adopt(self, share: Share) -> None:
         for host in share.held - self._share.held:
             self._fetcher.paces.recall_pause(host)
-        for host in set(self._visits.values()) - share.held:  # its lease lapsed while this process stood still
+        lost = set(self._visits.values()) - share.held  # their leases lapsed while this process stood still
+        for host in lost | set(filter(self._is_stalled, share.owed)):
             for visit in (visit for visit, its_host in self._visits.items() if its_host == host):
                 visit.cancel()
             self._ledger.give_back(host)
         self._share, self._shared_at = share, time.monotonic()
+
+    def _is_stalled(self, host: str) -> bool:
+        """Its visits would not end for a long time, and the crawl that waits for it may have no need to wait."""
+        return self._outages.is_down(host) or self._fetcher.paces[host].paused_for > LONG_WAIT
 
     def _release(self, hosts: Iterable[str]) -> None:
         self._leases.release({host: self._fetcher.paces[host].rest for host in hosts})

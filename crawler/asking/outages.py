@@ -34,8 +34,13 @@ class Outages:
     def answered(self, capture: Capture) -> None:
         origin = self._origins[origin_of(capture.url)]
         origin.answered_at = time.monotonic()
+        if self._deadlines and not origin.lock.locked():  # the wait for it was given up, as the host changed hands
+            self._deadlines.pop(host_of(capture.url), None)
         if capture.signs.is_page and "?" not in capture.url and not capture.url.endswith("/robots.txt"):
             origin.good_page, origin.failures = capture.url, 0
+
+    def is_down(self, host: str) -> bool:
+        return host in self._deadlines
 
     def is_hopeless(self, host: str, paused_for: float) -> bool:
         """Whether the crawl should pause rather than wait, if it has nothing else to do."""
@@ -68,7 +73,7 @@ class Outages:
 
     async def _wait(self, witness: str, patience: float, answers: Callable[[str], Awaitable[bool]]) -> None:
         host, rest = host_of(witness), _FIRST_REST
-        self._deadlines[host] = time.monotonic() + patience
+        self._deadlines.setdefault(host, time.monotonic() + patience)
         self._note(f"{host} has stopped answering. Its addresses stay queued, and it is tried again now and then.")
         await asyncio.sleep(rest)
         while not await answers(witness):

@@ -11,7 +11,7 @@ from email.utils import parsedate_to_datetime
 from crawler.model import Ledger
 
 CONNECTIONS, ALL_CONNECTIONS = 4, 100  # to one host, and to all
-_LONG = 30.0  # seconds of waiting that are told to the operator, and that outlast the run
+LONG_WAIT = 30.0  # seconds of waiting that are told to the operator, and that outlast the run
 _LONGEST_PAUSE = 24 * 3600.0
 _FIRST_BACK_OFF, _LONGEST_BACK_OFF, _RECOVERY = 0.25, 120.0, 0.8
 
@@ -34,7 +34,7 @@ class Pace:
     @property
     def rest(self) -> float:
         """How long whoever takes the host over must wait. A longer pause is in the ledger, or in its robots.txt."""
-        return min(max(self._last_start + self.gap - time.monotonic(), self.paused_for, 0), _LONG)
+        return min(max(self._last_start + self.gap - time.monotonic(), self.paused_for, 0), LONG_WAIT)
 
     def slow_to(self, delay: float) -> None:
         self._delay = max(self._delay, delay)
@@ -81,14 +81,14 @@ class Paces:
                 self._tell(host, until)
 
     def back_off(self, host: str | None, pause: float) -> None:
-        if host and pause - max(self[host].paused_for, 0) >= _LONG:
+        if host and pause - max(self[host].paused_for, 0) >= LONG_WAIT:
             self._ledger.pause(host, until := datetime.now(UTC) + timedelta(seconds=pause))
             self._tell(host, until)
         self[host].back_off(pause)
 
     def obey(self, host: str | None, crawl_delay: float) -> None:
         crawl_delay = min(crawl_delay, _LONGEST_PAUSE)
-        if crawl_delay >= _LONG and crawl_delay > self[host].gap:
+        if crawl_delay >= LONG_WAIT and crawl_delay > self[host].gap:
             self._note(f"The robots.txt of {host} asks for {crawl_delay:,.0f} seconds between requests.")
         self[host].slow_to(crawl_delay)
 

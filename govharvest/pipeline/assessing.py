@@ -26,6 +26,7 @@ from govharvest.workspace.links import Links
 from govharvest.workspace.results import Assessed, Content, Judged, Reading
 
 Item = TypeVar("Item")
+READING = "Reading"
 _FILES_AT_A_TIME, _JUDGED_AT_A_TIME = 100, 500
 
 
@@ -41,7 +42,7 @@ class Assessor:
         """Returns how many were parsed. The same bytes at several addresses are parsed once."""
         if not (contents := self._unread()):
             return 0
-        with progress.stage("Reading") as update:
+        with progress.stage(READING) as update:
             done = 0
             update(done, len(contents))
             for batch in self._read(contents):

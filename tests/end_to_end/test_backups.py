@@ -205,3 +205,22 @@ def test_nothing_is_overwritten(govharvest, saved):
     with open_workspace(govharvest.workspace) as workspace, workspace.locks.holding("archives", ""):
         assert "a prune" in govharvest.error("backup", "saved", *place, status=6)
     assert (files_in(saved), (govharvest.folder / "new").exists()) == (before, False)
+
+
+def test_an_older_copy_neither_replaces_a_newer_backup_nor_uses_the_live_outbox(govharvest, saved):
+    govharvest.configure(f"[schedule]\nfolder = {json.dumps(str(govharvest.folder / 'loader'))}\n")
+    govharvest("backup", "saved", "-w", govharvest.workspace)
+    govharvest("restore", "saved", "-w", "trial")
+    assert "loader" not in (govharvest.folder / "trial/govharvest.toml").read_text()
+    govharvest(
+        "decide",
+        min(line["id"] for line in govharvest.export().values()),
+        "--as",
+        "rejected",
+        "-w",
+        govharvest.workspace,
+    )
+    govharvest("backup", "saved", "-w", govharvest.workspace)
+    before = files_in(saved)
+    assert "that this workspace lacks" in govharvest.error("backup", "saved", "-w", "trial", status=2)
+    assert files_in(saved) == before

@@ -127,3 +127,24 @@ def test_two_agencies_on_one_host_keep_one_pace_between_them(govharvest):
         assert [each.wait() for each in runs] == [0, 0]
     assert len(times) >= 20
     assert times[-1] - times[0] > 0.8 * delay * len(times)  # side by side they would take half of that
+
+
+@pytest.mark.in_process
+def test_a_crawl_that_waits_out_an_outage_lets_another_have_the_host(govharvest):
+    govharvest.configure("[cluster]\nlease_seconds = 1\n")
+    govharvest("init", "--workspace", govharvest.workspace)
+
+    def go_down(_):
+        pages.clear()
+        pages["/*"] = Reply("Down", 502)
+        return pages["/*"]
+
+    pages = {"/": page("Reports", links={"/older": "Older"}), "/older": go_down}
+    with (
+        serving(pages) as down,
+        serving(REPORTS) as sound,
+        in_background(govharvest.folder, *govharvest.run_arguments(down.url)) as waiting,
+    ):
+        eventually(lambda: "has stopped answering" in waiting.said)
+        summary = govharvest.run(f"{sound.url}/r1.pdf", f"{down.url}/r2.pdf", agency="Lighthouse Board", status=4)
+        assert (summary["publications"], waiting.is_alive) == (1, True)

@@ -21,6 +21,9 @@ from tests.support.three_hosts import load_catalog
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux's signals")
 
+_OTHERS_AT_WORK = """SELECT count(*) FROM pg_stat_activity
+    WHERE datname = current_database() AND pid <> pg_backend_pid() AND state <> 'idle'"""
+
 
 class Machines:
     """A driver with the workspace, and crawlers whose folders hold only the settings."""
@@ -131,16 +134,24 @@ def test_a_killed_driver_and_a_restarted_database(stack, tmp_path, hosts, chance
 
 
 def test_a_crawler_that_stood_still_finds_its_host_taken(stack, tmp_path, database_url, hosts, check_as_undisturbed):
-    machines = Machines(stack, tmp_path, database_url, lease_seconds=2)
+    machines = Machines(stack, tmp_path, database_url, lease_seconds=4)
     crawler, frozen = machines.add_crawler(), []
 
-    def freeze_its_harvester():
-        frozen.extend(each for each in psutil.Process().children(recursive=True) if _writes_as_a_guest(each, tmp_path))
-        for each in frozen:
-            each.suspend()
+    def freeze_its_harvester(_number, path):
+        """Not while it writes to the database, since the server takes minutes to cut it off then."""
+        with hosts.lock:
+            processes = [] if frozen or not path.endswith(".pdf") else psutil.Process().children(recursive=True)
+            for each in (each for each in processes if _writes_as_a_guest(each, tmp_path)):
+                each.suspend()
+                eventually(lambda each=each: each.status() == psutil.STATUS_STOPPED)
+                if execute(database_url, _OTHERS_AT_WORK) == [(0,)]:
+                    frozen.append(each)
+                else:
+                    each.resume()
 
-    hosts.at_request(8, freeze_its_harvester)
+    hosts.on_request = freeze_its_harvester
     machines.driver.run(*hosts.seeds)
+    assert frozen
     for each in frozen:
         each.resume()
     psutil.wait_procs(frozen, timeout=60)

@@ -15,7 +15,7 @@ from crawler.plan import Plan
 from crawler.recipes.loading import parse_recipes
 from crawler.spelling import Spelling
 from govharvest.pipeline.harvesting import leasing, orders
-from govharvest.pipeline.harvesting.leasing import Leaseholder, Terms
+from govharvest.pipeline.harvesting.leasing import Leaseholder, LeaseTerms
 from govharvest.workspace import agencies, fleet, harvests, leases
 from govharvest.workspace.database import Database
 from govharvest.workspace.ledger import DatabaseLedger, SittingEnded
@@ -34,7 +34,7 @@ class World:
         return datetime(2030, 1, 1, tzinfo=UTC) + timedelta(seconds=self.seconds)
 
     def holder(self, name, crawl=0, **terms):
-        return Leaseholder(self.database, self.harvests[crawl], name, Terms(60, **terms), self.notes.append)
+        return Leaseholder(self.database, self.harvests[crawl], name, LeaseTerms(60, **terms), self.notes.append)
 
     def sitting(self, *crawlers):
         with self.database.writing() as connection:

@@ -7,12 +7,18 @@ from unittest import mock
 import pymarc
 import pytest
 
+from govharvest.cli.bars import Bars
 from govharvest.demo.catalog import record_of
+from govharvest.pipeline import assessing
+from govharvest.pipeline.run import Request, run
 from govharvest.pipeline.scheduling.timetable import standings
+from govharvest.pipeline.scheduling.turns import InTurn, TurnIsOver
+from govharvest.pipeline.sources import Sources
 from govharvest.reports.scheduled import deliveries
 from govharvest.workspace.folder import open_workspace
 from tests.support.background import start_quickly
 from tests.support.catalog_servers import OaiServer
+from tests.support.children import quick_children
 from tests.support.commands import AGENCY, eventually, write_files
 from tests.support.pdfs import make_report
 from tests.support.sites import serving
@@ -189,3 +195,14 @@ def test_a_long_crawl_holds_up_nothing_and_is_resumed_after_a_signal(govharvest)
         released.set()
         assert outcomes(due(govharvest)) == [("crawl", "complete"), ("digest", "complete")]
     assert site.requests.count("/") == 1
+
+
+def test_reading_stops_with_its_turn_and_the_next_goes_on(govharvest, monkeypatch):
+    monkeypatch.setattr(assessing, "_each_second", lambda results, _most=1: ([each] for each in results))
+    with serving(reports()) as site:
+        govharvest.configure(QUICK + agency(site.url))
+        govharvest("init", "-w", govharvest.workspace)
+        with open_workspace(govharvest.workspace) as opened, quick_children(), pytest.raises(TurnIsOver):
+            run(opened, Request(Sources(), AGENCY), InTurn(Bars(), assessing.READING, 1e-12))
+        assert govharvest.run()["documents_read"] == len(reports()) - 1
+    assert (len(site.requests_for_content), len(govharvest.export())) == (len(reports()), len(TITLES))

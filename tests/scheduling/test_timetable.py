@@ -6,7 +6,7 @@ import pytest
 from govharvest.pipeline.scheduling import claims
 from govharvest.pipeline.scheduling.agenda import Agenda, Wishes
 from govharvest.pipeline.scheduling.jobs import Result
-from govharvest.pipeline.scheduling.sittings import Sitting
+from govharvest.pipeline.scheduling.sittings import Allowance
 from govharvest.pipeline.scheduling.terms import Spent
 from govharvest.pipeline.scheduling.timetable import standings
 from govharvest.pipeline.scheduling.yields import falls
@@ -90,14 +90,14 @@ def test_a_spent_budget_waits_for_the_next_unless_it_is_raised(workspace):
         ran(workspace, name, NOON, Outcome.PAUSED, **spent.as_details)
     waiting = "waiting", NOON + DAY
     assert seen(workspace, NOON + HOUR) == {"A": waiting, "B": waiting, "More": ("due", NOON + HOUR)}
-    sitting = Sitting.of(workspace.settings, workspace.settings.agency("A"), Spent(NOON, 70, 1800), forced=False)
+    sitting = Allowance.of(workspace.settings, workspace.settings.agency("A"), Spent(NOON, 70, 1800), forced=False)
     assert (sitting.pages, sitting.seconds, sitting.limited_by) == (30, 5400, "budget")
 
 
 def test_a_sitting_ends_with_its_window(workspace):
     now = datetime.now(UTC).replace(second=0, microsecond=0)
     configure(workspace, f'hours = "{now - HOUR:%H:%M}-{now + HOUR:%H:%M}"', A="")
-    sitting = Sitting.of(workspace.settings, workspace.settings.agency("A"), Spent(now), forced=False)
+    sitting = Allowance.of(workspace.settings, workspace.settings.agency("A"), Spent(now), forced=False)
     assert (sitting.limited_by, sitting.closes_at) == ("hours", now + HOUR)
     assert 0 < sitting.options.max_hours <= 1
 

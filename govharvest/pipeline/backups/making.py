@@ -16,7 +16,7 @@ from govharvest.errors import WorkspaceBusy, WrongCall
 from govharvest.pipeline.backups import manifest as layout
 from govharvest.pipeline.backups.manifest import Manifest, read_manifest, write_manifest
 from govharvest.pipeline.backups.own_files import OwnFiles
-from govharvest.pipeline.backups.snapshots import origin_of, take_snapshot
+from govharvest.pipeline.backups.snapshots import has_rows, latest_rows, origin_of, take_snapshot
 from govharvest.pipeline.backups.streams import entry_of, is_empty, set_mode, sync_tree
 from govharvest.pipeline.backups.warc_copies import WarcCopies
 from govharvest.pipeline.progress import Progress
@@ -63,7 +63,7 @@ def _make(
     made_at = datetime.now(UTC).isoformat(timespec="seconds")
     take_snapshot(workspace.database, tables := snapshot / DATABASE_NAME, progress)
     with closing(Database(tables)) as database, database.reading() as connection:
-        origin, ends = origin_of(connection), committed_ends(connection)
+        origin, latest, ends = origin_of(connection), latest_rows(connection), committed_ends(connection)
     own = OwnFiles(workspace, snapshot)
     own.take_settings_and_rules()
     own.take_folders()
@@ -72,7 +72,7 @@ def _make(
     files = {DATABASE_NAME: entry_of(tables), **own.entries}
     taken = copies.take(workspace.archives, ends, progress) if warc else {}
     number = int(snapshot.name.removeprefix(layout.SNAPSHOT_PREFIX))
-    manifest = Manifest(number, made_at, __version__, origin, warc, catalogs, files, taken, own.renamed)
+    manifest = Manifest(number, made_at, __version__, origin, warc, catalogs, files, taken, own.renamed, latest)
     return Made(manifest, copies.copied, own.warnings, copies.faults)
 
 
@@ -91,6 +91,11 @@ def _check_may_replace(earlier: Manifest, workspace: Workspace, folder: Path, *,
     with workspace.database.reading() as connection:
         if earlier.origin not in (None, origin_of(connection)):
             raise WrongCall(f"{folder} holds the backup of another workspace; give each a folder of its own.")
+        if not has_rows(connection, earlier.latest):
+            raise WrongCall(
+                f"{folder} holds crawls or decisions that this workspace lacks, and that a backup would replace; "
+                "restore from it, or name another folder."
+            )
     if earlier.warc and not warc:
         raise WrongCall(f"{folder} holds WARC files, which a backup without them would drop; name another folder.")
 

@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import asdict, dataclass, field
+from datetime import datetime
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -38,6 +39,7 @@ class Manifest:
     files: dict[str, Entry]  # in the snapshot's folder, which is laid out as a workspace
     warc: dict[str, Entry]
     renamed: dict[str, dict[str, str]] = field(default_factory=dict)  # in each file, the names of files now elsewhere
+    latest: dict[str, str] = field(default_factory=dict)  # when the last crawl, decision and batch were made
 
     @property
     def snapshot(self) -> str:
@@ -90,6 +92,8 @@ def _parsed(given: dict[str, Any]) -> Manifest:
     names = (name for each in manifest.renamed.values() for name in each.values())
     if type(manifest.number) is not int or not all(isinstance(each, str) for each in (*names, manifest.made_at)):
         raise ValueError("a value is of the wrong kind")
+    for time in manifest.latest.values():
+        datetime.fromisoformat(time)
     if not manifest.renamed.keys() <= manifest.files.keys():
         raise ValueError("it renames in a file that it lacks")
     return manifest

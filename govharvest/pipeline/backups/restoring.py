@@ -100,6 +100,9 @@ def _redirect(root: Path, places: Places) -> Archives:
         changes["storage", "options"] = None
     if not places.storage:  # a cluster's workers could not read the workspace's own folder
         changes["cluster", "scheduler"] = None
+    outbox = root / Path(read_settings(root / FILE_NAME).schedule.folder).expanduser()
+    if not outbox.resolve().is_relative_to(root.resolve()):  # a loader takes records from there
+        changes["schedule", "folder"] = None
     change_settings(root / FILE_NAME, changes)
     archives = archives_of(root, read_settings(root / FILE_NAME).storage)
     if not places.storage and isinstance(archives, Path):

@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import closing
+from datetime import datetime
 from pathlib import Path
 
 from sqlalchemy import Connection, delete, select
@@ -13,6 +14,11 @@ from govharvest.workspace import fixity, schema
 from govharvest.workspace.copying.rows import PASSING
 from govharvest.workspace.copying.tables import copy_tables
 from govharvest.workspace.database import Database
+
+_ADDED_AT = {
+    "harvest": schema.harvest.c.started_at,
+    **{table.name: table.c.made_at for table in (schema.review, schema.label, schema.regrouping, schema.batch)},
+}
 
 
 def take_snapshot(database: Database, path: Path, progress: Progress) -> None:
@@ -31,6 +37,19 @@ def origin_of(connection: Connection) -> str | None:
     first = select(schema.harvest.c.started_at).order_by(schema.harvest.c.id).limit(1)
     started = connection.execute(first).scalar()
     return started and str(started.isoformat())
+
+
+def latest_rows(connection: Connection) -> dict[str, str]:
+    """The time of the last row of each table whose rows are only ever added."""
+    queries = {table: select(time).order_by(time.table.c.id.desc()).limit(1) for table, time in _ADDED_AT.items()}
+    times = {table: connection.execute(query).scalar() for table, query in queries.items()}
+    return {table: time.isoformat() for table, time in times.items() if time}
+
+
+def has_rows(connection: Connection, latest: dict[str, str]) -> bool:
+    """Not a workspace that was restored from an earlier backup, or whose disk was rolled back."""
+    wanted = ((_ADDED_AT[table], datetime.fromisoformat(time)) for table, time in latest.items() if table in _ADDED_AT)
+    return all(connection.execute(select(column).where(column == time).limit(1)).first() for column, time in wanted)
 
 
 def _copy_pages(original: Path, path: Path) -> None:

@@ -86,16 +86,21 @@ def store_beside(output: Path) -> Iterator[DatabaseStore]:
         yield DatabaseStore(database, root)
 
 
-def ask_to_stop(root: Path) -> bool:
-    """False if no batch is working there."""
+def is_extracting(root: Path) -> bool:
     if not _stop_file(root).parent.is_dir():
         return False
     try:
         with _lock(root).acquire(blocking=False):
             return False
     except Timeout:
-        _stop_file(root).touch()
         return True
+
+
+def ask_to_stop(root: Path) -> bool:
+    """False if no batch is working there."""
+    if is_working := is_extracting(root):
+        _stop_file(root).touch()
+    return is_working
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from crawler.archiving.warc import copy_payload, read_payload
 from crawler.model import Ending, Payload
 from crawler.plan import Plan, Services
 from engine.runner import Failure, Limits, Workers
-from govharvest.pipeline.harvesting.leasing import Leaseholder, Terms
+from govharvest.pipeline.harvesting.leasing import Leaseholder, LeaseTerms
 from govharvest.workspace.ledger import DatabaseLedger
 
 _MOST_BYTES_IN_MEMORY = 8 << 20
@@ -21,7 +21,7 @@ _MOST_BYTES_IN_MEMORY = 8 << 20
 @dataclass(frozen=True, slots=True)
 class CrawlJob:
     plan: Plan
-    terms: Terms
+    terms: LeaseTerms
     limits: Limits = field(default_factory=Limits)
 
     def __call__(self, archives: Archives, prefix: str, ledger: DatabaseLedger, note: Callable[[str], None]) -> Ending:

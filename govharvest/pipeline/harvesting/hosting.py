@@ -9,7 +9,7 @@ from pathlib import Path
 from crawler.archiving.store import Archives, open_range, put_file
 from crawler.plan import Plan
 from govharvest.pipeline.harvesting import orders
-from govharvest.pipeline.harvesting.leasing import Terms
+from govharvest.pipeline.harvesting.leasing import LeaseTerms
 from govharvest.pipeline.harvesting.mending import mend_archives
 from govharvest.workspace import fleet
 from govharvest.workspace.folder import Workspace
@@ -19,17 +19,17 @@ _STORE_ID, _ID_BYTES = ".store-id", 32
 
 
 @contextmanager
-def sitting(workspace: Workspace, plan: Plan, revisits: Revisits) -> Iterator[Terms]:
+def sitting(workspace: Workspace, plan: Plan, revisits: Revisits) -> Iterator[LeaseTerms]:
     """Single fetches stay on this machine, since someone waits for them, and so do crawls that need its browser."""
     settings, seconds = workspace.settings, workspace.settings.cluster.lease_seconds
     if not (settings.database.url and settings.storage.url and plan.follows_links) or plan.browser:
-        yield Terms(seconds)
+        yield LeaseTerms(seconds)
         return
     token, choices = secrets.token_hex(8), (revisits.conditional, revisits.skips_unwanted)
     given = orders.Orders(orders.own_code(), _marked(workspace), seconds, *choices, orders.plain_plan(plan))
     with workspace.database.writing() as connection:
         fleet.begin_sitting(connection, token, revisits.harvest, orders.written(given))
-    yield Terms(seconds, token, has_budget=plan.max_pages is not None)  # after an error it lapses
+    yield LeaseTerms(seconds, token, has_budget=plan.max_pages is not None)  # after an error it lapses
     mend_archives(workspace, revisits.harvest.agency_id)
 
 

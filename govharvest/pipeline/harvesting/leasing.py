@@ -25,7 +25,7 @@ _EAGERLY = 0.25  # seconds between two looks, while a host may fall free at any 
 
 
 @dataclass(frozen=True, slots=True)
-class Terms:
+class LeaseTerms:
     seconds: float  # of a lease, and of a turn
     token: str = ""  # of the sitting, if guests may join
     crawler: str = ""  # the name of a guest's crawler
@@ -41,7 +41,9 @@ class Terms:
 
 
 class Leaseholder:
-    def __init__(self, database: Database, of: Harvest, name: str, terms: Terms, note: Callable[[str], None]) -> None:
+    def __init__(
+        self, database: Database, of: Harvest, name: str, terms: LeaseTerms, note: Callable[[str], None]
+    ) -> None:
         self._database, self._harvest, self._name, self._terms, self._note = database, of, name, terms, note
         self._share = Share()
         self._met: set[str] = set()

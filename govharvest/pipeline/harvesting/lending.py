@@ -18,7 +18,7 @@ from govharvest.pipeline.harvesting import orders
 from govharvest.pipeline.harvesting.collecting import Harvester
 from govharvest.pipeline.harvesting.crawl_job import CrawlJob
 from govharvest.pipeline.harvesting.hosting import store_id
-from govharvest.pipeline.harvesting.leasing import Terms
+from govharvest.pipeline.harvesting.leasing import LeaseTerms
 from govharvest.pipeline.harvesting.mending import clear_spool
 from govharvest.pipeline.progress import Progress
 from govharvest.workspace import fleet, harvests, leases
@@ -40,7 +40,7 @@ _TROUBLES = {
 class _Claim:
     sitting: Sitting
     given: orders.Orders
-    terms: Terms
+    terms: LeaseTerms
     holder: str
     host: str
 
@@ -112,7 +112,7 @@ class Lender:
         if store_id(self._workspace.archives) != given.store:
             self._stay_away(sitting, f"its WARC files are not kept in {self._workspace.archives}; check [storage]")
             return None
-        terms = Terms(given.lease_seconds, sitting.token, self.name, has_budget=most_pages is not None)
+        terms = LeaseTerms(given.lease_seconds, sitting.token, self.name, has_budget=most_pages is not None)
         holder = harvests.guest_prefix(sitting.harvest.agency_id)
         with self._workspace.database.writing() as connection:
             for host in leases.free_among(connection, free, sitting.harvest.id)[:1]:

@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 from crawler.archiving.store import remove_file, size_of, sync_folder
+from govharvest.pipeline.extracting.keeping import is_extracting
 from govharvest.workspace import fleet
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.pruning import contents
@@ -55,6 +56,8 @@ class Leftovers:
 
     def _is_quiet(self, own_agency: int | None) -> bool:
         if any(each.id != own_agency and self._workspace.is_worked_on(each.id) for each in self._workspace.agencies()):
+            return False
+        if is_extracting(self._workspace.root):  # it looked all its files up as it began
             return False
         with self._workspace.database.reading() as connection:
             return not fleet.open_sittings(connection)  # other machines go on for a while after a run is killed

@@ -19,14 +19,14 @@ BUDGET, HOURS, TURN = "budget", "hours", "turn"
 
 
 @dataclass(frozen=True, slots=True)
-class Sitting:
+class Allowance:
     pages: int | None
     seconds: float | None
     limited_by: str | None  # what sets those seconds
     closes_at: datetime | None
 
     @classmethod
-    def of(cls, settings: Settings, agency: AgencySettings, spent: Spent, *, forced: bool) -> "Sitting":
+    def of(cls, settings: Settings, agency: AgencySettings, spent: Spent, *, forced: bool) -> "Allowance":
         terms, now = terms_of(settings.schedule, agency), datetime.now(UTC)
         opens_at, closes_at = (now, None) if forced else terms.hours.opening(now)
         limits = [(terms.max_seconds - spent.seconds, BUDGET)] if terms.max_seconds else []

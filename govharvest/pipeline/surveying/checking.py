@@ -11,7 +11,7 @@ from govharvest.errors import GovharvestError
 from govharvest.pipeline.catalogs import open_catalogs
 from govharvest.pipeline.harvesting.collecting import Harvester
 from govharvest.pipeline.harvesting.crawl_job import CrawlJob
-from govharvest.pipeline.harvesting.leasing import Terms
+from govharvest.pipeline.harvesting.leasing import LeaseTerms
 from govharvest.pipeline.harvesting.mending import mend_archives
 from govharvest.pipeline.harvesting.planning import single_plan
 from govharvest.pipeline.progress import Progress
@@ -70,7 +70,7 @@ def _fetch(workspace: Workspace, agency: StoredAgency, bounds: Bounds, urls: Seq
     try:
         mend_archives(workspace, agency.id)
         with progress.stage("Checking links") as update:
-            job = CrawlJob(plan, Terms(workspace.settings.cluster.lease_seconds))
+            job = CrawlJob(plan, LeaseTerms(workspace.settings.cluster.lease_seconds))
             fault = Harvester(workspace, harvest, job, CheckLedger).run(progress.note, update).fault
     finally:  # a check is never resumed: the next one finds for itself what is still untried
         with workspace.database.writing() as connection:

@@ -5,11 +5,13 @@ from itertools import islice
 from crawler.model import Ending
 from govharvest.errors import BadInput, CrawlHalted
 from govharvest.pipeline import run as pipeline
+from govharvest.pipeline.assessing import READING
 from govharvest.pipeline.progress import Progress
 from govharvest.pipeline.scheduling import yields
 from govharvest.pipeline.scheduling.jobs import Job, Result
-from govharvest.pipeline.scheduling.sittings import BUDGET, HOURS, TURN, Sitting, finished_meanwhile
+from govharvest.pipeline.scheduling.sittings import BUDGET, HOURS, TURN, Allowance, finished_meanwhile
 from govharvest.pipeline.scheduling.terms import Spent, schedule_of
+from govharvest.pipeline.scheduling.turns import InTurn, TurnIsOver
 from govharvest.pipeline.sources import Sources
 from govharvest.reports.entries import CANDIDATE_VERDICTS
 from govharvest.reports.plurals import counted
@@ -26,12 +28,22 @@ _TITLES_TOLD = 5
 
 
 def crawl(workspace: Workspace, job: Job, run: ScheduledRun, progress: Progress) -> Result:
+    hours = 0 if job.forced else workspace.settings.schedule.turn_hours
+    try:
+        return _crawl(workspace, job, run, InTurn(progress, READING, hours))
+    except TurnIsOver:
+        return Result(Outcome.PAUSED, details={"paused_by": TURN, "summary": f"{_PAUSES[TURN]}, with files to read"})
+
+
+def _crawl(workspace: Workspace, job: Job, run: ScheduledRun, progress: Progress) -> Result:
     if (agency := workspace.settings.agency(job.name)) is None:
         raise BadInput("The agency is no longer in the settings.")
     if not job.forced and (harvest := finished_meanwhile(workspace, agency, job.history)):
         (result,) = pipeline.reassess(workspace, pipeline.Request(Sources(), agency.name), progress)
         return Result(details=_of_a_complete_crawl(workspace, agency, job, result, harvest))
-    sitting = Sitting.of(workspace.settings, agency, Spent.of(run.details) or Spent(run.started_at), forced=job.forced)
+    sitting = Allowance.of(
+        workspace.settings, agency, Spent.of(run.details) or Spent(run.started_at), forced=job.forced
+    )
     if sitting.is_over:
         return Result(Outcome.INTERRUPTED, "Its hours ended as it began.")
     result = pipeline.run(workspace, pipeline.Request(Sources(), agency.name, options=sitting.options), progress)

@@ -4,6 +4,7 @@ from govharvest.errors import BadInput, Regression, Stopped
 from govharvest.pipeline.progress import Progress
 from govharvest.pipeline.scheduling.catalog_updates import source_name, update_catalog
 from govharvest.pipeline.scheduling.jobs import Job, Result
+from govharvest.pipeline.scheduling.turns import InTurn, TurnIsOver
 from govharvest.reports.plurals import counted
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.scheduled_runs import Outcome, ScheduledRun, Task
@@ -74,10 +75,12 @@ def _batch(workspace: Workspace, name: str, _progress: Progress) -> Result:
 
 
 def _entities(workspace: Workspace, name: str, progress: Progress) -> Result:
-    from govharvest.pipeline.extracting import extract_workspace
+    from govharvest.pipeline.extracting import STAGE, extract_workspace
 
     try:
-        extract_workspace(workspace, progress, name)
+        extract_workspace(workspace, InTurn(progress, STAGE, workspace.settings.schedule.turn_hours), name)
+    except TurnIsOver:
+        return Result(Outcome.POSTPONED, "Its turn is over.")
     except Stopped as error:
         return Result(Outcome.POSTPONED, str(error))
     return Result()

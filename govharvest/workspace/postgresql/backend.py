@@ -16,11 +16,13 @@ from govharvest.workspace.postgresql.statistics import Statistics
 
 Result = TypeVar("Result")
 _TRIES = 5  # each of which waits for the server
+_SECONDS_A_WRITER_MAY_STALL = 100  # a suspended process would otherwise stop every machine; the others wait longer
 _BEGIN_READING = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
 # One at a time, so that ids and revisions rise in the order of commits. Each statement then sees all that came before.
 _BEGIN_WRITING = f"""
 BEGIN ISOLATION LEVEL READ COMMITTED;
 SET LOCAL lock_timeout = '{SECONDS_TO_WAIT_FOR_A_WRITER}s';
+SET LOCAL idle_in_transaction_session_timeout = '{_SECONDS_A_WRITER_MAY_STALL}s';
 SELECT pg_advisory_xact_lock({number_of("the writer")})
 """
 
