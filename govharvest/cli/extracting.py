@@ -24,7 +24,8 @@ from govharvest.reports.entities.folders import write_folder
 from govharvest.reports.entities.lines import entities_line, extractor_values, with_paths
 from govharvest.reports.plurals import counted
 from govharvest.reports.values import Json
-from govharvest.workspace.settings import Settings, read_settings
+from govharvest.workspace.settings import Settings
+from govharvest.workspace.settings_file import read_settings
 
 if TYPE_CHECKING:
     from govharvest.workspace.folder import Workspace

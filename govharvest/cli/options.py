@@ -46,7 +46,8 @@ def check_writable(output: Path | None, workspace: "Workspace") -> None:
 
 
 def who(given: str | None, workspace: Path) -> str:
-    from govharvest.workspace.settings import FILE_NAME, read_settings
+    from govharvest.workspace.settings import FILE_NAME
+    from govharvest.workspace.settings_file import read_settings
 
     if name := " ".join((given or "").split() or read_settings(workspace / FILE_NAME).review.name.split()):
         return name

@@ -33,6 +33,7 @@ from govharvest.workspace import agencies, harvests, publications
 from govharvest.workspace.agencies import StoredAgency
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.settings import MAIN_CATALOG, AgencySettings
+from govharvest.workspace.storage import check_in_place
 from grouping.rules.ruleset import load_grouping_rules
 from scope_rules.loading import load_rules
 
@@ -196,6 +197,8 @@ def _catch_up(workspace: Workspace, agency: StoredAgency, equipment: Equipment, 
 def _assess_files(workspace: Workspace, agency: StoredAgency, equipment: Equipment, progress: Progress) -> int:
     with assessor_for(workspace, agency, equipment) as assessor:
         documents_read = assessor.read_files(progress)
+        # If the store has gone meanwhile, the run must not end as though the files were at fault.
+        check_in_place(workspace.archives, workspace.settings.storage, workspace.database)
         assessor.assess_files(progress)
     return documents_read
 

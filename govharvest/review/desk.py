@@ -11,7 +11,7 @@ from fastapi import Depends, Request
 from govharvest.review.jobs import Jobs
 from govharvest.review.recent import Recent
 from govharvest.workspace.folder import Workspace
-from govharvest.workspace.settings import read_settings
+from govharvest.workspace.settings_file import read_settings
 
 Kept = TypeVar("Kept")
 

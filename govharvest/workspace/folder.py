@@ -10,13 +10,12 @@ from sqlalchemy import exists, inspect, select
 
 from crawler.archiving.store import Archives, local_folder
 from govharvest.errors import BadInput, WorkspaceUnusable, WrongCall
-from govharvest.workspace import schema
-from govharvest.workspace import settings as settings_file
+from govharvest.workspace import schema, settings_file
 from govharvest.workspace.agencies import StoredAgency, all_agencies
 from govharvest.workspace.copying.sealing import lift_stale_seal
 from govharvest.workspace.database import Database
 from govharvest.workspace.locks import NamedLocks
-from govharvest.workspace.settings import MAIN_CATALOG, AgencySettings, Settings
+from govharvest.workspace.settings import FILE_NAME, MAIN_CATALOG, AgencySettings, Settings
 from govharvest.workspace.settings_edits import add_agencies, add_rule_file
 from govharvest.workspace.storage import ARCHIVES_NAME, archives_of
 
@@ -39,7 +38,7 @@ class Workspace:
 
     @property
     def settings_path(self) -> Path:
-        return self.root / settings_file.FILE_NAME
+        return self.root / FILE_NAME
 
     @property
     def archives(self) -> Archives:
@@ -185,8 +184,8 @@ def open_workspace(root: Path, *, create: bool = False) -> Iterator[Workspace]:
             if not settings.storage.url:
                 (root / ARCHIVES_NAME).mkdir(exist_ok=True)
             with database.locks.waiting_for("setup"):
-                if not (root / settings_file.FILE_NAME).exists():
-                    settings_file.write_template(root / settings_file.FILE_NAME)
+                if not (root / FILE_NAME).exists():
+                    settings_file.write_template(root / FILE_NAME)
         yield Workspace(root, database, settings)
 
 
@@ -225,4 +224,4 @@ def _settings_of_a_known_format(root: Path) -> Settings:
 
 
 def _settings_in(root: Path) -> Settings:
-    return settings_file.read_settings(root / settings_file.FILE_NAME)
+    return settings_file.read_settings(root / FILE_NAME)

@@ -13,7 +13,8 @@ from tomlkit.exceptions import TOMLKitError
 from engine.decoding import decode, decode_typed
 from govharvest.errors import BadInput
 from govharvest.workspace.saving import replacing
-from govharvest.workspace.settings import MOST_BYTES, AgencySettings, not_toml, settings_from
+from govharvest.workspace.settings import AgencySettings
+from govharvest.workspace.settings_file import MOST_BYTES, not_toml, settings_from
 
 _MOST_IN_A_LINE = 100  # characters of a list
 _SHOWN_EVEN_IF_EMPTY = ("aliases", "seeds", "hosts")

@@ -12,7 +12,7 @@ from govharvest.cli.bars import Bars
 from govharvest.pipeline.backups import making
 from govharvest.workspace.folder import open_workspace
 from govharvest.workspace.schema import archive
-from govharvest.workspace.settings import read_settings
+from govharvest.workspace.settings_file import read_settings
 from tests.support.commands import InProcess, eventually, write_files
 from tests.support.frozen import content_of, unpack
 from tests.support.object_store import bucket, s3_server  # noqa: F401

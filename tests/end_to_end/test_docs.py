@@ -9,7 +9,7 @@ import typer.main
 from govharvest import errors
 from govharvest.cli import app
 from govharvest.workspace.outcomes import Outcome
-from govharvest.workspace.settings import read_settings
+from govharvest.workspace.settings_file import read_settings
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]

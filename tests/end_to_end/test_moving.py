@@ -14,7 +14,7 @@ from govharvest.workspace import schema
 from govharvest.workspace.copying import rows, sealing, tables
 from govharvest.workspace.database import Database
 from govharvest.workspace.folder import open_workspace
-from govharvest.workspace.settings import read_settings
+from govharvest.workspace.settings_file import read_settings
 from tests.support.frozen import content_of, unpack
 
 pytestmark = [pytest.mark.in_process, pytest.mark.sqlite]

@@ -28,7 +28,8 @@ from engine.metadata.templates import offer_templates, read_template
 from engine.metadata.validation import load_validation
 from govharvest.pipeline.harvesting.planning import CrawlOptions, crawl_plan
 from govharvest.workspace.folder import Workspace
-from govharvest.workspace.settings import AgencySettings, Settings, read_settings
+from govharvest.workspace.settings import AgencySettings, Settings
+from govharvest.workspace.settings_file import read_settings
 from scope_rules.fields import subject_of
 from scope_rules.loading import load_rules
 from tests.catalog_match import marc_fixtures as marc

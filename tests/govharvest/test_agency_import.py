@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from govharvest.pipeline.harvesting.planning import bounds_of
-from govharvest.workspace.settings import read_settings
+from govharvest.workspace.settings_file import read_settings
 from tests.support.sites import page, serving
 
 pytestmark = pytest.mark.in_process

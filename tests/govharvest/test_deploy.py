@@ -10,7 +10,7 @@ import yaml
 from typer.main import get_command
 
 from govharvest.cli import app
-from govharvest.workspace.settings import read_settings
+from govharvest.workspace.settings_file import read_settings
 
 ROOT = Path(__file__).parents[2]
 DEPLOY = ROOT / "deploy"

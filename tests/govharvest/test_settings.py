@@ -4,14 +4,9 @@ from dataclasses import replace
 import pytest
 
 from govharvest.errors import BadInput
-from govharvest.workspace.settings import (
-    AgencySettings,
-    ExtractorSettings,
-    Settings,
-    read_settings,
-    write_template,
-)
+from govharvest.workspace.settings import AgencySettings, ExtractorSettings, Settings
 from govharvest.workspace.settings_edits import add_agencies
+from govharvest.workspace.settings_file import read_settings, write_template
 
 CLEAN = '[crawl]\ndelay = 2\n\n[[agency]]\nname = "Oficina de Señales"\nseeds = ["https://senales.example/"]\n'
 

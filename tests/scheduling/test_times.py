@@ -6,8 +6,9 @@ import pytest
 from govharvest.errors import BadInput
 from govharvest.workspace.hours import Hours, parse_windows, parse_zone
 from govharvest.workspace.intervals import parse_interval
-from govharvest.workspace.settings import AgencySettings, read_settings
+from govharvest.workspace.settings import AgencySettings
 from govharvest.workspace.settings_edits import add_agencies
+from govharvest.workspace.settings_file import read_settings
 
 NEW_YORK = parse_zone("america/new york")
 

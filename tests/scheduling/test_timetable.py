@@ -13,7 +13,7 @@ from govharvest.pipeline.scheduling.yields import falls
 from govharvest.workspace import scheduled_runs
 from govharvest.workspace.folder import open_workspace
 from govharvest.workspace.scheduled_runs import Outcome, Task
-from govharvest.workspace.settings import read_settings
+from govharvest.workspace.settings_file import read_settings
 from tests.support.shortcuts import quick_set_up
 
 NOON = datetime(2020, 6, 1, 12, tzinfo=UTC)

@@ -23,8 +23,9 @@ from govharvest.workspace.copying import sealing
 from govharvest.workspace.copying.tables import Copied, check_is_free, fill
 from govharvest.workspace.database import Database
 from govharvest.workspace.folder import DATABASE_NAME, Workspace, check_is_workspace
-from govharvest.workspace.settings import FILE_NAME, Settings, read_settings
+from govharvest.workspace.settings import FILE_NAME, Settings
 from govharvest.workspace.settings_edits import change_settings
+from govharvest.workspace.settings_file import read_settings
 
 _RECEIPT_NAME = "moving.json"
 _SIDE_FILES = ("-wal", "-shm")

@@ -18,8 +18,9 @@ from govharvest.workspace.copying.tables import Copied, check_is_free, fill
 from govharvest.workspace.database import Database
 from govharvest.workspace.folder import DATABASE_NAME, PRIVATE_NAME
 from govharvest.workspace.harvests import committed_ends
-from govharvest.workspace.settings import FILE_NAME, Storage, read_settings
+from govharvest.workspace.settings import FILE_NAME, Storage
 from govharvest.workspace.settings_edits import change_settings
+from govharvest.workspace.settings_file import read_settings
 from govharvest.workspace.storage import archives_of
 
 _RECEIPT_NAME = "tables.json"

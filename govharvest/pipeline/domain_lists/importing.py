@@ -11,8 +11,8 @@ from govharvest.pipeline.domain_lists.entries import Proposal, propose
 from govharvest.pipeline.domain_lists.reading import Listed, Skipped, read_domains
 from govharvest.workspace.folder import open_workspace
 from govharvest.workspace.intervals import parse_interval
-from govharvest.workspace.settings import read_settings
 from govharvest.workspace.settings_edits import add_agencies
+from govharvest.workspace.settings_file import read_settings
 
 
 @dataclass(frozen=True)

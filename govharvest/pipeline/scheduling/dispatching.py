@@ -18,7 +18,7 @@ from govharvest.pipeline.scheduling.terms import Terms, terms_of
 from govharvest.pipeline.scheduling.timetable import note_a_look
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.scheduled_runs import FAILURES, Outcome, ScheduledRun, Task
-from govharvest.workspace.settings import read_settings
+from govharvest.workspace.settings_file import read_settings
 
 _TICK = 0.2  # seconds
 _SECONDS_BETWEEN_LOOKS = 2

@@ -13,6 +13,7 @@ from govharvest.reports.fixity.findings import Finding, Tally
 from govharvest.workspace import fixity, settings
 from govharvest.workspace.database import Database
 from govharvest.workspace.folder import Workspace, check_is_workspace, check_server, database_address
+from govharvest.workspace.settings_file import read_settings
 
 
 def check_workspace(root: Path, tally: Tally, progress: Progress) -> Iterator[Finding]:
@@ -25,7 +26,7 @@ def check_workspace(root: Path, tally: Tally, progress: Progress) -> Iterator[Fi
             database.is_current()  # which refuses a newer format
         workspace = Workspace(root, database, settings.Settings())
         try:
-            workspace.settings = settings.read_settings(workspace.settings_path)
+            workspace.settings = read_settings(workspace.settings_path)
         except BadInput as error:
             yield Finding("settings", settings.FILE_NAME, str(error).rstrip("."))
         causes = set()

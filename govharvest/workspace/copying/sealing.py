@@ -9,7 +9,8 @@ from govharvest.errors import WorkspaceBusy
 from govharvest.workspace import schema
 from govharvest.workspace.database import Database
 from govharvest.workspace.locks import Locks
-from govharvest.workspace.settings import FILE_NAME, read_settings
+from govharvest.workspace.settings import FILE_NAME
+from govharvest.workspace.settings_file import read_settings
 
 _TRIGGERS = table("sqlite_master", column("name"))
 _LOCK_NAME, _PREFIX = "moving", "moved_"

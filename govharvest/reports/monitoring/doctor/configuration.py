@@ -17,7 +17,8 @@ from govharvest.reports.scheduled import channels
 from govharvest.workspace.folder import DATABASE_NAME, Workspace
 from govharvest.workspace.intervals import parse_interval
 from govharvest.workspace.schedule_settings import CatalogSource
-from govharvest.workspace.settings import FILE_NAME, AgencySettings, read_settings
+from govharvest.workspace.settings import FILE_NAME, AgencySettings
+from govharvest.workspace.settings_file import read_settings
 from grouping.rules.ruleset import load_grouping_rules
 from scope_rules.loading import load_rules
 from scope_rules.slips import slips_in
