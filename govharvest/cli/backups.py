@@ -66,6 +66,11 @@ def restore(
 
     if check and not (workspace or database or storage):
         manifest = checking.checked(folder, Bars())
+        if manifest.lacking:
+            raise DamageFound(
+                f"The backup {folder} was made without all of {counted(manifest.lacking, 'WARC file')}, and the rest "
+                "is sound; `govharvest verify` tells what the workspace has lost."
+            )
         told = f"The backup {folder}, of {manifest.made_at}, is sound: {_content(manifest)}."
         print_json(_line(folder, manifest)) if as_json else say(told)
         return

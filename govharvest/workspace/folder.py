@@ -20,6 +20,7 @@ from govharvest.workspace.settings_edits import add_agencies, add_rule_file
 from govharvest.workspace.storage import ARCHIVES_NAME, archives_of
 
 DATABASE_NAME = "workspace.sqlite"
+SET_ASIDE_STEM = "workspace-before-move"
 RESOURCES_NAME = "metadata"
 LABELLED_NAME = "labelled"
 CATALOGS_NAME = "catalogs"
@@ -151,7 +152,14 @@ def is_workspace(root: Path) -> bool:
 def check_is_workspace(root: Path, *, create: bool = False) -> None:
     if root.exists() and not root.is_dir():
         raise WorkspaceUnusable(f"{root} is a file, and a workspace is a folder.")
-    if not (create or is_workspace(root)):
+    if is_workspace(root):
+        return
+    if earlier := next(root.glob(f"{SET_ASIDE_STEM}*.sqlite"), None):
+        raise WorkspaceUnusable(
+            f"{root} was moved to PostgreSQL, and its settings name no database; put back the url under [database], "
+            f"or take {earlier.name} away to begin with an empty workspace."
+        )
+    if not create:
         raise WorkspaceUnusable(f"There is no workspace at {root}; `govharvest run` or `govharvest init` makes one.")
 
 

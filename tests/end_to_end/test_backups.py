@@ -127,7 +127,10 @@ def test_a_file_that_the_workspace_has_lost_stays_in_the_backup_or_is_told(govha
     (lost := min((govharvest.workspace / "warc").iterdir())).unlink()
     assert back_up(govharvest)["faults"] == []
     (saved / "warc" / lost.name).unlink()
+    (replaced := saved / "warc" / "replaced.warc.gz").write_bytes(b"by a prune")
     assert back_up(govharvest, status=10)["faults"] == [f"The WARC file {lost.name} is missing."]
+    assert replaced.exists()
+    assert "without all of 1 WARC file" in govharvest.error("restore", "saved", "--check", status=10)
     assert govharvest.lines("restore", "saved", "-w", "new", "--json")[0]["lacking"] == [lost.name]
 
 
@@ -224,3 +227,18 @@ def test_an_older_copy_neither_replaces_a_newer_backup_nor_uses_the_live_outbox(
     before = files_in(saved)
     assert "that this workspace lacks" in govharvest.error("backup", "saved", "-w", "trial", status=2)
     assert files_in(saved) == before
+
+
+def test_a_share_that_is_not_mounted_leaves_the_backup_as_it_was(govharvest, saved):
+    (govharvest.folder / "share").mkdir()
+    govharvest.configure("[storage]\nurl = '../share'\n")
+    before = files_in(saved)
+    assert "mount it" in govharvest.error("backup", "saved", "-w", govharvest.workspace, status=1)
+    assert files_in(saved) == before
+
+
+def test_a_moved_workspace_that_has_lost_its_url_does_not_start_anew(govharvest):
+    write_files(govharvest.workspace, {"govharvest.toml": "", "workspace-before-move.sqlite": ""})
+    for command in ("due", "init", "status"):
+        assert "was moved to PostgreSQL" in govharvest.error(command, "-w", govharvest.workspace, status=5)
+    assert not (govharvest.workspace / "workspace.sqlite").exists()

@@ -23,6 +23,7 @@ from govharvest.pipeline.progress import Progress
 from govharvest.workspace.database import Database
 from govharvest.workspace.folder import DATABASE_NAME, Workspace
 from govharvest.workspace.harvests import committed_ends
+from govharvest.workspace.storage import check_in_place
 
 _MARK_NAME, _LOCK_NAME = "govharvest-backup.txt", "backup.lock"
 _MARK = "This is the backup of a govharvest workspace. `govharvest restore` makes a workspace of it.\n"
@@ -38,6 +39,8 @@ class Made:
 
 def back_up(workspace: Workspace, folder: Path, progress: Progress, *, warc: bool, catalogs: bool) -> Made:
     _check_place(workspace, folder)
+    if warc:
+        check_in_place(workspace.archives, workspace.settings.storage, workspace.database)
     refusal = f"Another backup, a prune or a move is working in {workspace.root}; try again when it ends."
     with workspace.locks.holding("archives", refusal), _alone_in(folder):
         earlier = read_manifest(folder) if (folder / layout.MANIFEST_NAME).exists() else None
@@ -51,7 +54,8 @@ def back_up(workspace: Workspace, folder: Path, progress: Progress, *, warc: boo
         write_manifest(folder, made.manifest)
         sync_folder(folder)
         _remove_snapshots(folder, but=made.manifest)
-        copies.keep_only(made.manifest.warc)
+        if not made.faults:  # or a file that a prune replaced may be the only one to hold what is missing
+            copies.keep_only(made.manifest.warc)
     return made
 
 
@@ -71,8 +75,11 @@ def _make(
         own.take_catalogs()
     files = {DATABASE_NAME: entry_of(tables), **own.entries}
     taken = copies.take(workspace.archives, ends, progress) if warc else {}
+    lacking = len(copies.faults)
     number = int(snapshot.name.removeprefix(layout.SNAPSHOT_PREFIX))
-    manifest = Manifest(number, made_at, __version__, origin, warc, catalogs, files, taken, own.renamed, latest)
+    manifest = Manifest(
+        number, made_at, __version__, origin, warc, catalogs, files, taken, own.renamed, latest, lacking
+    )
     return Made(manifest, copies.copied, own.warnings, copies.faults)
 
 

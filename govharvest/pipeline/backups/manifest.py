@@ -40,6 +40,7 @@ class Manifest:
     warc: dict[str, Entry]
     renamed: dict[str, dict[str, str]] = field(default_factory=dict)  # in each file, the names of files now elsewhere
     latest: dict[str, str] = field(default_factory=dict)  # when the last crawl, decision and batch were made
+    lacking: int = 0  # WARC files that the workspace had lost, in whole or in part
 
     @property
     def snapshot(self) -> str:
@@ -90,7 +91,9 @@ def _parsed(given: dict[str, Any]) -> Manifest:
         given[part] = {name: Entry(**each) for name, each in given[part].items()}
     manifest = Manifest(**given)
     names = (name for each in manifest.renamed.values() for name in each.values())
-    if type(manifest.number) is not int or not all(isinstance(each, str) for each in (*names, manifest.made_at)):
+    if {type(manifest.number), type(manifest.lacking)} != {int} or not all(
+        isinstance(each, str) for each in (*names, manifest.made_at)
+    ):
         raise ValueError("a value is of the wrong kind")
     for time in manifest.latest.values():
         datetime.fromisoformat(time)

@@ -22,7 +22,7 @@ from govharvest.workspace.agencies import all_agencies
 from govharvest.workspace.copying import sealing
 from govharvest.workspace.copying.tables import Copied, check_is_free, fill
 from govharvest.workspace.database import Database
-from govharvest.workspace.folder import DATABASE_NAME, Workspace, check_is_workspace
+from govharvest.workspace.folder import DATABASE_NAME, SET_ASIDE_STEM, Workspace, check_is_workspace
 from govharvest.workspace.settings import FILE_NAME, Settings
 from govharvest.workspace.settings_edits import change_settings
 from govharvest.workspace.settings_file import read_settings
@@ -91,7 +91,7 @@ def _undisturbed(workspace: Workspace, source: Connection) -> Iterator[None]:
 
 
 def _set_aside(original: Path, progress: Progress) -> Path | None:
-    names = (f"workspace-before-move{f'-{number}' if number > 1 else ''}.sqlite" for number in count(1))
+    names = (f"{SET_ASIDE_STEM}{f'-{number}' if number > 1 else ''}.sqlite" for number in count(1))
     aside = next(path for path in map(original.with_name, names) if not path.exists())
     with closing(sqlite3.connect(original, _SECONDS_TO_WAIT_FOR_READERS)) as connection:
         connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")

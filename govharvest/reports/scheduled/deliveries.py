@@ -27,7 +27,7 @@ MAKER = "govharvest due"
 def deliver_batches(workspace: Workspace, name: str) -> list[Path]:
     """The files that have now appeared."""
     agency, folder = workspace.settings.agency(name) or AgencySettings(name), made_folder(workspace, name)
-    batching.obtain(workspace, _free_name(workspace, folder.name), _order(workspace, name), MAKER)
+    batching.obtain(workspace, _free_name(workspace, folder), _order(workspace, name), MAKER)
     with workspace.database.reading() as connection:
         deliveries = scheduled_runs.completed(connection, Task.DELIVERY)
     delivered = {each.details["batch"]: Path(each.details["file"]) for each in deliveries}
@@ -49,9 +49,12 @@ def _order(workspace: Workspace, name: str) -> Order:
     return Order(Layout(schedule.batch_format), Selection(states=states), name)
 
 
-def _free_name(workspace: Workspace, stem: str) -> str:
-    taken = {each.name.casefold() for each in batching.latest_first(workspace)}
-    names = (f"{stem}-{datetime.now(UTC).date()}-{number}" for number in count(1))
+def _free_name(workspace: Workspace, folder: Path) -> str:
+    """Nor that of a file that waits there, which a copy of this workspace may have written."""
+    taken = {each.name.casefold() for each in batching.latest_first(workspace)} | {
+        each.stem for each in folder.iterdir()
+    }
+    names = (f"{folder.name}-{datetime.now(UTC).date()}-{number}" for number in count(1))
     return next(name for name in names if name not in taken)
 
 

@@ -17,7 +17,7 @@ from govharvest.reports.monitoring.catalogs import catalog_ages
 from govharvest.reports.monitoring.doctor.findings import MISSING, OK, WARNING, Finding, Patient, told
 from govharvest.reports.plurals import counted
 from govharvest.workspace.database import FORMAT_VERSION, Database
-from govharvest.workspace.folder import Workspace, check_server, database_address
+from govharvest.workspace.folder import Workspace, check_is_workspace, check_server, database_address
 from govharvest.workspace.intervals import parse_interval, parse_length
 from govharvest.workspace.storage import check_in_place
 
@@ -27,6 +27,7 @@ _RUN_DUE = "Have cron or a systemd timer run `govharvest due`, or keep `due --fo
 
 
 def database(patient: Patient) -> Iterator[Finding]:
+    check_is_workspace(patient.root, create=True)
     address = database_address(patient.root)
     if isinstance(address, Path) and not address.exists():
         yield Finding(WARNING, f"There is no {address} yet.", "`govharvest init`, or the first run, makes it.")
