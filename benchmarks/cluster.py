@@ -11,7 +11,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -102,10 +102,9 @@ def cluster_for(root: Path, threads: int, *, stock: bool) -> Iterator[list[int]]
 def measure(imported: Path, pool: str, options: argparse.Namespace) -> Round:
     root = shutil.copytree(imported, imported.with_name("round"))
     (root / FILE_NAME).write_text(f"[reading]\nworkers = {options.cores}\n")
-    with (
-        cluster_for(root, options.cores, stock=options.stock) if pool == "Dask" else nullcontext([]) as cluster,
-        ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as driver,
-    ):
+    with ExitStack() as stack:
+        cluster = stack.enter_context(cluster_for(root, options.cores, stock=options.stock)) if pool == "Dask" else []
+        driver = stack.enter_context(ProcessPoolExecutor(1, multiprocessing.get_context("spawn")))
         found = driver.submit(assess, root, cluster).result()
     shutil.rmtree(root)
     print(f"{pool:5} {found.files / found.seconds:6.1f} files a second, {found.cpu_seconds:6.1f} s of CPU", flush=True)

@@ -41,4 +41,6 @@ def _of_the_database(error: DatabaseError) -> str | None:
     if known := _BY_SQL_STATE.get(getattr(error.orig, "sqlstate", "")):
         return known
     cause = str(error.orig).partition("\n")[0].rstrip(".")
+    if getattr(error.orig, "sqlite_errorname", "").startswith("SQLITE_IOERR"):  # as when it cannot make its log's index
+        cause += "; check that its disk is not full"
     return _CUT if error.connection_invalidated else f"The workspace's database cannot be used: {cause}."

@@ -3,7 +3,6 @@
 from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from threading import Lock
 from typing import TypeVar
 
@@ -44,7 +43,7 @@ class Showing:
     def close(self) -> None:
         self._workers.close()
 
-    def _made(self, make: Callable[[Path, Task], bytes], task: Task) -> bytes | Failure:
+    def _made(self, make: Callable[[Archives, Task], bytes], task: Task) -> bytes | Failure:
         with self._lock:
             if task in self._kept:
                 self._kept.move_to_end(task)

@@ -1,6 +1,7 @@
 """kill -9 and a full disk, on SQLite and the local pool."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -70,7 +71,6 @@ def small_disk(folder):
 
 def fill(disk, leaving):
     with (disk / "filler").open("ab", buffering=0) as filler:
-        os.posix_fallocate(filler.fileno(), 0, 1)
         with suppress(OSError):
             while True:
                 filler.write(bytes(1 << 20))
@@ -86,8 +86,8 @@ def test_a_full_disk(tmp_path, hosts, chance, check_as_undisturbed):
         hosts.at_request(chance.randint(2, 40), lambda: fill(disk, 0))
         room, failures = 0, 0
         while (ended := govharvest.execute(*govharvest.run_arguments(*hosts.seeds)))[0]:
-            assert ended[0] in (1, 5), ended[2]
-            assert "full" in ended[2].splitlines()[-1] or "No space left" in ended[2], ended[2]
+            assert ended[0] in (1, 3, 5), ended[2]
+            assert re.search(r" (full|space)\b", ended[2].splitlines()[-1]), ended[2]
             (disk / "filler").unlink()
             failures += 1
             if is_finished(govharvest):

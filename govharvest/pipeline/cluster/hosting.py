@@ -134,7 +134,7 @@ def _host() -> Host:
         if __name__ not in worker.extensions:
             # Dask's worker is a daemon, and may have no children lest they be orphaned. Ours end when it does.
             multiprocessing.current_process().daemon = False
-            worker.extensions[__name__] = Host(worker.contact_address, Path(worker.local_directory))
+            worker.extensions[__name__] = Host(worker.contact_address or worker.address, Path(worker.local_directory))
     host: Host = worker.extensions[__name__]
     return host
 

@@ -6,6 +6,7 @@ import signal
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 from govharvest.pipeline.cluster import installation, require_dask
 from govharvest.pipeline.cluster.addresses import checked_address
@@ -42,7 +43,7 @@ def serve(post: Post, tell: Callable[[str], None]) -> None:
         asyncio.run(_keep_working(post, address, security, tell))
 
 
-async def _keep_working(post: Post, address: str, security: object, tell: Callable[[str], None]) -> None:
+async def _keep_working(post: Post, address: str, security: Any, tell: Callable[[str], None]) -> None:
     loop, task, told = asyncio.get_running_loop(), asyncio.current_task(), ""
     assert task
     signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(task.cancel))
@@ -56,16 +57,24 @@ async def _keep_working(post: Post, address: str, security: object, tell: Callab
         await asyncio.sleep(_SECONDS_BETWEEN_TRIES)
 
 
-async def _work_once(post: Post, address: str, security: object, tell: Callable[[str], None]) -> None:
+async def _work_once(post: Post, address: str, security: Any, tell: Callable[[str], None]) -> None:
     from distributed import Worker
 
-    where = {"host": post.host, "port": post.port or None, "dashboard_address": None, "death_timeout": _SECONDS_TO_JOIN}
+    where: dict[str, Any] = {"host": post.host, "port": post.port or None, "dashboard_address": None}
     # The children have the caps. Dask's own limit would look at the wrong process.
-    worker = Worker(address, nthreads=post.threads, name=post.name, security=security, memory_limit=0, **where)
+    worker = Worker(
+        address,
+        nthreads=post.threads,
+        name=post.name,
+        security=security,
+        memory_limit=0,
+        death_timeout=_SECONDS_TO_JOIN,
+        **where,
+    )
     try:
         await worker
         tell(f"Working for {address} as {worker.address}; threads: {post.threads}.")
-        await worker.finished()
+        await worker.finished()  # type: ignore[no-untyped-call]
         tell(f"The Dask scheduler {address} has gone; waiting for it.")
     finally:
         await worker.close(executor_wait=False)

@@ -111,6 +111,7 @@ def test_ctrl_c_stops_it_cleanly(run, monkeypatch):
         signal.raise_signal(signal.SIGINT)
         assert server.should_exit
 
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job starts with "ignore"
     monkeypatch.setattr(serving.uvicorn.Server, "main_loop", press_ctrl_c)
     assert re.fullmatch(r"The review pages are at http://127.0.0.1:\d+/ until .*\n", run("serve", "--port", 0).stderr)
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
