@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Connection, delete, func, literal, select
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, literal, select
 
 from crawler.model import Ending
 from govharvest.workspace.harvests import Harvest
@@ -35,14 +35,18 @@ def conclusive_try(connection: Connection, agency_id: int, key: str) -> Harvest 
 
 def forget_missing(connection: Connection, of: Harvest, folder_key: str) -> None:
     """After a whole import of a folder: what it held before, and holds no longer, is gone."""
-    troubled = select(capture.c.key).where(capture.c.harvest_id == of.id, capture.c.problem.is_not(None)).subquery()
+    captured = select(capture.c.key).where(capture.c.harvest_id == of.id)
     # What lies in a subfolder that could not be opened may well be there still.
-    unseen = select(troubled.c.key).where(_lies_in(troubled.c.key + "/")).exists()
-    inside = _lies_in(literal(folder_key.rstrip("/") + "/")) & ~unseen
-    captured = select(capture.c.key).where(capture.c.harvest_id == of.id, capture.c.key == file.c.key)
-    missing = select(file.c.id).where(file.c.agency_id == of.agency_id, inside, ~captured.exists())
-    connection.execute(delete(link).where(link.c.file_id.in_(missing)))
-    connection.execute(delete(file).where(file.c.id.in_(missing)))
+    troubled = set(connection.execute(captured.where(capture.c.problem.is_not(None))).scalars())
+    inside = file.c.agency_id == of.agency_id, _lies_in(literal(folder_key.rstrip("/") + "/"))
+    unmet = select(file.c.id, file.c.key).where(*inside, ~captured.where(capture.c.key == file.c.key).exists())
+    if missing := [{"gone": each.id} for each in connection.execute(unmet) if troubled.isdisjoint(_folders(each.key))]:
+        connection.execute(delete(link).where(link.c.file_id == bindparam("gone")), missing)
+        connection.execute(delete(file).where(file.c.id == bindparam("gone")), missing)
+
+
+def _folders(key: str) -> Iterator[str]:
+    return (key[:end] for end, character in enumerate(key) if character == "/")
 
 
 def _lies_in(folder: ColumnElement[str]) -> ColumnElement[bool]:
