@@ -150,10 +150,12 @@ def test_a_crawler_that_stood_still_finds_its_host_taken(stack, tmp_path, databa
                     each.resume()
 
     hosts.on_request = freeze_its_harvester
-    machines.driver.run(*hosts.seeds)
+    try:
+        machines.driver.run(*hosts.seeds)
+    finally:
+        for each in frozen:
+            each.resume()
     assert frozen
-    for each in frozen:
-        each.resume()
     psutil.wait_procs(frozen, timeout=60)
     assert crawler.is_alive
     assert execute(database_url, "SELECT count(*) FROM frontier") == [(0,)]
