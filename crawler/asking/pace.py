@@ -34,7 +34,8 @@ class Pace:
     @property
     def rest(self) -> float:
         """How long whoever takes the host over must wait. A longer pause is in the ledger, or in its robots.txt."""
-        return min(max(self._last_start + self.gap - time.monotonic(), self.paused_for, 0), LONG_WAIT)
+        pause = self.paused_for if self.paused_for < LONG_WAIT else 0
+        return min(max(self._last_start + self.gap - time.monotonic(), pause, 0), LONG_WAIT)
 
     def slow_to(self, delay: float) -> None:
         self._delay = max(self._delay, delay)

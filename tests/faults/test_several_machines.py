@@ -82,7 +82,7 @@ def test_crawlers_share_out_the_hosts_and_ask_for_nothing_twice(
     usual_requests,
     check_as_undisturbed,
 ):
-    machines = Machines(stack, tmp_path, database_url, bucket.settings, lease_seconds=20)
+    machines = Machines(stack, tmp_path, database_url, bucket.settings, lease_seconds=12)
     crawlers = machines.add_crawler(), machines.add_crawler()
     machines.driver.run(*hosts.seeds)
     assert Counter(hosts.requests) == Counter(usual_requests)

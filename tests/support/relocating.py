@@ -12,6 +12,7 @@ from threading import Lock
 from govharvest.workspace import folder, settings
 from govharvest.workspace.copying.tables import copy_tables
 from govharvest.workspace.database import Database
+from govharvest.workspace.settings_file import write_template
 from tests.support.postgres import shared_server
 
 EVERYWHERE = os.environ.get("GOVHARVEST_TEST_DATABASE") == "postgresql"
@@ -88,7 +89,7 @@ def _copied(address):
 def _name(root, url, earlier):
     root.mkdir(parents=True, exist_ok=True)
     if not (path := root / settings.FILE_NAME).exists():
-        settings.write_template(path)
+        write_template(path)
     text, line = path.read_bytes(), f'url = "{url}"\n'.encode()
     if earlier:
         path.write_bytes(text.replace(earlier.encode(), url.encode()))
