@@ -47,10 +47,6 @@ class Standing:
         return last.outcome if (last := self.history.last_ended) else None
 
     @property
-    def last_ended_at(self) -> datetime | None:
-        return last.ended_at if (last := self.history.last_ended) else None
-
-    @property
     def last_complete_at(self) -> datetime | None:
         return last.ended_at if (last := self.history.last_complete) else None
 
