@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from urllib.parse import unquote
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from crawler.archiving.store import Archives, ObjectStore, StoreUnavailable, list_files, size_of
 from govharvest.errors import BadInput
@@ -17,7 +17,8 @@ ARCHIVES_NAME = "warc"
 SPOOL_NAME = "spool"
 PRUNED_NAME = "pruned"
 START_ANEW_NAME = "start-anew"
-MARKS = (START_ANEW_NAME, ".store-id")  # which may lie among the WARC files; crawlers know the store by the second
+STORE_ID_NAME = ".store-id"  # by which crawlers know the store
+MARKS = (START_ANEW_NAME, STORE_ID_NAME)  # which may lie among the WARC files
 _URL = re.compile(r"([a-z][a-z0-9+.-]+):(/*)(.*)", re.IGNORECASE | re.DOTALL)  # a single letter is a Windows drive
 _CANNOT_KEEP = ("http", "https", "memory", "data")
 
@@ -42,10 +43,11 @@ def check_in_place(archives: Archives, chosen: Storage, database: Database) -> N
     if not chosen.url.strip():
         return
     with database.reading() as connection:
-        names = connection.execute(select(archive.c.name).order_by(archive.c.name))
-        known = list(names.scalars())
-    if size_of(archives, known[0] if known else START_ANEW_NAME) is not None or not known:
+        first = connection.execute(select(func.min(archive.c.name))).scalar()
+    if size_of(archives, first or START_ANEW_NAME) is not None or not first:
         return
+    with database.reading() as connection:
+        known = connection.execute(select(archive.c.name)).scalars().all()
     if list_files(archives).keys().isdisjoint({*known, START_ANEW_NAME}):
         raise StoreUnavailable(
             f"{archives} holds none of this workspace's WARC files; mount it, move them there, or correct url under "

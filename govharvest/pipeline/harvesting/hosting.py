@@ -14,8 +14,9 @@ from govharvest.pipeline.harvesting.mending import mend_archives
 from govharvest.workspace import fleet
 from govharvest.workspace.folder import Workspace
 from govharvest.workspace.revisits import Revisits
+from govharvest.workspace.storage import STORE_ID_NAME
 
-_STORE_ID, _ID_BYTES = ".store-id", 32
+_ID_BYTES = 32
 
 
 @contextmanager
@@ -35,7 +36,7 @@ def sitting(workspace: Workspace, plan: Plan, revisits: Revisits) -> Iterator[Le
 
 def store_id(archives: Archives) -> str | None:
     """A path may name another place on another machine, where the copies would be lost to the workspace."""
-    with suppress(FileNotFoundError), open_range(archives, _STORE_ID, 0, _ID_BYTES) as file:
+    with suppress(FileNotFoundError), open_range(archives, STORE_ID_NAME, 0, _ID_BYTES) as file:
         return file.read().decode(errors="replace")
     return None
 
@@ -43,6 +44,6 @@ def store_id(archives: Archives) -> str | None:
 def _marked(workspace: Workspace) -> str:
     with workspace.locks.waiting_for("setup"), tempfile.TemporaryDirectory() as scratch:
         if not (found := store_id(workspace.archives)):
-            (mark := Path(scratch, _STORE_ID)).write_text(found := secrets.token_hex(_ID_BYTES // 2))
-            put_file(workspace.archives, _STORE_ID, mark)
+            (mark := Path(scratch, STORE_ID_NAME)).write_text(found := secrets.token_hex(_ID_BYTES // 2))
+            put_file(workspace.archives, STORE_ID_NAME, mark)
     return found
